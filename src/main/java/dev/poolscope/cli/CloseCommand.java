@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "close",
         description = "Force-close connections: end their server sessions, free their slots and check both.")
-final class CloseCommand extends Subcommand {
+final class CloseCommand extends JsonCommand {
     record Result(long closed, long verified, List<Part> connections) {}
 
     record Part(String connection, String status, String result) {}
@@ -54,9 +54,6 @@ final class CloseCommand extends Subcommand {
 
     @ArgGroup(multiplicity = "1")
     Choice choice = new Choice();
-
-    @Option(names = "--json", description = "Print one JSON object.")
-    boolean json;
 
     @Override
     public Integer call() throws InterruptedException {

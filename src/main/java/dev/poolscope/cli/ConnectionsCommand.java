@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "connections", description = "List a pool's connections with their holders and server sessions.")
-final class ConnectionsCommand extends Subcommand {
+final class ConnectionsCommand extends JsonCommand {
     record Session(
             long id,
             String state,
@@ -46,9 +46,6 @@ final class ConnectionsCommand extends Subcommand {
 
     @Option(names = "--sql", description = "Add each session's SQL text.")
     boolean sql;
-
-    @Option(names = "--json", description = "Print one JSON object.")
-    boolean json;
 
     @Override
     public Integer call() {

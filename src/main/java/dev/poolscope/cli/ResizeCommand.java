@@ -14,7 +14,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "resize", description = "Resize a running pool, and wait up to 30 s for it to settle.")
-final class ResizeCommand extends Subcommand {
+final class ResizeCommand extends JsonCommand {
     record Result(int requested, int minimumIdle, int total, boolean settled, String result) {}
 
     @Mixin
@@ -32,9 +32,6 @@ final class ResizeCommand extends Subcommand {
             description = "The new minimum idle. If left out, a fixed-size pool stays fixed.")
     @Nullable
     Integer minimumIdle;
-
-    @Option(names = "--json", description = "Print one JSON object.")
-    boolean json;
 
     @Override
     public Integer call() {

@@ -30,7 +30,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "watch", description = "Print each pool's metrics every interval. Starts the hosted pools.")
-final class WatchCommand extends Subcommand {
+final class WatchCommand extends JsonCommand {
     private static final List<Metric> SHOWN = List.of(
             Metric.ACTIVE,
             Metric.IDLE,
@@ -65,9 +65,6 @@ final class WatchCommand extends Subcommand {
             paramLabel = "TIME",
             description = "Time between samples, from 100ms to 1min (default: 1s).")
     Duration interval = Workbench.DEFAULT_INTERVAL;
-
-    @Option(names = "--json", description = "Print one summary at the end instead of a line per sample.")
-    boolean json;
 
     private final Map<PoolId, Rollup> totals = new LinkedHashMap<>();
     private Set<String> lastFaults = Set.of();
