@@ -8,10 +8,8 @@ import dev.poolscope.workspace.Preferences;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import javafx.application.Platform;
-import javafx.stage.Stage;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,23 +24,21 @@ public final class Window implements WindowOpener {
             return Optional.of("No window can open, since DISPLAY is not set.");
         }
         tuneRendering();
-        var shown = new CompletableFuture<MainWindow>();
+
         Preferences preferences = Preferences.load();
         try {
             Platform.setImplicitExit(false);
-            Platform.startup(() -> shown.completeAsync(() -> show(preferences, first), Runnable::run));
-            shown.join().closed().join();
+            Poolscope.run(stage -> show(new MainWindow(stage, preferences), first));
         } catch (RuntimeException | LinkageError failure) {
             LOG.error("The window failed", failure);
             String cause = Fault.of(failure).message().lines().findFirst().orElse("");
             return Optional.of("No window can open: " + cause.replaceFirst("\\.?$", "."));
         }
-        Platform.exit();
         return Optional.empty();
     }
 
-    private static MainWindow show(Preferences preferences, Function<Workbench.Options, Workbench> first) {
-        var window = new MainWindow(new Stage(), preferences);
+    private static void show(MainWindow window, Function<Workbench.Options, Workbench> first) {
+        var _ = window.closed().thenRun(Platform::exit);
         Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> {
             LOG.error("The window hit a bug", failure);
             window.notices()
@@ -51,7 +47,6 @@ public final class Window implements WindowOpener {
                             "Poolscope hit a bug: " + Fault.of(failure).message() + " Details are in its log.");
         });
         window.open(first);
-        return window;
     }
 
     private static void tuneRendering() {

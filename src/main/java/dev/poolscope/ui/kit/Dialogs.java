@@ -9,6 +9,7 @@ import javafx.scene.TraversalDirection;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
 /** The layer over the window in which sheets open, one upon the other. Nothing here blocks the FX thread. */
@@ -60,9 +61,17 @@ public final class Dialogs extends StackPane {
     }
 
     /** Asks where to write a file, and again before replacing one. {@code write} runs off the FX thread. */
-    public void saveFile(String title, String initial, String pattern, Consumer<Path> write, Consumer<Path> onDone) {
+    public void saveFile(
+            String title,
+            String initial,
+            String pattern,
+            Consumer<Path> write,
+            Consumer<Path> onDone,
+            Node... options) {
         Field<Path> file = PathField.toSave("File", initial, pattern);
-        show(new Sheet(title, file).width(600).confirm("Save", file.valid(), sheet -> {
+        VBox content = Ui.column(file);
+        content.getChildren().addAll(options);
+        show(new Sheet(title, content).width(600).confirm("Save", file.valid(), sheet -> {
             Path path = file.value();
             Runnable save = () -> sheet.finish(() -> write.accept(path), () -> onDone.accept(path));
             sheet.work(() -> Files.exists(path), exists -> {

@@ -4,7 +4,9 @@ import dev.poolscope.model.BadInputException;
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import javafx.stage.FileChooser;
 import javafx.stage.Window;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,13 @@ public final class PathField {
             }
             chooser.getExtensionFilters().add(new FileChooser.ExtensionFilter("All files", "*"));
             if (field.valid().get()) {
-                chooser.setInitialFileName(field.value().toFile().getName());
+                File typed = field.value().toFile();
+                chooser.setInitialFileName(typed.getName());
+                // JavaFX refuses a folder that is not there.
+                chooser.setInitialDirectory(Stream.iterate(typed, Objects::nonNull, File::getParentFile)
+                        .filter(File::isDirectory)
+                        .findFirst()
+                        .orElse(null));
             }
             File picked = pick.apply(chooser, field.getScene().getWindow());
             if (picked != null) {
