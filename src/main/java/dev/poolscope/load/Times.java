@@ -31,6 +31,11 @@ public final class Times {
         return sum / (double) count() / NANOS_PER_MILLI;
     }
 
+    /** The standard deviation. */
+    public double deviation() {
+        return count() == 0 ? Double.NaN : histogram.getStdDeviation() / NANOS_PER_MILLI;
+    }
+
     public double p50() {
         return percentile(50);
     }
