@@ -2,9 +2,7 @@ package dev.poolscope.agent;
 
 import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import javax.management.JMException;
 import javax.management.MBeanServer;
@@ -60,12 +58,11 @@ public final class Agent implements AgentMBean {
     }
 
     @Override
-    public synchronized boolean renew(long id) {
+    public synchronized void renew(long id) {
         Session session = sessions.get(id);
         if (session != null) {
             session.renew();
         }
-        return session != null;
     }
 
     @Override
@@ -78,25 +75,29 @@ public final class Agent implements AgentMBean {
     }
 
     @Override
-    public synchronized String poll(long id) {
+    public synchronized double[] poll(long id) {
         Session session = sessions.get(id);
         if (session == null) {
-            throw new IllegalStateException("The agent heard nothing for too long and removed its hooks.");
+            return new double[0];
         }
         session.renew();
         pools.tend();
         handOutIntervals();
-        Map<WatchedPool, Interval> intervals = session.take();
-        List<Json> readings = new ArrayList<>();
-        for (WatchedPool pool : pools.all()) {
-            readings.add(pool.reading(intervals.get(pool)));
-        }
-        return Json.array(readings);
+        return session.read(pools.allOrRefuse());
     }
 
     @Override
-    public synchronized String size(String pool) {
-        return pools.named(pool).hikari().size().toString();
+    public synchronized String describe(long id) {
+        Session session = sessions.get(id);
+        if (session == null) {
+            throw new IllegalStateException("The agent heard nothing for too long and removed its hooks.");
+        }
+        return session.descriptions();
+    }
+
+    @Override
+    public synchronized int[] size(String pool) {
+        return pools.named(pool).hikari().size();
     }
 
     @Override

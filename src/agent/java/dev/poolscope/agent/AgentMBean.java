@@ -1,20 +1,26 @@
 package dev.poolscope.agent;
 
-/** The agent's protocol. Replies are JSON text, so that a client need deserialise nothing but strings. */
+/** The agent's protocol. Replies are numbers or JSON text, so that a client need deserialise no class of ours. */
 public interface AgentMBean {
     /** Starts watching. The session ends by itself unless it is renewed or polled within each lease. */
     long open(long leaseMillis);
 
-    /** Returns false if the session has ended. */
-    boolean renew(long session);
+    void renew(long session);
 
     /** Ending the last session removes every hook. */
     void close(long session);
 
-    /** Every pool, with what happened since this session's previous poll. */
-    String poll(long session);
+    /**
+     * The revision of {@link #describe}'s answer, then {@link WatchedPool#measure a row} for each pool in that answer,
+     * covering the time since this session's previous poll. Empty if the session has ended.
+     */
+    double[] poll(long session);
 
-    String size(String pool);
+    /** What seldom changes about each pool, as of this session's latest poll. */
+    String describe(long session);
+
+    /** Active, idle, waiting, total, maximum and minimum idle. */
+    int[] size(String pool);
 
     void resize(String pool, int maximum, int minimumIdle);
 

@@ -30,7 +30,8 @@ final class BorrowSites {
     Json describe() {
         long count = captures.sum();
         Json sites = new Json().put("on", on);
-        return count == 0 ? sites : sites.putMillis("costMs", nanos.sum() / count);
+        // Rounded, since every change to a description is sent to the clients.
+        return count == 0 ? sites : sites.putMillis("costMs", Math.max(100, nanos.sum() / count / 100 * 100));
     }
 
     /** From the caller of HikariCP outwards. */

@@ -52,7 +52,7 @@ final class Hikari {
         return (Integer) call(pool, "getActiveConnections");
     }
 
-    int idle() {
+    private int idle() {
         return (Integer) call(pool, "getIdleConnections");
     }
 
@@ -68,7 +68,7 @@ final class Hikari {
         return (Integer) call(config, "getMaximumPoolSize");
     }
 
-    int minimumIdle() {
+    private int minimumIdle() {
         return (Integer) call(config, "getMinimumIdle");
     }
 
@@ -77,17 +77,14 @@ final class Hikari {
         return total() < maximum() && (idle() < minimumIdle() || waiting() > 0);
     }
 
-    /** Idle is what is left of the total, since counts taken one after another on a busy pool would not add up. */
-    Json size() {
+    /**
+     * Active, idle, waiting, total, maximum and minimum idle. Idle is what is left of the total, since counts taken one
+     * after another on a busy pool would not add up.
+     */
+    int[] size() {
         int total = total();
         int active = Math.min(active(), total);
-        return new Json()
-                .put("maximum", maximum())
-                .put("minimumIdle", minimumIdle())
-                .put("total", total)
-                .put("active", active)
-                .put("idle", total - active)
-                .put("waiting", waiting());
+        return new int[] {active, total - active, waiting(), total, maximum(), minimumIdle()};
     }
 
     void setSize(int maximum, int minimumIdle) {
@@ -108,7 +105,7 @@ final class Hikari {
     Json settings() {
         Json settings = new Json();
         for (String getter : SETTINGS) {
-            String key = getter.replaceFirst("get|is", "");
+            String key = getter.substring(getter.startsWith("is") ? 2 : 3);
             Object value = configured(getter);
             settings.put(
                     Character.toLowerCase(key.charAt(0)) + key.substring(1), value == null ? null : value.toString());

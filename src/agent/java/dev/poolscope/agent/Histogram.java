@@ -12,12 +12,13 @@ final class Histogram {
     /** About 39 hours; longer times share the last bucket. */
     private static final int HIGHEST_BIT = 46;
 
-    static final int BUCKETS = (HIGHEST_BIT - STEP_BITS + 2) * STEPS;
+    private static final int BUCKETS = (HIGHEST_BIT - STEP_BITS + 2) * STEPS;
 
     private static final int SUM = BUCKETS;
     private static final int MAX = BUCKETS + 1;
 
     private static final int MOST_STRIPES = 8;
+    private static final Times NONE = new Times(0, new long[0], 0, 0);
 
     /** Threads get a stripe of 11 kB each only once they are seen to collide. */
     private final AtomicReference<AtomicLongArray[]> stripes =
@@ -40,19 +41,33 @@ final class Histogram {
 
     /** Each recording is counted in exactly one drain. */
     Times drain() {
-        long[] counts = new long[BUCKETS];
-        long sum = 0;
-        long max = 0;
-        for (AtomicLongArray cells : stripes.get()) {
+        AtomicLongArray[] all = stripes.get();
+        int first = BUCKETS;
+        int end = 0;
+        for (AtomicLongArray cells : all) {
             for (int bucket = 0; bucket < BUCKETS; bucket++) {
                 if (cells.get(bucket) != 0) {
-                    counts[bucket] += cells.getAndSet(bucket, 0);
+                    first = Math.min(first, bucket);
+                    end = Math.max(end, bucket + 1);
+                }
+            }
+        }
+        if (end == 0) {
+            return NONE;
+        }
+        long[] counts = new long[end - first];
+        long sum = 0;
+        long max = 0;
+        for (AtomicLongArray cells : all) {
+            for (int bucket = first; bucket < end; bucket++) {
+                if (cells.get(bucket) != 0) {
+                    counts[bucket - first] += cells.getAndSet(bucket, 0);
                 }
             }
             sum += cells.getAndSet(SUM, 0);
             max = Math.max(max, cells.getAndSet(MAX, 0));
         }
-        return new Times(counts, sum, max);
+        return new Times(first, counts, sum, max);
     }
 
     private void widen(AtomicLongArray[] crowded) {
@@ -67,7 +82,7 @@ final class Histogram {
         return new AtomicLongArray(BUCKETS + 2);
     }
 
-    static int bucketOf(long nanos) {
+    private static int bucketOf(long nanos) {
         int shift = Math.max(0, 63 - Long.numberOfLeadingZeros(nanos) - STEP_BITS);
         return Math.min(BUCKETS - 1, shift * STEPS + (int) (nanos >>> shift));
     }

@@ -1,5 +1,7 @@
 package dev.poolscope.agent;
 
+import java.nio.DoubleBuffer;
+
 /** What happened in one pool over a stretch of time. */
 final class Interval {
     private final long nanos;
@@ -28,15 +30,10 @@ final class Interval {
                 Math.max(peakWaiting, next.peakWaiting));
     }
 
-    Json describe() {
-        return new Json()
-                .putMillis("lengthMs", nanos)
-                .put("borrows", served.count())
-                .put("timeouts", timedOut.count())
-                .put("returns", held.count())
-                .put("acquire", served.plus(timedOut).describe())
-                .put("usage", held.describe())
-                .put("peakActive", peakActive)
-                .put("peakWaiting", peakWaiting);
+    /** The counts of this moment were taken after the drain, and may be above its peaks. */
+    void write(int active, int waiting, DoubleBuffer row) {
+        row.put(nanos / 1e6).put(served.count()).put(timedOut.count()).put(held.count());
+        row.put(Math.max(peakActive, active)).put(Math.max(peakWaiting, waiting));
+        row.put(served.plus(timedOut).summary()).put(held.summary());
     }
 }

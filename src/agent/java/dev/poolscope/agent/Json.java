@@ -31,6 +31,16 @@ final class Json {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Json && toString().equals(other.toString());
+    }
+
+    @Override
+    public int hashCode() {
+        return toString().hashCode();
+    }
+
+    @Override
     public String toString() {
         return "{" + members + "}";
     }

@@ -2,9 +2,9 @@ package dev.poolscope.agent;
 
 import java.util.Collection;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
 /** The pools being watched, by name. */
@@ -15,8 +15,9 @@ final class Pools {
     private final Reflection reflection;
     private final PoolFinder finder;
     private final Identities identities = new Identities();
-    private final Map<String, WatchedPool> watched = new LinkedHashMap<>();
+    private final Map<String, WatchedPool> watched = new TreeMap<>();
     private long searched = System.nanoTime();
+    private boolean tooMany;
 
     Pools(Reflection reflection) {
         this.reflection = reflection;
@@ -25,6 +26,15 @@ final class Pools {
 
     Collection<WatchedPool> all() {
         return watched.values();
+    }
+
+    /** Some of the pools, shown as all of them, would make a budget look as if it fitted. */
+    Collection<WatchedPool> allOrRefuse() {
+        if (tooMany) {
+            throw new IllegalStateException(
+                    "The application has more than 1,000 pools, which is the most that the agent watches.");
+        }
+        return all();
     }
 
     WatchedPool named(String name) {
@@ -39,10 +49,9 @@ final class Pools {
         searched = System.nanoTime();
         Set<Object> found = finder.find();
         watched.values().forEach(pool -> found.remove(pool.hikari().pool()));
-        for (Object pool : found) {
-            if (watched.size() < MOST_POOLS) {
-                watch(new Hikari(pool, reflection));
-            }
+        tooMany = watched.size() + found.size() > MOST_POOLS;
+        if (!tooMany) {
+            found.forEach(pool -> watch(new Hikari(pool, reflection)));
         }
     }
 

@@ -1,6 +1,11 @@
 package dev.poolscope.agent;
 
+import java.nio.DoubleBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
@@ -12,6 +17,8 @@ final class Session {
     private final long leaseNanos;
     private long renewed = System.nanoTime();
     private boolean polled;
+    private List<Json> descriptions = Collections.emptyList();
+    private int revision;
     private Map<WatchedPool, Interval> unread = new WeakHashMap<>();
 
     Session(long leaseMillis) {
@@ -30,8 +37,33 @@ final class Session {
         unread.merge(pool, interval, Interval::plus);
     }
 
+    /** The reply to a poll. */
+    double[] read(Collection<WatchedPool> pools) {
+        List<Json> current = new ArrayList<>();
+        pools.forEach(pool -> current.add(pool.describe()));
+        if (!current.equals(descriptions)) {
+            descriptions = current;
+            revision++;
+        }
+        DoubleBuffer reply = DoubleBuffer.allocate(1 + pools.size() * WatchedPool.COLUMNS);
+
+        reply.put(revision);
+        Map<WatchedPool, Interval> intervals = take();
+        double[] row = new double[WatchedPool.COLUMNS];
+        for (WatchedPool pool : pools) {
+            Arrays.fill(row, Double.NaN);
+            pool.measure(intervals.get(pool), DoubleBuffer.wrap(row));
+            reply.put(row);
+        }
+        return reply.array();
+    }
+
+    String descriptions() {
+        return Json.array(descriptions);
+    }
+
     /** The first poll comes right after opening, and its zeros would read as a quiet pool, so it gets nothing. */
-    Map<WatchedPool, Interval> take() {
+    private Map<WatchedPool, Interval> take() {
         if (!polled) {
             polled = true;
             return Collections.emptyMap();

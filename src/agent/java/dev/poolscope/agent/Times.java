@@ -1,15 +1,18 @@
 package dev.poolscope.agent;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.LongStream;
 
 /** The durations of one interval, as drained from a {@link Histogram}. */
 final class Times {
+    private final int firstBucket;
     private final long[] counts;
     private final long sum;
     private final long max;
 
-    Times(long[] counts, long sum, long max) {
+    /** The counts are those of the buckets from the first on, so that a poll leaves little garbage behind. */
+    Times(int firstBucket, long[] counts, long sum, long max) {
+        this.firstBucket = firstBucket;
         this.counts = counts;
         this.sum = sum;
         this.max = max;
@@ -20,25 +23,30 @@ final class Times {
     }
 
     Times plus(Times other) {
-        long[] both = new long[counts.length];
-        Arrays.setAll(both, bucket -> counts[bucket] + other.counts[bucket]);
-        return new Times(both, sum + other.sum, Math.max(max, other.max));
+        if (counts.length == 0 || other.counts.length == 0) {
+            return counts.length == 0 ? other : this;
+        }
+        int first = Math.min(firstBucket, other.firstBucket);
+        int end = Math.max(firstBucket + counts.length, other.firstBucket + other.counts.length);
+        long[] both = new long[end - first];
+        System.arraycopy(counts, 0, both, firstBucket - first, counts.length);
+        for (int i = 0; i < other.counts.length; i++) {
+            both[other.firstBucket - first + i] += other.counts[i];
+        }
+        return new Times(first, both, sum + other.sum, Math.max(max, other.max));
     }
 
-    /** Null if nothing was recorded. */
-    @Nullable
-    Json describe() {
+    /** Mean, p50, p99 and maximum in milliseconds; NaN if nothing was recorded. */
+    double[] summary() {
         long count = count();
         if (count == 0) {
-            return null;
+            return new double[] {Double.NaN, Double.NaN, Double.NaN, Double.NaN};
         }
         // A drain can fall between a recording's maximum and its bucket.
         long highest = Math.max(max, Histogram.lowestOf(bucketAt(count)));
-        return new Json()
-                .putMillis("mean", Math.min(highest, sum / count))
-                .putMillis("p50", Math.min(highest, percentile(count, 0.50)))
-                .putMillis("p99", Math.min(highest, percentile(count, 0.99)))
-                .putMillis("max", highest);
+        return LongStream.of(sum / count, percentile(count, 0.50), percentile(count, 0.99), highest)
+                .mapToDouble(nanos -> Math.min(highest, nanos) / 1e6)
+                .toArray();
     }
 
     private long percentile(long count, double share) {
@@ -47,10 +55,10 @@ final class Times {
     }
 
     private int bucketAt(long rank) {
-        int bucket = 0;
-        for (long seen = counts[0]; seen < rank; seen += counts[bucket]) {
-            bucket++;
+        int index = 0;
+        for (long seen = counts[0]; seen < rank; seen += counts[index]) {
+            index++;
         }
-        return bucket;
+        return firstBucket + index;
     }
 }

@@ -1,10 +1,13 @@
 package dev.poolscope.agent;
 
+import java.nio.DoubleBuffer;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** One pool while clients are attached. If its insides are not as expected, it keeps its counts and says why. */
 final class WatchedPool {
+    static final int COLUMNS = 22;
+
     private final String name;
     private final Hikari hikari;
     private final Reflection reflection;
@@ -69,23 +72,33 @@ final class WatchedPool {
         return tracking == null ? null : tracking.drain();
     }
 
-    Json reading(@Nullable Interval interval) {
-        Json reading = new Json()
+    Json describe() {
+        Json description = new Json()
                 .put("name", name)
-                .put("size", hikari.size())
                 .put("settings", hikari.settings())
                 .put("url", secrets.url())
                 .put("user", hikari.configured("getUsername"))
                 .put("schema", hikari.configured("getSchema"))
                 .put("shrinksGently", bag != null)
                 .put("failure", connectionFailure());
-        if (tracking == null) {
-            return reading.put("limitation", limitation);
+        return tracking == null
+                ? description.put("limitation", limitation)
+                : description.put("sites", tracking.sites().describe());
+    }
+
+    /** Writes its size, its oldest borrow and wait, and the interval, and stops at the first that it does not know. */
+    void measure(@Nullable Interval interval, DoubleBuffer row) {
+        int[] size = hikari.size();
+        for (int count : size) {
+            row.put(count);
         }
-        return reading.put("interval", interval == null ? null : interval.describe())
-                .putMillis("oldestBorrowMs", tracking.slots().oldestBorrow())
-                .putMillis("oldestWaiterMs", tracking.waiters().oldest())
-                .put("sites", tracking.sites().describe());
+        if (tracking != null) {
+            row.put(tracking.slots().oldestBorrow() / 1e6)
+                    .put(tracking.waiters().oldest() / 1e6);
+            if (interval != null) {
+                interval.write(size[0], size[2], row);
+            }
+        }
     }
 
     void release() {

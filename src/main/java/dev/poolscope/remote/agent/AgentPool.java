@@ -2,9 +2,12 @@ package dev.poolscope.remote.agent;
 
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.BorrowRef;
+import dev.poolscope.model.Fault;
 import dev.poolscope.model.PoolId;
+import dev.poolscope.model.PoolInfo;
 import dev.poolscope.model.PoolReading;
 import dev.poolscope.model.PooledConnection;
+import dev.poolscope.model.Sample;
 import dev.poolscope.model.Waiter;
 import dev.poolscope.remote.jmx.HikariFacts;
 import dev.poolscope.source.Capability;
@@ -17,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the agent can do with one pool. */
 final class AgentPool implements Resizing, ConnectionListing, ConnectionClosing, PoolCommands {
@@ -31,17 +35,25 @@ final class AgentPool implements Resizing, ConnectionListing, ConnectionClosing,
     private final PoolId id;
     private final AgentSession session;
     private final Replies.Pool report;
+    private final PoolInfo info;
+    private final @Nullable Fault fault;
     private volatile boolean recordsSites;
 
     AgentPool(PoolId id, AgentSession session, Replies.Pool report) {
         this.id = id;
         this.session = session;
         this.report = report;
+        info = AgentReadings.info(id, report);
+        fault = report.failure() == null ? null : AgentReadings.fault(report.failure());
         recordsSites = report.sites() != null && report.sites().on();
     }
 
-    PoolReading reading() {
-        return AgentReadings.of(id, report);
+    boolean isDescribedBy(Replies.Pool latest) {
+        return report.equals(latest);
+    }
+
+    PoolReading reading(Sample sample) {
+        return new PoolReading(info, PoolReading.Phase.RUNNING, sample, fault);
     }
 
     <T extends PoolFeature> Capability<T> capability(Class<T> feature) {
@@ -53,7 +65,8 @@ final class AgentPool implements Resizing, ConnectionListing, ConnectionClosing,
 
     @Override
     public Size size() {
-        return session.read(Replies.Counts.class, "size", id.name()).toSize();
+        int[] counts = session.call(int[].class, "size", id.name());
+        return new Size(counts[4], counts[5], counts[3], counts[1], counts[2]);
     }
 
     @Override

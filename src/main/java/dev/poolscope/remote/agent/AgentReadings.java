@@ -5,7 +5,6 @@ import dev.poolscope.model.Fault;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.PoolInfo;
-import dev.poolscope.model.PoolReading;
 import dev.poolscope.model.Redaction;
 import dev.poolscope.model.Sample;
 import dev.poolscope.model.SourceKind;
@@ -15,15 +14,55 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Turns the agent's report on a pool into a reading. */
+/** Turns what the agent says of a pool into the parts of a reading. */
 final class AgentReadings {
+    /** A pool's row in the reply to a poll. */
+    private static final Metric[] COLUMNS = {
+        Metric.ACTIVE,
+        Metric.IDLE,
+        Metric.WAITING,
+        Metric.TOTAL,
+        Metric.MAX_SIZE,
+        Metric.MIN_IDLE,
+        Metric.OLDEST_BORROW,
+        Metric.OLDEST_WAITER,
+        Metric.INTERVAL,
+        Metric.BORROWS,
+        Metric.TIMEOUTS,
+        Metric.RETURNS,
+        Metric.PEAK_ACTIVE,
+        Metric.PEAK_WAITING,
+        Metric.ACQUIRE_MEAN,
+        Metric.ACQUIRE_P50,
+        Metric.ACQUIRE_P99,
+        Metric.ACQUIRE_MAX,
+        Metric.USAGE_MEAN,
+        Metric.USAGE_P50,
+        Metric.USAGE_P99,
+        Metric.USAGE_MAX
+    };
+
     private static final Map<Metric, String> NO_REFUSALS =
             Map.of(Metric.REFUSALS, "An application's HikariCP queues its callers and never refuses one at once.");
 
     private AgentReadings() {}
 
-    static PoolReading of(PoolId id, Replies.Pool pool) {
-        var info = new PoolInfo(
+    /** Where a pool's row starts, after the revision. */
+    static int startOfRow(int row) {
+        return 1 + row * COLUMNS.length;
+    }
+
+    static Sample sample(long time, double[] reply, int row) {
+        Sample.Builder sample = Sample.at(time);
+        int at = startOfRow(row);
+        for (Metric metric : COLUMNS) {
+            sample.set(metric, reply[at++]);
+        }
+        return sample.build();
+    }
+
+    static PoolInfo info(PoolId id, Replies.Pool pool) {
+        return new PoolInfo(
                 id,
                 SourceKind.AGENT,
                 null,
@@ -33,44 +72,6 @@ final class AgentReadings {
                 HikariFacts.settings(pool.settings()),
                 pool.limitation() == null ? NO_REFUSALS : HikariFacts.onlyCounts(pool.limitation()),
                 details(pool));
-        Replies.Failure failure = pool.failure();
-        return new PoolReading(info, PoolReading.Phase.RUNNING, sample(pool), failure == null ? null : fault(failure));
-    }
-
-    private static Sample sample(Replies.Pool pool) {
-        Sample.Builder sample =
-                HikariFacts.counts(pool.size().toSize(), pool.size().active());
-        if (pool.limitation() == null) {
-            sample.set(Metric.OLDEST_BORROW, pool.oldestBorrowMs()).set(Metric.OLDEST_WAITER, pool.oldestWaiterMs());
-        }
-        Replies.Interval interval = pool.interval();
-        if (interval != null) {
-            sample.set(Metric.INTERVAL, interval.lengthMs())
-                    .set(Metric.BORROWS, (double) interval.borrows())
-                    .set(Metric.TIMEOUTS, (double) interval.timeouts())
-                    .set(Metric.RETURNS, (double) interval.returns())
-                    .set(
-                            Metric.PEAK_ACTIVE,
-                            Math.max(interval.peakActive(), pool.size().active()))
-                    .set(
-                            Metric.PEAK_WAITING,
-                            Math.max(interval.peakWaiting(), pool.size().waiting()));
-            Replies.Times acquire = interval.acquire();
-            if (acquire != null) {
-                sample.set(Metric.ACQUIRE_MEAN, acquire.mean())
-                        .set(Metric.ACQUIRE_P50, acquire.p50())
-                        .set(Metric.ACQUIRE_P99, acquire.p99())
-                        .set(Metric.ACQUIRE_MAX, acquire.max());
-            }
-            Replies.Times usage = interval.usage();
-            if (usage != null) {
-                sample.set(Metric.USAGE_MEAN, usage.mean())
-                        .set(Metric.USAGE_P50, usage.p50())
-                        .set(Metric.USAGE_P99, usage.p99())
-                        .set(Metric.USAGE_MAX, usage.max());
-            }
-        }
-        return sample.build();
     }
 
     private static Map<String, String> details(Replies.Pool pool) {
@@ -90,7 +91,7 @@ final class AgentReadings {
     }
 
     /** By PostgreSQL's SQLSTATE or Oracle's error number. */
-    private static Fault fault(Replies.Failure failure) {
+    static Fault fault(Replies.Failure failure) {
         String state = Objects.requireNonNullElse(failure.sqlState(), "");
         Fault.Kind kind;
         if (state.equals("53300") || Set.of(18, 20, 2391, 12516, 12519, 12520).contains(failure.errorCode())) {

@@ -6,9 +6,9 @@ import dev.poolscope.model.Threads;
 import dev.poolscope.remote.jmx.JmxLink;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import javax.management.JMException;
 import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
@@ -21,7 +21,7 @@ import tools.jackson.databind.json.JsonMapper;
 final class AgentSession implements AutoCloseable {
     static final Duration LEASE = Duration.ofSeconds(10);
 
-    private static final String BEAN = "dev.poolscope:type=Agent,protocol=1";
+    private static final ObjectName BEAN = JmxLink.name("dev.poolscope:type=Agent,protocol=1");
     private static final JsonMapper JSON = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .build();
@@ -31,6 +31,9 @@ final class AgentSession implements AutoCloseable {
     private final Duration lease;
     private final Thread renewer = Threads.virtual("agent-lease").newThread(this::keepRenewing);
     private volatile long id;
+    private volatile long lastPoll;
+    private boolean answering;
+    private double revision = Double.NaN;
 
     AgentSession(JmxLink link, Runnable loadAgent, Duration lease) {
         this.link = link;
@@ -39,20 +42,37 @@ final class AgentSession implements AutoCloseable {
     }
 
     boolean isAgentPresent() {
-        return link.call(beans -> beans.isRegistered(new ObjectName(BEAN)));
+        return answering || link.call(beans -> beans.isRegistered(BEAN));
     }
 
-    List<Replies.Pool> poll() {
+    /** The pools' numbers, in one call unless their descriptions have changed, which then go to the listener first. */
+    double[] poll(Consumer<List<Replies.Pool>> onDescriptions) {
         if (!isAgentPresent()) {
             loadAgent.run();
         }
-        if (id == 0 || !call(Boolean.class, "renew", id)) {
-            id = call(Long.class, "open", lease.toMillis());
-            if (renewer.getState() == Thread.State.NEW) {
-                renewer.start();
-            }
+        answering = false;
+        double[] reply = id == 0 ? new double[0] : call(double[].class, "poll", id);
+        if (reply.length == 0) {
+            open();
+            reply = call(double[].class, "poll", id);
         }
-        return List.of(read(Replies.Pool[].class, "poll", id));
+        if (reply.length == 0) {
+            throw garbled();
+        } else if (reply[0] != revision) {
+            onDescriptions.accept(List.of(read(Replies.Pool[].class, "describe", id)));
+            revision = reply[0];
+        }
+        answering = true;
+        lastPoll = System.nanoTime();
+        return reply;
+    }
+
+    private void open() {
+        id = call(Long.class, "open", lease.toMillis());
+        revision = Double.NaN;
+        if (renewer.getState() == Thread.State.NEW) {
+            renewer.start();
+        }
     }
 
     <T> T read(Class<T> type, String operation, Object... arguments) {
@@ -83,8 +103,11 @@ final class AgentSession implements AutoCloseable {
     private void keepRenewing() {
         while (true) {
             try {
-                Thread.sleep(lease.dividedBy(4));
-                send("renew", id);
+                Duration pause = lease.dividedBy(4);
+                Thread.sleep(pause);
+                if (System.nanoTime() - lastPoll > pause.toNanos()) {
+                    send("renew", id);
+                }
             } catch (TargetException e) {
                 LoggerFactory.getLogger(AgentSession.class).debug("Lease not renewed: {}", e.getMessage());
             } catch (InterruptedException closed) {
@@ -93,20 +116,21 @@ final class AgentSession implements AutoCloseable {
         }
     }
 
-    private TargetException garbled() {
+    TargetException garbled() {
         return new TargetException(Fault.Kind.OTHER, "The agent in " + link.label() + " sent an unreadable reply.");
     }
 
     private static Optional<Object> invoke(MBeanServerConnection beans, String operation, Object... arguments)
             throws IOException, JMException {
-        String[] signature = Arrays.stream(arguments)
-                .map(argument -> switch (argument) {
-                    case Long _ -> "long";
-                    case Integer _ -> "int";
-                    case Boolean _ -> "boolean";
-                    default -> argument.getClass().getName();
-                })
-                .toArray(String[]::new);
-        return Optional.ofNullable(beans.invoke(new ObjectName(BEAN), operation, arguments, signature));
+        var signature = new String[arguments.length];
+        for (int i = 0; i < signature.length; i++) {
+            signature[i] = switch (arguments[i]) {
+                case Long _ -> "long";
+                case Integer _ -> "int";
+                case Boolean _ -> "boolean";
+                default -> String.class.getName();
+            };
+        }
+        return Optional.ofNullable(beans.invoke(BEAN, operation, arguments, signature));
     }
 }

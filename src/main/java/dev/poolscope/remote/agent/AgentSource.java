@@ -6,14 +6,16 @@ import dev.poolscope.model.SourceKind;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.PoolFeature;
 import dev.poolscope.source.PoolSource;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** The pools of a JVM that has, or can be given, the agent. */
 final class AgentSource implements PoolSource {
     private final String name;
     private final AgentSession session;
+    /** In the order of their rows. */
     private volatile Map<String, AgentPool> pools = Map.of();
 
     AgentSource(String name, AgentSession session) {
@@ -33,12 +35,29 @@ final class AgentSource implements PoolSource {
 
     @Override
     public List<PoolReading> poll() {
-        var found = new TreeMap<String, AgentPool>();
-        for (Replies.Pool report : session.poll()) {
-            found.put(report.name(), new AgentPool(new PoolId(name, report.name()), session, report));
+        double[] reply = session.poll(this::describe);
+        if (reply.length != AgentReadings.startOfRow(pools.size())) {
+            throw session.garbled();
         }
-        pools = found;
-        return found.values().stream().map(AgentPool::reading).toList();
+        long time = System.currentTimeMillis();
+        var readings = new ArrayList<PoolReading>(pools.size());
+        for (AgentPool pool : pools.values()) {
+            readings.add(pool.reading(AgentReadings.sample(time, reply, readings.size())));
+        }
+        return readings;
+    }
+
+    private void describe(List<Replies.Pool> reports) {
+        var described = new LinkedHashMap<String, AgentPool>();
+        for (Replies.Pool report : reports) {
+            AgentPool known = pools.get(report.name());
+            described.put(
+                    report.name(),
+                    known != null && known.isDescribedBy(report)
+                            ? known
+                            : new AgentPool(new PoolId(name, report.name()), session, report));
+        }
+        pools = described;
     }
 
     @Override

@@ -5,7 +5,6 @@ import dev.poolscope.model.Caller;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.PooledConnection;
 import dev.poolscope.model.SessionClaim;
-import dev.poolscope.source.Resizing;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +16,7 @@ final class Replies {
 
     record Pool(
             String name,
-            Counts size,
+
             Map<String, String> settings,
             @Nullable String url,
             @Nullable String user,
@@ -25,34 +24,14 @@ final class Replies {
             boolean shrinksGently,
             @Nullable Failure failure,
             @Nullable String limitation,
-            @Nullable Interval interval,
-            double oldestBorrowMs,
-            double oldestWaiterMs,
+
             @Nullable Sites sites) {
         Pool {
             Objects.requireNonNull(name);
-            Objects.requireNonNull(size);
+
             settings = Map.copyOf(settings);
         }
     }
-
-    record Counts(int maximum, int minimumIdle, int total, int active, int idle, int waiting) {
-        Resizing.Size toSize() {
-            return new Resizing.Size(maximum, minimumIdle, total, idle, waiting);
-        }
-    }
-
-    record Interval(
-            double lengthMs,
-            long borrows,
-            long timeouts,
-            long returns,
-            @Nullable Times acquire,
-            @Nullable Times usage,
-            int peakActive,
-            int peakWaiting) {}
-
-    record Times(double mean, double p50, double p99, double max) {}
 
     record Sites(boolean on, @Nullable Double costMs) {}
 

@@ -11,7 +11,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** RMI and the attach API wait for ever on a frozen JVM, so their calls run on a thread that can be given up. */
+/** Attaching and looking up a host have no time limit of their own, so they run on a thread that can be given up. */
 final class Deadline {
     private Deadline() {}
 

@@ -5,6 +5,7 @@ import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
 import java.io.InvalidClassException;
 import java.net.ConnectException;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -49,6 +50,12 @@ final class JmxFaults {
                         Fault.Kind.OTHER,
                         "Poolscope refused to deserialise a reply from " + target
                                 + ", which was too large or held a class that JMX does not need.");
+            case BoundedSockets.ReplyTooLarge _ ->
+                new Fault(
+                        Fault.Kind.OTHER,
+                        "A reply from " + target + " is larger than " + (BoundedSockets.LARGEST_REPLY >> 20) + " MB.");
+            case SocketTimeoutException _ ->
+                new Fault(Fault.Kind.NOT_ANSWERING, "No answer came from " + target + " in time.");
             case SSLException tls ->
                 new Fault(
                         Fault.Kind.BAD_ADDRESS,

@@ -12,6 +12,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import javax.management.JMException;
 import javax.management.MBeanServerConnection;
+import javax.management.MalformedObjectNameException;
+import javax.management.ObjectName;
 import javax.management.remote.JMXConnector;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -39,6 +41,14 @@ public final class JmxLink implements AutoCloseable {
         this.endpoint = endpoint;
     }
 
+    public static ObjectName name(String text) {
+        try {
+            return new ObjectName(text);
+        } catch (MalformedObjectNameException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+
     public String label() {
         return endpoint.label();
     }
@@ -47,9 +57,9 @@ public final class JmxLink implements AutoCloseable {
     public <T> T call(Call<T> call) {
         JMXConnector open = connected();
         try {
-            return Deadline.call(THREADS, CALLING, label(), () -> call.on(open.getMBeanServerConnection()));
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof IOException) {
+            return BoundedSockets.within(CALLING, () -> call.on(open.getMBeanServerConnection()));
+        } catch (Exception e) {
+            if (e instanceof IOException) {
                 drop(open);
             }
             throw JmxFaults.of(e, label());
@@ -75,8 +85,11 @@ public final class JmxLink implements AutoCloseable {
         try {
             JMXConnector open = connector.get();
             if (open == null && !closed) {
-                SerialFilter.install();
-                open = Deadline.call(THREADS, CONNECTING, label(), endpoint::connect);
+                open = Deadline.call(THREADS, CONNECTING, label(), () -> {
+                    SerialFilter.install();
+                    BoundedSockets.install();
+                    return BoundedSockets.within(CONNECTING, endpoint::connect);
+                });
                 connector.set(open);
             }
             if (open == null || closed) {

@@ -20,6 +20,7 @@ import javax.management.ObjectName;
 /** The pools that an application publishes with {@code registerMbeans}. */
 public final class JmxSource implements PoolSource {
     private static final int MOST_POOLS = 1_000;
+    private static final ObjectName HIKARI = JmxLink.name("com.zaxxer.hikari:*");
 
     private final String name;
     private final JmxLink link;
@@ -72,7 +73,7 @@ public final class JmxSource implements PoolSource {
 
     private Map<String, JmxPool> find(MBeanServerConnection beans) throws IOException, JMException {
         var found = new TreeMap<String, JmxPool>();
-        for (ObjectName bean : beans.queryNames(new ObjectName("com.zaxxer.hikari:*"), null)) {
+        for (ObjectName bean : beans.queryNames(HIKARI, null)) {
             JmxPool.at(bean, link).ifPresent(pool -> found.put(pool.name(), pool));
         }
         if (found.size() > MOST_POOLS) {

@@ -12,7 +12,7 @@ final class SerialFilter {
     private static final int DEEPEST = 16;
     private static final ObjectInputFilter VALUES = ObjectInputFilter.Config.createFilter(String.join(
             ";",
-            "maxdepth=" + DEEPEST + ";maxrefs=200000;maxarray=100000;maxbytes=33554432",
+            "maxdepth=" + DEEPEST + ";maxrefs=200000;maxarray=100000",
             "java.lang.Object;java.lang.String;java.lang.Number;java.lang.Integer;java.lang.Long;java.lang.Boolean",
             "java.lang.StackTraceElement;java.util.ArrayList;java.util.HashSet;java.util.Map$Entry",
             "java.util.Collections$EmptyList;java.util.Collections$UnmodifiableList",

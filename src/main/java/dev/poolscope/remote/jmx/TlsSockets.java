@@ -46,7 +46,8 @@ final class TlsSockets implements RMIClientSocketFactory {
     /** Goes to the host that the user named, whatever name the server gives itself. */
     @Override
     public Socket createSocket(String advertisedHost, int port) throws IOException {
-        var socket = (SSLSocket) sockets.createSocket(address.host(), port);
+        var socket =
+                (SSLSocket) sockets.createSocket(BoundedSockets.open(address.host(), port), address.host(), port, true);
         SSLParameters parameters = socket.getSSLParameters();
         parameters.setEndpointIdentificationAlgorithm("HTTPS");
         socket.setSSLParameters(parameters);

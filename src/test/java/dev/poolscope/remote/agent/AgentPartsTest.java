@@ -22,7 +22,6 @@ import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The agent's own classes, loaded from its jar since they are on no class path of ours. */
@@ -39,17 +38,22 @@ class AgentPartsTest {
             @ForAll @Size(min = 1, max = 300) List<@LongRange(max = 100_000_000_000_000L) Long> nanos)
             throws Exception {
         Object histogram = make("Histogram");
+        Object times = call(histogram, "drain");
         for (long each : nanos) {
             call(histogram, "record", each);
+            if (each % 3 == 0) {
+                times = call(times, "plus", call(histogram, "drain"));
+            }
         }
-        JsonNode times = JsonMapper.shared()
-                .readTree(call(call(histogram, "drain"), "describe").toString());
+
+        var summary = (double[]) call(call(times, "plus", call(histogram, "drain")), "summary");
+
         List<Long> sorted = nanos.stream().sorted().toList();
-        for (int percent : new int[] {50, 99}) {
-            double exact = sorted.get((int) Math.ceil(sorted.size() * (percent / 100.0)) - 1) / 1e6;
-            assertThat(times.get("p" + percent).asDouble()).isBetween(exact * 0.98, exact * 1.02);
-        }
-        assertThat(times.get("max").asDouble()).isEqualTo(sorted.getLast() / 1e6);
+        double p50 = sorted.get((int) Math.ceil(sorted.size() * 0.50) - 1) / 1e6;
+        double p99 = sorted.get((int) Math.ceil(sorted.size() * 0.99) - 1) / 1e6;
+        assertThat(summary[1]).isBetween(p50 * 0.98, p50 * 1.02);
+        assertThat(summary[2]).isBetween(p99 * 0.98, p99 * 1.02);
+        assertThat(summary[3]).isEqualTo(sorted.getLast() / 1e6);
         assertThat(call(call(histogram, "drain"), "count")).isEqualTo(0L);
     }
 

@@ -17,6 +17,7 @@ import dev.poolscope.remote.jmx.ProcessPin;
 import dev.poolscope.source.ConnectionClosing;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.source.PoolCommands;
+import dev.poolscope.source.Resizing;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
 import java.io.IOException;
@@ -54,6 +55,20 @@ class AgentTest {
             assertThat(info.settings().given()).containsEntry(Setting.AUTO_COMMIT, "true");
             assertThat(info.toString())
                     .doesNotContain("hunter2", login.password().reveal());
+        }
+    }
+
+    @Test
+    void aPoolIsDescribedAgainOnlyWhenItChanges() {
+        try (Attached app = Attached.to(shop)) {
+            PoolInfo first = app.read().info();
+            shop.ask("borrow 2");
+            assertThat(app.read().info()).isSameAs(first);
+
+            app.feature(Resizing.class).resize(4, 3);
+            assertThat(app.read().info().settings().minimumIdle()).isEqualTo(3);
+            app.feature(Resizing.class).resize(4, 4);
+            assertThat(app.read().info()).isEqualTo(first);
         }
     }
 
@@ -230,7 +245,9 @@ class AgentTest {
         assertThat(shop.count("heap") - heap)
                 .as("one set of hooks takes over 30 kB")
                 .isLessThan(750_000);
-        assertThat(shop.count("classes") - classes).isLessThan(50);
+        assertThat(shop.count("classes") - classes)
+                .as("two hooks an attach; the JVM makes a few dozen classes for hot reflective calls")
+                .isLessThan(100);
         assertThat(shop.count("release")).isZero();
         assertThat(shop.count("hooks")).isZero();
         soon().until(() -> shop.count("threads poolscope") == 0);
@@ -269,7 +286,7 @@ class AgentTest {
 
         static void main(String[] arguments) throws IOException {
             var jvm = new LocalJvm(ProcessPin.parse(arguments[0], Map.of()));
-            new AgentSession(new JmxLink(jvm), () -> AgentJar.loadInto(jvm), Duration.ofSeconds(1)).poll();
+            new AgentSession(new JmxLink(jvm), () -> AgentJar.loadInto(jvm), Duration.ofSeconds(1)).poll(_ -> {});
             System.in.transferTo(System.out);
         }
     }

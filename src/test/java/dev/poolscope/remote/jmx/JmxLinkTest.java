@@ -12,6 +12,8 @@ import dev.poolscope.sandbox.Programs;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.rmi.registry.LocateRegistry;
 import java.rmi.registry.Registry;
 import java.rmi.server.RMIServerSocketFactory;
@@ -100,6 +102,24 @@ class JmxLinkTest {
         }
         reply.set(nested);
         assertThatThrownBy(this::ask).hasMessageContaining("refused to deserialise");
+    }
+
+    @Test
+    void refusesAReplyThatIsTooLargeAndCarriesOn() {
+        reply.set("x".repeat(BoundedSockets.LARGEST_REPLY));
+        assertThatThrownBy(this::ask).hasMessageEndingWith("is larger than 8 MB.");
+
+        reply.set("fine");
+        assertThat(ask()).isEqualTo("fine");
+    }
+
+    @Test
+    void givesUpOnAPortThatNeverAnswers() throws IOException {
+        try (var silent = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+                Socket socket = BoundedSockets.open("127.0.0.1", silent.getLocalPort())) {
+            assertThatThrownBy(() -> BoundedSockets.within(Duration.ofMillis(20), socket.getInputStream()::read))
+                    .isInstanceOf(SocketTimeoutException.class);
+        }
     }
 
     @Test
