@@ -223,9 +223,7 @@ public final class Workbench implements AutoCloseable {
 
     /** The schemas of one of the workspace's servers. It blocks. */
     public List<String> schemas(String server) {
-        return servers.link(server)
-                .orElseThrow(() -> new BadInputException("There is no server named '" + server + "'."))
-                .schemas();
+        return targets.requireLink(server).schemas();
     }
 
     /** Waits until every source and server has answered or failed, asking for the passwords that are refused. */

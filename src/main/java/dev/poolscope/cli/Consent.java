@@ -27,19 +27,12 @@ final class Consent {
 
     /** Starts the hosted pools among these, asking only if the mode or the free slots call for it. */
     void start(Workbench workbench, Terminal terminal, List<PoolId> pools) {
-        List<Change> starts = pools.stream()
-                .filter(PoolId::isHosted)
-                .<Change>map(pool -> new Change.Start(pool.name()))
-                .toList();
-        if (starts.isEmpty()) {
+        List<String> hosted =
+                pools.stream().filter(PoolId::isHosted).map(PoolId::name).toList();
+        if (hosted.isEmpty()) {
             return;
         }
-        Plan plan = workbench
-                .control()
-                .plan(
-                        starts.size() == 1
-                                ? starts.getFirst()
-                                : new Change.Batch("Start " + starts.size() + " pools", starts));
+        Plan plan = workbench.control().plan(Change.startAll(hosted));
         if (plan.needsConfirmation()) {
             terminal.confirm(plan.action(), plan.consequences(), yes);
         }

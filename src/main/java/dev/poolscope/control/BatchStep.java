@@ -1,11 +1,17 @@
 package dev.poolscope.control;
 
+import dev.poolscope.analysis.budget.Demand;
 import dev.poolscope.model.JournalEntry;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.Threads;
+import dev.poolscope.model.Words;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
@@ -13,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs steps stage by stage, so that slots are given up before others are taken. */
-record BatchStep(String action, List<Step> steps, Function<Step, Outcome> runner) implements Step {
+record BatchStep(String action, List<Step> steps, NewServers servers, Function<Step, Outcome> runner) implements Step {
     /** Bounds the logins and polls that a thousand pools cause at once. */
     private static final int AT_ONCE = 32;
 
@@ -42,18 +48,22 @@ record BatchStep(String action, List<Step> steps, Function<Step, Outcome> runner
 
     @Override
     public @Nullable Change revert() {
-        List<Change> reverts =
-                steps.stream().flatMap(step -> Stream.ofNullable(step.revert())).toList();
+        List<Change> reverts = steps.stream()
+                .flatMap(step -> Stream.ofNullable(step.revert()))
+                .flatMap(change -> change instanceof Change.Batch batch ? batch.changes().stream() : Stream.of(change))
+                .toList();
+        Set<Change> all = Set.copyOf(reverts);
         // Removing a pool stops it too.
         List<Change> needed = reverts.stream()
                 .filter(change ->
-                        !(change instanceof Change.Stop stop && reverts.contains(new Change.Remove(stop.pool()))))
+                        !(change instanceof Change.Stop(String pool) && all.contains(new Change.Remove(pool))))
                 .toList();
-        return needed.isEmpty() ? null : new Change.Batch("Revert “" + action + "”", needed);
+        return needed.isEmpty() ? null : new Change.Batch("Revert “" + action + "”", needed, servers);
     }
 
     @Override
     public Pending begin() {
+        servers.add();
         return () -> {
             var outcomes = new ConcurrentHashMap<Step, Outcome>();
             for (Stage stage : Stage.values()) {
@@ -70,12 +80,30 @@ record BatchStep(String action, List<Step> steps, Function<Step, Outcome> runner
                     runAll(due, stage, outcomes);
                 }
             }
-            return Outcome.of(
-                    action,
-                    steps.stream()
-                            .map(step -> Objects.requireNonNull(outcomes.get(step)))
-                            .toList());
+            servers.removeUnused();
+            List<Outcome> parts = steps.stream()
+                    .map(step -> Objects.requireNonNull(outcomes.get(step)))
+                    .toList();
+            return Outcome.of(action, parts, achieved(parts));
         };
+    }
+
+    /** As in "Created and started orders" or "Stopped billing, resized 3 pools". */
+    private String achieved(List<Outcome> parts) {
+        var poolsByVerb = new LinkedHashMap<String, Set<PoolId>>();
+        for (int i = 0; i < steps.size(); i++) {
+            if (parts.get(i).isDone()) {
+                poolsByVerb
+                        .computeIfAbsent(steps.get(i).pastTense(), _ -> new HashSet<>())
+                        .addAll(steps.get(i).pools());
+            }
+        }
+        var verbsByPools = new LinkedHashMap<Set<PoolId>, String>();
+        poolsByVerb.forEach((verb, pools) -> verbsByPools.merge(pools, verb, (one, other) -> one + " and " + other));
+        var clauses = new StringJoiner(", ");
+        verbsByPools.forEach((pools, verbs) -> clauses.add(
+                verbs + " " + (pools.size() == 1 ? pools.iterator().next() : Words.count(pools.size(), "pool"))));
+        return Words.capitalized(clauses.toString());
     }
 
     private static boolean hasUnfinishedShrink(Map<Step, Outcome> outcomes) {

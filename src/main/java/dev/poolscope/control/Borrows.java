@@ -16,8 +16,11 @@ import dev.poolscope.model.Words;
 import dev.poolscope.source.ConnectionClosing;
 import dev.poolscope.source.ConnectionListing;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -39,11 +42,15 @@ final class Borrows {
         }
     }
 
+    private static final String OVER =
+            "That borrow was already over, so whoever has the connection now was left alone.";
+
     final PoolId pool;
     final ConnectionClosing closing;
     final @Nullable ServerLink link;
     final List<Found> found = new ArrayList<>();
 
+    private final Map<String, Optional<String>> refusals = new HashMap<>();
     private final List<BorrowRef> wanted;
     private final ConnectionListing listing;
     private final @Nullable ServerState server;
@@ -84,7 +91,16 @@ final class Borrows {
         if (fault != null) {
             return "the monitor connection is down: " + fault.message().replaceFirst("\\.$", "");
         }
-        return "no session on " + server.name() + " is shown to be this connection's";
+        return "no session on " + server.name() + " is shown to be this connection's"
+                + (server.missingGrant() == null
+                        ? ""
+                        : " (to see other users' sessions: " + server.missingGrant() + ")");
+    }
+
+    /** The right that the monitor login lacks for ending this session, as a clause. It blocks. */
+    Optional<String> whyNotAllowed(ServerSession session) {
+        ServerLink monitor = Objects.requireNonNull(link);
+        return refusals.computeIfAbsent(String.valueOf(session.user()), monitor::whyNotSignal);
     }
 
     Set<String> idsInPool() {
@@ -94,18 +110,14 @@ final class Borrows {
     }
 
     /** Joins the results in the order asked for; a borrow without one was over before anything was done. */
-    Outcome outcome(String action, Map<BorrowRef, Outcome> results) {
+    Outcome outcome(String action, String pastTense, Map<BorrowRef, Outcome> results) {
+        List<Outcome> parts = wanted.stream()
+                .map(ref -> results.getOrDefault(ref, part(ref, JournalEntry.Status.SKIPPED, OVER)))
+                .toList();
         return Outcome.of(
                 action,
-                wanted.stream()
-                        .map(ref -> results.getOrDefault(
-                                ref,
-                                part(
-                                        ref,
-                                        JournalEntry.Status.SKIPPED,
-                                        "That borrow was already over, so whoever has the connection now was"
-                                                + " left alone.")))
-                        .toList());
+                parts,
+                pastTense + " " + Words.count(Outcome.count(parts, JournalEntry.Status.DONE), "connection"));
     }
 
     static Outcome part(BorrowRef ref, JournalEntry.Status status, String result) {

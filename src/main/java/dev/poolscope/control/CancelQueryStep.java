@@ -36,7 +36,7 @@ record CancelQueryStep(Borrows borrows) implements Step {
     public Pending begin() {
         var results = new HashMap<BorrowRef, Outcome>();
         borrows.found.forEach(found -> cancel(found).ifPresent(outcome -> results.put(found.ref(), outcome)));
-        return () -> borrows.outcome(action(), results);
+        return () -> borrows.outcome(action(), "Stopped the query on", results);
     }
 
     private Optional<Outcome> cancel(Borrows.Found found) {

@@ -4,10 +4,19 @@ import dev.poolscope.model.BorrowRef;
 import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.SessionKey;
+import dev.poolscope.model.Words;
 import java.util.List;
 
 /** Something that a user asks for. */
 public sealed interface Change {
+    /** Starts these hosted pools, under one confirmation. */
+    static Change startAll(List<String> pools) {
+        List<Change> starts = pools.stream().<Change>map(Start::new).toList();
+        return starts.size() == 1
+                ? starts.getFirst()
+                : new Batch("Start " + Words.count(starts.size(), "pool"), starts);
+    }
+
     record Resize(PoolId pool, int maximum, int minimumIdle) implements Change {
         /** Changes the maximum alone: a fixed-size pool stays fixed, and minimum idle never passes the maximum. */
         public static Resize to(PoolId pool, int maximum, int currentMaximum, int currentMinimumIdle) {
@@ -57,5 +66,9 @@ public sealed interface Change {
      *
      * @param action such as "Fit 84 pools to the budget"; its first word labels the confirm button
      */
-    record Batch(String action, List<Change> changes) implements Change {}
+    record Batch(String action, List<Change> changes, NewServers servers) implements Change {
+        public Batch(String action, List<Change> changes) {
+            this(action, changes, NewServers.NONE);
+        }
+    }
 }

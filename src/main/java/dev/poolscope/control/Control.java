@@ -8,6 +8,7 @@ import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.SessionKey;
 import dev.poolscope.model.TargetException;
 import dev.poolscope.model.Threads;
+import dev.poolscope.source.Hosting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -64,13 +65,7 @@ public final class Control implements AutoCloseable {
         if (targets.mode() == Mode.PRODUCTION) {
             consequences.add("This is a production workspace.");
         }
-        return new Plan(
-                change,
-                step.action(),
-                step.pools(),
-                List.copyOf(consequences),
-                !consequences.isEmpty(),
-                step.isDestructive());
+        return new Plan(change, step.action(), step.pools(), List.copyOf(consequences), step.isDestructive());
     }
 
     /** Carries out a plan, which the user has confirmed if it needs that. A failure is an outcome, not an exception. */
@@ -108,6 +103,9 @@ public final class Control implements AutoCloseable {
             reverts.remove(id);
         }
         write.accept(outcome);
+        if (reverts.size() > Journal.KEPT_IN_MEMORY * 2) {
+            reverts.keySet().removeIf(old -> !journal.remembers(old));
+        }
         return outcome;
     }
 
@@ -142,19 +140,20 @@ public final class Control implements AutoCloseable {
         if (targets.mode() == Mode.READ_ONLY) {
             throw new BadInputException(READ_ONLY);
         }
-        return stepFor(change, Map.of());
+        return stepFor(change, Map.of(), NewServers.NONE);
     }
 
     /** A batch may start the pools that it creates, which {@code created} holds. */
-    private Step stepFor(Change change, Map<String, PoolDefinition> created) {
+    private Step stepFor(Change change, Map<String, PoolDefinition> created, NewServers servers) {
+        Hosting hosting = targets.hosting();
         return switch (change) {
             case Change.Resize resize -> new ResizeStep(targets, resize);
-            case Change.Create(PoolDefinition pool) -> new DefineStep(targets, pool, true);
-            case Change.Edit(PoolDefinition pool) -> new DefineStep(targets, pool, false);
+            case Change.Create(PoolDefinition pool) -> new DefineStep(targets, pool, true, servers);
+            case Change.Edit(PoolDefinition pool) -> new DefineStep(targets, pool, false, servers);
             case Change.Start(String pool) ->
-                new StartStep(targets, Optional.ofNullable(created.get(pool)).orElseGet(() -> hosted(pool)));
-            case Change.Stop(String pool) -> new StopStep(targets, hosted(pool), false, stopGrace);
-            case Change.Remove(String pool) -> new StopStep(targets, hosted(pool), true, stopGrace);
+                new StartStep(targets, Optional.ofNullable(created.get(pool)).orElseGet(() -> hosting.require(pool)));
+            case Change.Stop(String pool) -> new StopStep(targets, hosting.require(pool), false, stopGrace);
+            case Change.Remove(String pool) -> new StopStep(targets, hosting.require(pool), true, stopGrace);
             case Change.Retire(List<BorrowRef> borrows) -> new RetireStep(new Borrows(targets, borrows));
             case Change.CancelQuery(List<BorrowRef> borrows) -> new CancelQueryStep(new Borrows(targets, borrows));
             case Change.ForceClose(List<BorrowRef> borrows) -> new ForceCloseStep(new Borrows(targets, borrows));
@@ -176,19 +175,17 @@ public final class Control implements AutoCloseable {
         }
         return new BatchStep(
                 batch.action(),
-                batch.changes().stream().map(change -> stepFor(change, created)).toList(),
+                batch.changes().stream()
+                        .map(change -> stepFor(change, created, batch.servers()))
+                        .toList(),
+                batch.servers(),
                 this::run);
     }
 
-    private PoolDefinition hosted(String pool) {
-        return targets.hosting()
-                .definition(pool)
-                .orElseThrow(() -> new BadInputException("There is no hosted pool named '" + pool + "'."));
-    }
-
-    /** Gives up waiting for effects; what has been done stays done. */
+    /** Gives up waiting for effects; what has been done stays done, and gets its last line in the journal. */
     @Override
     public void close() {
         workers.shutdownNow();
+        Patience.until(Duration.ofSeconds(1), workers::isTerminated, ended -> ended);
     }
 }

@@ -1,11 +1,13 @@
 package dev.poolscope.control;
 
+import dev.poolscope.analysis.budget.Demand;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.JournalEntry;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.Setting;
+import dev.poolscope.source.Hosting;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +19,9 @@ final class DefineStep implements Step {
     private final Targets targets;
     private final PoolDefinition next;
     private final @Nullable PoolDefinition before;
-    private final Login address;
     private final boolean running;
 
-    DefineStep(Targets targets, PoolDefinition next, boolean isNew) {
+    DefineStep(Targets targets, PoolDefinition next, boolean isNew, NewServers servers) {
         this.targets = targets;
         this.next = next;
         before = targets.hosting().definition(next.name()).orElse(null);
@@ -28,12 +29,16 @@ final class DefineStep implements Step {
                 || next.name().length() > LONGEST_NAME
                 || next.name().chars().anyMatch(Character::isISOControl)) {
             throw new BadInputException("A pool needs a name of 1 to " + LONGEST_NAME + " characters on one line.");
-        } else if (isNew != (before == null)) {
-            throw new BadInputException(
-                    "There is " + (isNew ? "already a" : "no hosted") + " pool named '" + next.name() + "'.");
+        } else if (isNew && before != null) {
+            throw new BadInputException("There is already a pool named '" + next.name() + "'.");
+        } else if (!isNew && before == null) {
+            throw Hosting.noSuchPool(next.name());
         }
         next.settings().validated();
-        address = targets.addressOf(next);
+        if (!servers.has(next.server())) {
+            // Refuses an unknown server.
+            targets.addressOf(next);
+        }
         running = targets.hosting().isRunning(next.name());
     }
 
@@ -46,6 +51,11 @@ final class DefineStep implements Step {
                 .map(Setting::key)
                 .collect(Collectors.joining(", "));
         return (restarts() ? "Restart " : "Edit ") + next.name() + (settings.isEmpty() ? "" : " with new " + settings);
+    }
+
+    @Override
+    public String pastTense() {
+        return before == null ? "created" : restarts() ? "restarted" : "edited";
     }
 
     @Override
@@ -68,7 +78,11 @@ final class DefineStep implements Step {
 
     @Override
     public List<Demand> demands() {
-        return List.of(new Demand(next.server(), address.url(), address.user(), Math.max(0, added())));
+        if (added() <= 0) {
+            return List.of();
+        }
+        Login address = targets.addressOf(next);
+        return List.of(new Demand(next.server(), address.url(), address.user(), added()));
     }
 
     @Override
@@ -83,10 +97,16 @@ final class DefineStep implements Step {
 
     @Override
     public Pending begin() {
-        Pending settling =
-                Settling.of(targets, next.id(), action(), next.settings().maximumPoolSize());
+        Pending settling = new Settling(
+                targets,
+                next.id(),
+                action(),
+                next.settings().maximumPoolSize(),
+                restarts() ? Settling.Goal.REPLACED : Settling.Goal.SIZE);
         targets.hosting().define(next);
-        return before == null ? () -> new Outcome(action(), JournalEntry.Status.DONE, "Created.") : settling;
+        return before == null
+                ? () -> new Outcome(action(), JournalEntry.Status.DONE, "The pool is there, and not started.")
+                : settling;
     }
 
     private boolean restarts() {

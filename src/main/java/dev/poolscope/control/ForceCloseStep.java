@@ -51,10 +51,17 @@ record ForceCloseStep(Borrows borrows) implements Step {
         ServerSession session = found.session();
         if (!found.connection().inUse()) {
             return "it closes, and nothing rolls back.";
-        } else if (session != null) {
-            return Sessions.whatEndingDoes(session);
         }
-        return "only its slot is freed, since " + borrows.whyUnproven()
+
+        return session == null
+                ? onlySlot(borrows.whyUnproven())
+                : borrows.whyNotAllowed(session)
+                        .map(ForceCloseStep::onlySlot)
+                        .orElseGet(() -> Sessions.whatEndingDoes(session));
+    }
+
+    private static String onlySlot(String reason) {
+        return "only its slot is freed, since " + reason
                 + ". An open transaction rolls back, but a running statement may still commit.";
     }
 
@@ -84,7 +91,7 @@ record ForceCloseStep(Borrows borrows) implements Step {
         }
         return () -> {
             verify(closed, results, start);
-            return borrows.outcome(action(), results);
+            return borrows.outcome(action(), "Freed the slot and ended the session of", results);
         };
     }
 

@@ -9,7 +9,6 @@ import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import tools.jackson.databind.json.JsonMapper;
@@ -17,10 +16,10 @@ import tools.jackson.databind.json.JsonMapper;
 /** Every change and its result: the latest in memory, and all of them appended to a file of JSON lines. */
 public final class Journal {
     private static final int FORMAT_VERSION = 1;
-    private static final int KEPT_IN_MEMORY = 2_000;
+    static final int KEPT_IN_MEMORY = 2_000;
 
     private final Path file;
-    private final Map<String, JournalEntry> entries = new LinkedHashMap<>();
+    private final LinkedHashMap<String, JournalEntry> entries = new LinkedHashMap<>();
     private final List<Consumer<JournalEntry>> listeners = new CopyOnWriteArrayList<>();
 
     /** The file and its folder are created at the first change. */
@@ -62,10 +61,14 @@ public final class Journal {
         }
     }
 
+    synchronized boolean remembers(String id) {
+        return entries.containsKey(id);
+    }
+
     private synchronized void remember(JournalEntry entry) {
         entries.put(entry.id(), entry);
         if (entries.size() > KEPT_IN_MEMORY) {
-            entries.remove(entries.keySet().iterator().next());
+            entries.pollFirstEntry();
         }
     }
 

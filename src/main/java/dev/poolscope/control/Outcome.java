@@ -3,8 +3,7 @@ package dev.poolscope.control;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.JournalEntry;
 import java.util.List;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /**
@@ -13,6 +12,9 @@ import java.util.stream.Stream;
  * @param parts one for each change of a batch, or each connection acted on
  */
 public record Outcome(String action, JournalEntry.Status status, String result, List<Outcome> parts) {
+    private static final List<JournalEntry.Status> SHORTFALLS =
+            List.of(JournalEntry.Status.FAILED, JournalEntry.Status.UNVERIFIED, JournalEntry.Status.SKIPPED);
+
     Outcome(String action, JournalEntry.Status status, String result) {
         this(action, status, result, List.of());
     }
@@ -21,28 +23,35 @@ public record Outcome(String action, JournalEntry.Status status, String result, 
         return new Outcome(action, JournalEntry.Status.FAILED, Fault.of(failure).message());
     }
 
-    /** As good as its worst part, leaving aside those whose target had gone. */
-    static Outcome of(String action, List<Outcome> parts) {
+    /**
+     * As good as its worst part, leaving aside those whose target had gone.
+     *
+     * @param achieved what the parts that are done amount to, such as "Resized 3 pools"
+     */
+    static Outcome of(String action, List<Outcome> parts, String achieved) {
         JournalEntry.Status status = Stream.of(
                         JournalEntry.Status.FAILED, JournalEntry.Status.UNVERIFIED, JournalEntry.Status.DONE)
-                .filter(candidate -> parts.stream().anyMatch(part -> part.status == candidate))
+                .filter(candidate -> count(parts, candidate) > 0)
                 .findFirst()
                 .orElse(JournalEntry.Status.SKIPPED);
-        if (parts.size() == 1) {
-            return new Outcome(action, status, parts.getFirst().result, parts);
+        return new Outcome(
+                action, status, parts.size() == 1 ? parts.getFirst().result : summary(parts, achieved), parts);
+    }
+
+    /** As in "Started 80 pools; 4 failed. Start eu_7: The server is full." */
+    private static String summary(List<Outcome> parts, String achieved) {
+        var clauses = new StringJoiner("; ", "", ".").setEmptyValue("There was nothing to do.");
+        if (count(parts, JournalEntry.Status.DONE) > 0) {
+            clauses.add(achieved);
         }
-        String counts = parts.stream()
-                .collect(Collectors.groupingBy(Outcome::status, TreeMap::new, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .map(count -> count.getValue() + " " + count.getKey().label())
-                .collect(Collectors.joining(", ", "", "."));
-        String firstProblem = parts.stream()
-                .filter(part -> part.status != JournalEntry.Status.DONE && part.status == status)
-                .findFirst()
-                .map(part -> " " + part.action + ": " + part.result)
-                .orElse("");
-        return new Outcome(action, status, counts + firstProblem, parts);
+        List<Outcome> problems = SHORTFALLS.stream()
+                .flatMap(status ->
+                        parts.stream().filter(part -> part.status == status).limit(1))
+                .toList();
+        problems.forEach(first -> clauses.add(count(parts, first.status) + " " + first.status.label()));
+        return problems.isEmpty()
+                ? clauses.toString()
+                : clauses + " " + problems.getFirst().action + ": " + problems.getFirst().result;
     }
 
     public boolean isDone() {
@@ -50,6 +59,10 @@ public record Outcome(String action, JournalEntry.Status status, String result, 
     }
 
     public long count(JournalEntry.Status wanted) {
+        return count(parts, wanted);
+    }
+
+    static long count(List<Outcome> parts, JournalEntry.Status wanted) {
         return parts.stream().filter(part -> part.status == wanted).count();
     }
 }

@@ -8,16 +8,14 @@ import java.util.List;
  *
  * @param action such as "Resize orders from 4 to 16"
  * @param consequences sentences for the confirmation; they hold no SQL text
- * @param needsConfirmation whether the user must say yes before it is applied
  * @param destructive whether it cannot be reverted and may lose someone's work
  */
-public record Plan(
-        Change change,
-        String action,
-        List<PoolId> pools,
-        List<String> consequences,
-        boolean needsConfirmation,
-        boolean destructive) {
+public record Plan(Change change, String action, List<PoolId> pools, List<String> consequences, boolean destructive) {
+
+    /** Whether the user must say yes before it is applied. */
+    public boolean needsConfirmation() {
+        return !consequences.isEmpty();
+    }
 
     /** The label of the confirm button. */
     public String verb() {

@@ -1,5 +1,6 @@
 package dev.poolscope.control;
 
+import dev.poolscope.analysis.budget.Demand;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.PoolInfo;
@@ -44,6 +45,11 @@ final class ResizeStep implements Step {
     }
 
     @Override
+    public String pastTense() {
+        return "resized";
+    }
+
+    @Override
     public List<PoolId> pools() {
         return List.of(change.pool());
     }
@@ -81,7 +87,7 @@ final class ResizeStep implements Step {
 
     @Override
     public Pending begin() {
-        Pending settling = Settling.of(targets, change.pool(), action(), change.maximum());
+        Pending settling = new Settling(targets, change.pool(), action(), change.maximum(), Settling.Goal.SIZE);
         resizing.resize(change.maximum(), change.minimumIdle());
         return settling;
     }

@@ -31,6 +31,6 @@ record RetireStep(Borrows borrows) implements Step {
             String result = inPool.contains(ref.connection()) ? "Marked: it closes when it is returned." : "Closed.";
             results.put(ref, Borrows.part(ref, JournalEntry.Status.DONE, result));
         }
-        return () -> borrows.outcome(action(), results);
+        return () -> borrows.outcome(action(), "Retired", results);
     }
 }

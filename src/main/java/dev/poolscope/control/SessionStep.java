@@ -1,7 +1,6 @@
 package dev.poolscope.control;
 
 import dev.poolscope.database.ServerLink;
-import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.JournalEntry;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.ServerSession;
@@ -22,8 +21,7 @@ final class SessionStep implements Step {
     SessionStep(Targets targets, String server, SessionKey key, boolean kills) {
         this.key = key;
         this.kills = kills;
-        link = targets.link(server)
-                .orElseThrow(() -> new BadInputException("There is no server named '" + server + "'."));
+        link = targets.requireLink(server);
         ServerState state = link.read();
         if (state.fault() != null) {
             throw new TargetException(state.fault());
@@ -83,6 +81,6 @@ final class SessionStep implements Step {
     }
 
     private Outcome gone() {
-        return new Outcome(action(), JournalEntry.Status.SKIPPED, "The session had already ended.");
+        return Sessions.alreadyEnded(action());
     }
 }

@@ -52,9 +52,13 @@ final class Sessions {
                         .orElse(true);
     }
 
+    static Outcome alreadyEnded(String action) {
+        return new Outcome(action, JournalEntry.Status.SKIPPED, "The session had already ended.");
+    }
+
     static Outcome cancel(String action, ServerLink link, ServerSession session) {
         if (!link.cancel(session.key())) {
-            return new Outcome(action, JournalEntry.Status.SKIPPED, "The session had already ended.");
+            return alreadyEnded(action);
         }
         Predicate<ServerState> stopped = server -> hasStopped(server, session);
         return stopped.test(Patience.until(PATIENCE, link::read, stopped))

@@ -1,47 +1,105 @@
 package dev.poolscope.control;
 
+import dev.poolscope.model.Fault;
 import dev.poolscope.model.JournalEntry;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.Words;
+import dev.poolscope.source.Hosting;
 import dev.poolscope.source.Resizing;
 import java.time.Duration;
-import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** Watches a pool until its actual size meets the requested one. */
-final class Settling {
-    static final Duration LIMIT = Duration.ofSeconds(30);
+/** Watches a pool until its actual size meets the requested one. Create it just before the change, which it times. */
+final class Settling implements Step.Pending {
+    private static final Duration LIMIT = Duration.ofSeconds(30);
 
-    private Settling() {}
+    /** After this, a pool whose logins fail is not waited for any longer. */
+    private static final Duration RETRIES = Duration.ofSeconds(3);
 
-    /** Reports "unverified" if the pool is still on its way after {@link #LIMIT}. */
-    static Step.Pending of(Targets targets, PoolId pool, String action, int maximum) {
-        long start = System.nanoTime();
-        return () -> {
-            Resizing resizing = targets.capability(pool, Resizing.class).orThrow();
-            BooleanSupplier stopped =
-                    () -> pool.isHosted() && !targets.hosting().isRunning(pool.name());
-            Resizing.Size size = Patience.until(
-                    LIMIT,
-                    resizing::size,
-                    now -> now.isSettled() || now.maximum() != maximum || stopped.getAsBoolean());
-            if (size.maximum() != maximum) {
-                return new Outcome(
-                        action,
-                        JournalEntry.Status.UNVERIFIED,
-                        "Its maximum has become " + size.maximum() + " meanwhile.");
-            } else if (stopped.getAsBoolean()) {
-                return new Outcome(
-                        action, JournalEntry.Status.DONE, "The pool is stopped; this applies when it starts.");
-            }
-            String open = Words.count(size.total(), "connection") + " open of at most " + maximum + " after "
-                    + Patience.since(start);
-            if (size.isSettled()) {
-                return new Outcome(action, JournalEntry.Status.DONE, open + ".");
-            }
-            String why = size.total() > maximum
-                    ? "; still draining, as the surplus is borrowed."
-                    : "; it has not been able to open the rest.";
-            return new Outcome(action, JournalEntry.Status.UNVERIFIED, open + why);
-        };
+    /** What the change asks of the pool besides its size. */
+    enum Goal {
+        SIZE,
+        RUNNING,
+        /** None of the connections from before is left. */
+        REPLACED
+    }
+
+    private record Seen(
+            boolean replacing,
+            Resizing.Size size,
+            boolean stopped,
+            @Nullable Fault fault) {
+        boolean isSettled() {
+            return !replacing && size.isSettled();
+        }
+    }
+
+    private final Targets targets;
+    private final PoolId pool;
+    private final String action;
+    private final int maximum;
+    private final Goal goal;
+    private final long start = System.nanoTime();
+
+    Settling(Targets targets, PoolId pool, String action, int maximum, Goal goal) {
+        this.targets = targets;
+        this.pool = pool;
+        this.action = action;
+        this.maximum = maximum;
+        this.goal = goal;
+    }
+
+    @Override
+    public Outcome await() {
+        Resizing resizing = targets.capability(pool, Resizing.class).orThrow();
+        Seen seen = Patience.until(LIMIT, () -> look(resizing), this::isDecided);
+        if (seen.size.maximum() != maximum) {
+            return outcome(
+                    JournalEntry.Status.UNVERIFIED, "Its maximum has become " + seen.size.maximum() + " meanwhile.");
+        } else if (seen.stopped) {
+            return goal == Goal.RUNNING
+                    ? outcome(JournalEntry.Status.SKIPPED, "It was stopped again meanwhile.")
+                    : outcome(JournalEntry.Status.DONE, "The pool is stopped; this applies when it starts.");
+        }
+        String open = Words.count(seen.size.total(), "connection") + " open of at most " + maximum + " after "
+                + Patience.since(start);
+        return seen.isSettled()
+                ? outcome(JournalEntry.Status.DONE, open + ".")
+                : outcome(JournalEntry.Status.UNVERIFIED, open + "; " + obstacle(seen));
+    }
+
+    private Seen look(Resizing resizing) {
+        if (!pool.isHosted()) {
+            return new Seen(false, resizing.size(), false, null);
+        }
+        Hosting hosting = targets.hosting();
+        // Asked before the size, which would otherwise count old connections that have left since.
+        boolean replacing = goal == Goal.REPLACED && hosting.isDraining(pool.name());
+        return new Seen(
+                replacing,
+                resizing.size(),
+                !hosting.isRunning(pool.name()),
+                hosting.fault(pool.name()).orElse(null));
+    }
+
+    private boolean isDecided(Seen seen) {
+        boolean refused =
+                seen.fault != null && seen.size.total() < maximum && System.nanoTime() - start > RETRIES.toNanos();
+        return seen.isSettled() || seen.size.maximum() != maximum || seen.stopped || refused;
+    }
+
+    private String obstacle(Seen seen) {
+        if (seen.size.total() > maximum) {
+            return "still draining, as the surplus is borrowed.";
+        } else if (seen.fault != null) {
+            return "it cannot open the rest. " + seen.fault.message();
+        }
+        return seen.replacing
+                ? "some are still borrowed, and keep the old settings until they are returned."
+                : "it has not been able to open the rest.";
+    }
+
+    private Outcome outcome(JournalEntry.Status status, String result) {
+        return new Outcome(action, status, result);
     }
 }

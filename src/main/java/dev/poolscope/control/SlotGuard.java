@@ -39,6 +39,7 @@ public final class SlotGuard {
                 .findFirst();
     }
 
+    /** Reading a server opens its monitor connection, so no pool can take the slot that it needs. */
     List<String> objections(List<Step.Demand> demands) {
         var states = new HashMap<String, Optional<ServerState>>();
         // Two names for one server share its slots.

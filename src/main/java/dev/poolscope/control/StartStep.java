@@ -1,6 +1,6 @@
 package dev.poolscope.control;
 
-import dev.poolscope.database.ServerLink;
+import dev.poolscope.analysis.budget.Demand;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.PoolId;
@@ -12,6 +12,11 @@ record StartStep(Targets targets, PoolDefinition pool) implements Step {
     @Override
     public String action() {
         return "Start " + pool.name();
+    }
+
+    @Override
+    public String pastTense() {
+        return "started";
     }
 
     @Override
@@ -39,9 +44,8 @@ record StartStep(Targets targets, PoolDefinition pool) implements Step {
     @Override
     public Pending begin() {
         Pending filling =
-                Settling.of(targets, pool.id(), action(), pool.settings().maximumPoolSize());
-        // The monitor connection comes first, so that the pool cannot take the slot that it needs.
-        targets.link(pool.server()).ifPresent(ServerLink::read);
+                new Settling(targets, pool.id(), action(), pool.settings().maximumPoolSize(), Settling.Goal.RUNNING);
+
         targets.hosting().start(pool.name());
         return filling;
     }

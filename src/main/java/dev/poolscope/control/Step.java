@@ -27,6 +27,11 @@ interface Step {
 
     String action();
 
+    /** What it does to its pools, for the result of a batch. */
+    default String pastTense() {
+        return "changed";
+    }
+
     List<PoolId> pools();
 
     /** Any of them makes the change ask first. */

@@ -43,6 +43,11 @@ final class StopStep implements Step {
     }
 
     @Override
+    public String pastTense() {
+        return removes ? "removed" : "stopped";
+    }
+
+    @Override
     public List<PoolId> pools() {
         return List.of(pool.id());
     }
@@ -68,7 +73,12 @@ final class StopStep implements Step {
 
     @Override
     public @Nullable Change revert() {
-        return removes ? new Change.Create(pool) : running ? new Change.Start(pool.name()) : null;
+        Change start = running ? new Change.Start(pool.name()) : null;
+        if (!removes) {
+            return start;
+        }
+        var create = new Change.Create(pool);
+        return start == null ? create : new Change.Batch("Create and start " + pool.name(), List.of(create, start));
     }
 
     @Override
@@ -98,13 +108,17 @@ final class StopStep implements Step {
         }
         if (startedAgain.getAsBoolean()) {
             return new Outcome(action(), JournalEntry.Status.SKIPPED, "It was started again meanwhile.");
+        } else if (hosting.isDraining(pool.name())) {
+            return new Outcome(
+                    action(), JournalEntry.Status.UNVERIFIED, "Poolscope closed before the pool had drained.");
         } else if (removes) {
             hosting.remove(pool.name());
         }
         if (cutOff.isEmpty()) {
             return new Outcome(action(), JournalEntry.Status.DONE, "All its connections are closed.");
         }
-        Outcome forced = Outcome.of(action(), cutOff);
+        Outcome forced = Outcome.of(
+                action(), cutOff, "Ended " + Words.count(Outcome.count(cutOff, JournalEntry.Status.DONE), "session"));
         JournalEntry.Status status =
                 forced.status() == JournalEntry.Status.SKIPPED ? JournalEntry.Status.DONE : forced.status();
         return new Outcome(

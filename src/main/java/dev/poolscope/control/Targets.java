@@ -1,6 +1,7 @@
 package dev.poolscope.control;
 
 import dev.poolscope.database.ServerLink;
+import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.Mode;
 import dev.poolscope.model.PoolDefinition;
@@ -36,6 +37,11 @@ public interface Targets {
 
     /** A hosted pool's JDBC URL and user; {@link BadInputException} if its server is unknown. */
     Login addressOf(PoolDefinition pool);
+
+    /** As {@link #link}, with a {@link BadInputException} where there is none. */
+    default ServerLink requireLink(String server) {
+        return link(server).orElseThrow(() -> new BadInputException("There is no server named '" + server + "'."));
+    }
 
     default Optional<ServerLink> linkOf(PoolId pool) {
         return info(pool).flatMap(info -> link(info.server()));

@@ -3,6 +3,7 @@ package dev.poolscope.database;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.Redaction;
+import dev.poolscope.model.Words;
 import java.io.EOFException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
@@ -117,10 +118,6 @@ record Failure(SQLException exception, Login login, String address) {
 
     Fault plain(Fault.Kind kind) {
         String reason = reason();
-        return new Fault(
-                kind,
-                reason.isEmpty()
-                        ? "The driver gave no reason."
-                        : Character.toUpperCase(reason.charAt(0)) + reason.substring(1) + ".");
+        return new Fault(kind, reason.isEmpty() ? "The driver gave no reason." : Words.capitalized(reason) + ".");
     }
 }

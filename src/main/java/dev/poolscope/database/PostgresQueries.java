@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's sessions and limits. Every statement runs without any grant, and then shows less. */
@@ -112,6 +113,19 @@ record PostgresQueries(Connection monitor) implements ServerQueries {
                         .map(Integer::longValue)
                         .distinct()
                         .toList();
+    }
+
+    @Override
+    public Optional<String> whyNotSignal(String user) throws SQLException {
+        List<String> standing = Sql.list(monitor, """
+                select case when rolsuper and current_setting('is_superuser') = 'off' then 'superuser'
+                            when pg_has_role(oid, 'usage') then 'own' else 'other' end
+                from pg_roles where rolname = ?
+                """, row -> row.getString(1), user);
+        if (standing.contains("superuser")) {
+            return Optional.of("only a superuser may end a superuser's session");
+        }
+        return standing.contains("own") ? Optional.empty() : ServerQueries.super.whyNotSignal(user);
     }
 
     @Override

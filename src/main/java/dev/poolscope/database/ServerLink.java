@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,11 @@ public final class ServerLink implements AutoCloseable {
     /** Ends the session and rolls its work back. True means that the signal was sent, false that it was gone already. */
     public boolean kill(SessionKey session) {
         return call(queries -> queries.signal(session, ServerQueries.Signal.KILL));
+    }
+
+    /** The right that is missing for cancelling or ending this user's sessions, as a clause; empty if none is. */
+    public Optional<String> whyNotSignal(String user) {
+        return call(queries -> queries.whyNotSignal(user));
     }
 
     /** The schemas that belong to users, by name. */

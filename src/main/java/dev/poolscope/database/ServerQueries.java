@@ -5,6 +5,7 @@ import dev.poolscope.model.ServerSession;
 import dev.poolscope.model.SessionKey;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What one monitor connection can ask of its server. */
@@ -26,6 +27,11 @@ interface ServerQueries {
 
     /** Throws {@link TargetException} if the login may not see any. */
     List<ServerSession> sessions() throws SQLException;
+
+    /** What the monitor login lacks for signalling this user's sessions, as in "the monitor login needs GRANT …". */
+    default Optional<String> whyNotSignal(String user) throws SQLException {
+        return Optional.ofNullable(facts().signalGrant()).map(grant -> "the monitor login needs " + grant);
+    }
 
     /** Returns false if that very session is gone; throws {@link TargetException} if a grant is missing. */
     boolean signal(SessionKey session, Signal signal) throws SQLException;

@@ -1,8 +1,8 @@
 package dev.poolscope.engine;
 
 import dev.poolscope.database.Connector;
-import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.BareDataSource;
+import dev.poolscope.model.Fault;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.PoolId;
@@ -71,11 +71,11 @@ public final class Engine implements PoolSource, Hosting {
 
     /** One pool by itself, metered but not routed. */
     public DataSource unrouted(String pool) {
-        return (BareDataSource) require(pool)::getConnection;
+        return (BareDataSource) pool(pool)::getConnection;
     }
 
     public Optional<PoolInfo> info(String pool) {
-        return Optional.ofNullable(registry.get(pool)).map(HostedPool::info);
+        return find(pool).map(HostedPool::info);
     }
 
     @Override
@@ -107,7 +107,7 @@ public final class Engine implements PoolSource, Hosting {
     public <T extends PoolFeature> Capability<T> capability(String name, Class<T> feature) {
         HostedPool pool = registry.get(name);
         if (pool == null) {
-            return new Capability.Missing<>(noSuchPool(name));
+            return new Capability.Missing<>(Fault.of(Hosting.noSuchPool(name)).message());
         }
         Object provider = Stream.<Object>of(pool.connections, pool.borrowSites)
                 .filter(feature::isInstance)
@@ -125,19 +125,22 @@ public final class Engine implements PoolSource, Hosting {
 
     @Override
     public Optional<PoolDefinition> definition(String name) {
-        return Optional.ofNullable(registry.get(name)).map(pool -> pool.lifecycle.definition());
+        return find(name).map(pool -> pool.lifecycle.definition());
+    }
+
+    @Override
+    public Optional<Fault> fault(String name) {
+        return find(name).map(pool -> pool.lifecycle.fault());
     }
 
     @Override
     public boolean isRunning(String name) {
-        HostedPool pool = registry.get(name);
-        return pool != null && pool.lifecycle.current() != null;
+        return find(name).map(pool -> pool.lifecycle.current()).isPresent();
     }
 
     @Override
     public boolean isDraining(String name) {
-        HostedPool pool = registry.get(name);
-        return pool != null && pool.lifecycle.isDraining();
+        return find(name).filter(pool -> pool.lifecycle.isDraining()).isPresent();
     }
 
     @Override
@@ -161,17 +164,17 @@ public final class Engine implements PoolSource, Hosting {
 
     @Override
     public void start(String name) {
-        require(name).lifecycle.start();
+        pool(name).lifecycle.start();
     }
 
     @Override
     public void stop(String name) {
-        require(name).lifecycle.stop();
+        pool(name).lifecycle.stop();
     }
 
     @Override
     public void remove(String name) {
-        HostedPool pool = require(name);
+        HostedPool pool = pool(name);
         editRegistry(pools -> pools.remove(name));
         pool.lifecycle.close();
         departed.add(pool);
@@ -191,15 +194,11 @@ public final class Engine implements PoolSource, Hosting {
         registry = pools;
     }
 
-    private HostedPool require(String name) {
-        HostedPool pool = registry.get(name);
-        if (pool == null) {
-            throw new BadInputException(noSuchPool(name));
-        }
-        return pool;
+    HostedPool pool(String name) {
+        return find(name).orElseThrow(() -> Hosting.noSuchPool(name));
     }
 
-    private static String noSuchPool(String name) {
-        return "There is no hosted pool named '" + name + "'.";
+    private Optional<HostedPool> find(String name) {
+        return Optional.ofNullable(registry.get(name));
     }
 }

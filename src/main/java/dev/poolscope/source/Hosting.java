@@ -1,5 +1,7 @@
 package dev.poolscope.source;
 
+import dev.poolscope.model.BadInputException;
+import dev.poolscope.model.Fault;
 import dev.poolscope.model.PoolDefinition;
 import java.util.List;
 import java.util.Optional;
@@ -9,6 +11,18 @@ public interface Hosting {
     List<PoolDefinition> definitions();
 
     Optional<PoolDefinition> definition(String pool);
+
+    /** As {@link #definition}, with a {@link BadInputException} where there is none. */
+    default PoolDefinition require(String pool) {
+        return definition(pool).orElseThrow(() -> noSuchPool(pool));
+    }
+
+    static BadInputException noSuchPool(String pool) {
+        return new BadInputException("There is no hosted pool named '" + pool + "'.");
+    }
+
+    /** Why it could not start, or cannot open a connection just now. */
+    Optional<Fault> fault(String pool);
 
     /** Whether it lends connections. */
     boolean isRunning(String pool);

@@ -16,12 +16,15 @@ import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPgBouncer;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.Workbenches;
+import dev.poolscope.workspace.ServerSpec;
+import dev.poolscope.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -200,6 +203,35 @@ class ForceCloseTest {
             assertThat(outcome.result()).startsWith("Had to force-close 1 connection.");
             assertThatThrownBy(query::join).hasCauseInstanceOf(SQLException.class);
             assertThat(workbench.workspace().pools()).isEmpty();
+        }
+    }
+
+    @Test
+    void theConfirmationNamesTheGrantThatEndingTheSessionNeeds() throws Exception {
+        Login monitor = TestPostgres.shared().newDatabase();
+        Workbench.Options options = Workbenches.options();
+        var server = new ServerSpec(
+                Workbenches.SERVER,
+                login.url(),
+                login.user(),
+                login.password().reveal(),
+                monitor.user(),
+                monitor.password().reveal(),
+                Map.of());
+        Workspace workspace =
+                Workspace.EMPTY.withServer(options.secrets().adopt(server)).withPools(List.of(pool("orders", 1)));
+        try (Workbench workbench = Workbench.open(workspace, options)) {
+            apply(workbench, new Change.Start("orders"));
+            try (Connection _ = workbench.dataSource("orders").getConnection()) {
+                var close = new Change.ForceClose(List.of(held(workbench).ref()));
+                for (String role : List.of("pg_monitor", "pg_signal_backend")) {
+                    assertThat(workbench.control().plan(close).consequences().getFirst())
+                            .contains("only its slot is freed", "GRANT " + role);
+                    TestPostgres.execute(TestPostgres.shared().admin(), "GRANT " + role + " TO " + monitor.user());
+                }
+                assertThat(workbench.control().plan(close).consequences().getFirst())
+                        .contains("ends; it has no open transaction");
+            }
         }
     }
 }

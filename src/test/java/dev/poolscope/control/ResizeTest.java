@@ -22,6 +22,8 @@ import java.sql.Connection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -90,12 +92,7 @@ class ResizeTest {
             assertThat(shrink.join().isDone()).isTrue();
             assertThat(kept.isValid(5)).isTrue();
 
-            apply(
-                    workbench,
-                    workbench
-                            .control()
-                            .revertOf(workbench.journal().entries().getLast())
-                            .orElseThrow());
+            revertLast(workbench);
             assertThat(size(workbench)).isEqualTo(new Resizing.Size(4, 4, 4, 3, 0));
         }
     }
@@ -187,14 +184,74 @@ class ResizeTest {
             assertThat(size(workbench).maximum()).isEqualTo(1);
 
             surplus.close();
-            assertThat(outcome.join().result()).isEqualTo("2 done.");
-            apply(
-                    workbench,
-                    workbench
-                            .control()
-                            .revertOf(workbench.journal().entries().getLast())
-                            .orElseThrow());
+            assertThat(outcome.join().result()).isEqualTo("Resized 2 pools.");
+            revertLast(workbench);
             assertThat(workbench.workspace().pools()).containsExactly(pool("orders", 1), pool("billing", 2));
+        }
+    }
+
+    @Test
+    void aBatchSaysWhatItDidAndWhatFailed() {
+        try (Workbench workbench = Workbenches.open(login)) {
+            var create =
+                    new Change.Batch("Add", List.of(new Change.Create(pool("orders", 1)), new Change.Start("orders")));
+            assertThat(apply(workbench, create).result()).isEqualTo("Created and started orders.");
+
+            var partly = new Change.Batch(
+                    "Add",
+                    List.of(
+                            new Change.Create(pool("a", 1)),
+                                    new Change.Create(pool("b", 1).withSchema("gone")),
+                            new Change.Start("a"), new Change.Start("b")));
+            assertThat(apply(workbench, partly).result())
+                    .isEqualTo("Created 2 pools, started a; 1 failed. Start b: The database has no schema \"gone\".");
+        }
+    }
+
+    @Test
+    void revertingARemovalBringsThePoolBackAsItWas() {
+        try (Workbench workbench = Workbenches.started(login, pool("orders", 2))) {
+            apply(workbench, new Change.Batch("Remove all", List.of(new Change.Remove("orders"))));
+            revertLast(workbench);
+            assertThat(size(workbench).total()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aPoolThatCannotGrowSaysWhy() {
+        TestPostgres.execute(TestPostgres.shared().admin(), "ALTER ROLE " + login.user() + " CONNECTION LIMIT 3");
+        try (Workbench workbench = Workbenches.started(login, pool("orders", 2))) {
+            Outcome outcome = apply(workbench, new Change.Resize(ID, 4, 4));
+            assertThat(outcome.status()).isEqualTo(JournalEntry.Status.UNVERIFIED);
+            assertThat(outcome.result())
+                    .startsWith("2 connections open")
+                    .contains("is full: too many connections for role");
+        }
+    }
+
+    private static void revertLast(Workbench workbench) {
+        apply(
+                workbench,
+                workbench
+                        .control()
+                        .revertOf(workbench.journal().entries().getLast())
+                        .orElseThrow());
+    }
+
+    @Test
+    void aRestartIsDoneOnlyOnceTheOldConnectionsHaveGone() throws Exception {
+        try (Workbench workbench = Workbenches.started(login, pool("orders", 2))) {
+            Connection old = workbench.dataSource("orders").getConnection();
+            Set<String> before = ids(workbench);
+            var restart = workbench
+                    .control()
+                    .apply(workbench.control().plan(new Change.Edit(pool("orders", 2, "readOnly", "true"))));
+            Soon.until(() -> ids(workbench).size() == 2 && !ids(workbench).equals(before));
+            assertThatThrownBy(() -> restart.get(300, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
+
+            old.close();
+            assertThat(restart.join().isDone()).isTrue();
+            assertThat(ids(workbench)).hasSize(2).doesNotContainAnyElementsOf(before);
         }
     }
 }

@@ -41,10 +41,9 @@ public final class Workbenches {
     /** With these pools running and filled. */
     public static Workbench started(Login login, PoolDefinition... pools) {
         Workbench workbench = open(login, pools);
-        List<Change> starts = Stream.of(pools)
-                .<Change>map(pool -> new Change.Start(pool.name()))
-                .toList();
-        Outcome outcome = apply(workbench, new Change.Batch("Start the pools", starts));
+        Outcome outcome = apply(
+                workbench,
+                Change.startAll(Stream.of(pools).map(PoolDefinition::name).toList()));
         assertThat(outcome.isDone()).as(outcome.result()).isTrue();
         return workbench;
     }
