@@ -39,7 +39,7 @@ final class Dist {
             Linux.finishImage(image, jars);
             if (installers) {
                 Linux.archive(image, version);
-                Linux.deb(image, version);
+                Debian.build(image, version);
             }
         } else {
             Jpackage.build(image, program, version, installers);

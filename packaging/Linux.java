@@ -11,11 +11,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.sqlite.util.LibraryLoaderUtil;
 import picocli.AutoComplete;
+import picocli.CommandLine;
 
-/** The portable folder, its archive and the Debian package. */
+/** The portable folder and its archive. */
 final class Linux {
     private static final int NO_WINDOW = 3;
-    private static final String ARCHITECTURE =
+    static final String ARCHITECTURE =
             System.getProperty("os.arch").equals("aarch64") ? "arm64" : System.getProperty("os.arch");
 
     private Linux() {}
@@ -58,9 +59,24 @@ final class Linux {
                     Path.of("icons/poolscope-" + size + ".png"),
                     share.resolve("icons/hicolor/" + size + "x" + size + "/apps/poolscope.png"));
         }
+        CommandLine commands = Cli.commandLine(Terminal.system(), _ -> Optional.empty());
+        // The shell reads the script in, so it needs no #! line.
         Tools.write(
                 share.resolve("bash-completion/completions/poolscope"),
-                AutoComplete.bash("poolscope", Cli.commandLine(Terminal.system(), _ -> Optional.empty())));
+                AutoComplete.bash("poolscope", commands).replaceFirst("#!.*\n", ""));
+        String help = Stream.concat(Stream.of(commands), commands.getSubcommands().values().stream())
+                .map(Linux::manualSection)
+                .collect(Collectors.joining());
+        Tools.fill("linux/poolscope.1", Map.of("HELP", help), share.resolve("man/man1/poolscope.1"));
+        Tools.run("gzip", "-9n", share.resolve("man/man1/poolscope.1"));
+    }
+
+    private static String manualSection(CommandLine command) {
+        String help = command.getUsageMessage(CommandLine.Help.Ansi.OFF)
+                .replace("\\", "\\e")
+                .replace("-", "\\-")
+                .replaceAll("(?m)^[.']", "\\\\&$0");
+        return ".SS " + command.getCommandSpec().qualifiedName() + "\n" + help;
     }
 
     /** Records the classes of a typical run in an AOT cache. It holds only while the jars keep their file times. */
@@ -94,26 +110,5 @@ final class Linux {
     static void archive(Path image, String version) throws IOException {
         Path archive = Dist.OUTPUT.resolve("poolscope-" + version + "-linux-" + ARCHITECTURE + ".tar.gz");
         Tools.run("tar", "--owner=0", "--group=0", "-czf", archive, "-C", Dist.OUTPUT, image.getFileName());
-    }
-
-    static void deb(Path image, String version) throws IOException {
-        Path root = Dist.OUTPUT.resolve("deb");
-        Tools.run("mkdir", "-p", root.resolve("opt"), root.resolve("usr/bin"));
-        Tools.run("cp", "-al", image, root.resolve("opt"));
-        Files.move(root.resolve("opt/poolscope/share"), root.resolve("usr/share"));
-        Files.delete(root.resolve("opt/poolscope/install"));
-        Files.createSymbolicLink(root.resolve("usr/bin/poolscope"), Path.of("/opt/poolscope/bin/poolscope"));
-        Tools.copy(image.resolve("licences/THIRD-PARTY.txt"), root.resolve("usr/share/doc/poolscope/copyright"));
-        long bytes;
-        try (Stream<Path> files = Files.walk(image)) {
-            bytes = files.mapToLong(file -> file.toFile().length()).sum();
-        }
-        Tools.fill(
-                "linux/control",
-                Map.of("VERSION", version, "ARCHITECTURE", ARCHITECTURE, "KILOBYTES", "" + bytes / 1024),
-                root.resolve("DEBIAN/control"));
-        Tools.run("chmod", "-R", "go-w,a+rX", root);
-        Tools.run("dpkg-deb", "--root-owner-group", "-Zgzip", "-z6", "--build", root, Dist.OUTPUT);
-        Tools.delete(root);
     }
 }

@@ -6,6 +6,7 @@ import dev.poolscope.control.Outcome;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.JournalEntry;
 import dev.poolscope.model.Login;
+import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.TargetException;
 import dev.poolscope.sandbox.DemoApplication;
 import dev.poolscope.sandbox.DemoServer;
@@ -120,13 +121,10 @@ public final class Demo implements AutoCloseable {
     }
 
     private static void startPools(Workbench workbench) {
-        List<Change> starts = workbench.workspace().pools().stream()
-                .<Change>map(pool -> new Change.Start(pool.name()))
-                .toList();
+        List<String> names =
+                workbench.workspace().pools().stream().map(PoolDefinition::name).toList();
         Control control = workbench.control();
-        Outcome outcome = control.apply(
-                        control.plan(new Change.Batch("Start the demo's " + starts.size() + " pools", starts)))
-                .join();
+        Outcome outcome = control.apply(control.plan(Change.startAll(names))).join();
         if (outcome.status() == JournalEntry.Status.FAILED) {
             throw new TargetException(Fault.Kind.OTHER, outcome.result());
         }

@@ -2,13 +2,10 @@ package dev.poolscope.cli;
 
 import dev.poolscope.app.Demo;
 import dev.poolscope.app.Workbench;
-import dev.poolscope.history.OutputFile;
 import dev.poolscope.history.SnapshotCsv;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Words;
 import dev.poolscope.workspace.Folders;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -89,12 +86,6 @@ final class DemoCommand extends Subcommand {
     }
 
     private static Path defaultFile() {
-        Path file = Folders.data().resolve("demo-" + STAMP.format(LocalDateTime.now(ZoneId.systemDefault())) + ".csv");
-        try {
-            Files.createDirectories(Folders.data());
-        } catch (IOException e) {
-            throw OutputFile.failure(file, e);
-        }
-        return file;
+        return Folders.data().resolve("demo-" + STAMP.format(LocalDateTime.now(ZoneId.systemDefault())) + ".csv");
     }
 }

@@ -12,6 +12,7 @@ import dev.poolscope.workspace.importing.Importer;
 import dev.poolscope.workspace.importing.Merge;
 import dev.poolscope.workspace.importing.Warning;
 import java.io.Console;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ import picocli.CommandLine.Parameters;
         name = "import",
         description =
                 "Read pools from Spring Boot, HikariCP or Hibernate configuration, or from a CSV. Connects to nothing.")
-final class ImportCommand extends Subcommand {
+final class ImportCommand extends JsonCommand {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "A .yml, .yaml, .properties or .csv file.")
     List<Path> files = new ArrayList<>();
 
@@ -59,11 +60,11 @@ final class ImportCommand extends Subcommand {
     @Option(names = "--allow-class-loading", description = "Keep driver properties that load or run code.")
     boolean allowClassLoading;
 
-    @Option(names = "--json", description = "Print one JSON object.")
-    boolean json;
-
     @Override
     public Integer call() {
+        if (output == null && (merge || force)) {
+            throw new BadInputException("--merge and --force go with -o WORKSPACE.");
+        }
         ImportResult result = read();
         if (!json && askForPlaceholders(result.unresolved())) {
             result = read();
@@ -121,10 +122,7 @@ final class ImportCommand extends Subcommand {
         List<ImportedPool> pools = result.usable();
         if (pools.isEmpty()) {
             throw new BadInputException("Nothing was written, since none of the pools can go into a workspace.");
-        } else if (files.stream()
-                .anyMatch(file -> file.toAbsolutePath()
-                        .normalize()
-                        .equals(path.toAbsolutePath().normalize()))) {
+        } else if (files.stream().anyMatch(file -> isSameFile(file, path))) {
             throw new BadInputException(
                     path + " is one of the files being imported; choose another name for the workspace.");
         } else if (merge && Files.exists(path)) {
@@ -140,6 +138,14 @@ final class ImportCommand extends Subcommand {
                 .err()
                 .println("Wrote " + Words.count(pools.size(), "pool") + " to " + path
                         + (left == 0 ? "." : ", and left out " + left + "."));
+    }
+
+    private static boolean isSameFile(Path one, Path other) {
+        try {
+            return Files.isSameFile(one, other);
+        } catch (IOException missing) {
+            return false;
+        }
     }
 
     private static List<String> row(ImportedPool pool) {

@@ -1,17 +1,16 @@
 package dev.poolscope.sandbox;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.springframework.util.FileSystemUtils;
 
 /** A cluster's temporary directory. Its name holds the pid of its maker, by which an abandoned one is told. */
 record ClusterHome(Path root) {
@@ -66,12 +65,8 @@ record ClusterHome(Path root) {
     void remove(PostgresInstall install) {
         try {
             stopServer(install, "immediate");
-            try (Stream<Path> files = Files.walk(root)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.deleteIfExists(file);
-                }
-            }
-        } catch (IOException | UncheckedIOException e) {
+            FileSystemUtils.deleteRecursively(root);
+        } catch (IOException e) {
             LOG.log(System.Logger.Level.WARNING, "Could not remove {0}: {1}", root, e.getMessage());
         }
     }

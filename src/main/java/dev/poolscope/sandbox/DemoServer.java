@@ -1,12 +1,7 @@
 package dev.poolscope.sandbox;
 
-import dev.poolscope.database.Connector;
-import dev.poolscope.database.Dialect;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.TargetException;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -19,7 +14,6 @@ public final class DemoServer implements AutoCloseable {
     private final Login login;
     private final @Nullable ThrowawayCluster cluster;
     private final String description;
-    private final Connector connector = new Connector();
 
     private DemoServer(Login login, @Nullable ThrowawayCluster cluster, String description) {
         this.login = login;
@@ -81,20 +75,13 @@ public final class DemoServer implements AutoCloseable {
 
     /** Runs statements as the pools' user. */
     public void execute(List<String> statements) {
-        try (Connection connection = connector.open(login, "demo-setup");
-                Statement statement = connection.createStatement()) {
-            for (String sql : statements) {
-                statement.execute(sql);
-            }
-        } catch (SQLException e) {
-            throw new TargetException(Dialect.forUrl(login.url()).classify(e, login));
-        }
+        Sql.run(login, statements.toArray(String[]::new));
     }
 
     @Override
     public void close() {
         if (cluster == null) {
-            execute(List.of("shutdown"));
+            Sql.run(login, "shutdown");
         } else {
             cluster.close();
         }

@@ -3,7 +3,6 @@ package dev.poolscope.sandbox;
 import dev.poolscope.model.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +55,7 @@ final class IncidentCallers implements AutoCloseable {
 
     void serveRequest(String sql, int holdMs) throws SQLException, InterruptedException {
         try (Connection connection = pool.getConnection()) {
-            execute(connection, sql);
+            Sql.run(connection, sql);
             Thread.sleep(holdMs);
         }
         // Without a pause the same caller would take the connection back before any other wakes.
@@ -66,13 +65,13 @@ final class IncidentCallers implements AutoCloseable {
     void exportWithoutClosing(int pauseMs) throws SQLException, InterruptedException {
         Connection connection = pool.getConnection();
         forgotten.add(connection);
-        execute(connection, "select 'export'");
+        Sql.run(connection, "select 'export'");
         Thread.sleep(pauseMs);
     }
 
     void placeOrderWithAudit(int holdMs) throws SQLException, InterruptedException {
         try (Connection order = pool.getConnection()) {
-            execute(order, "select 'order'");
+            Sql.run(order, "select 'order'");
             Thread.sleep(holdMs);
             serveRequest("select 'audit'", 0);
         }
@@ -81,15 +80,9 @@ final class IncidentCallers implements AutoCloseable {
     void payInsideTransaction(int holdMs) throws SQLException, InterruptedException {
         try (Connection connection = pool.getConnection()) {
             connection.setAutoCommit(false);
-            execute(connection, "select 'reserve stock'");
+            Sql.run(connection, "select 'reserve stock'");
             Thread.sleep(holdMs);
             connection.commit();
-        }
-    }
-
-    static void execute(Connection connection, String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
         }
     }
 

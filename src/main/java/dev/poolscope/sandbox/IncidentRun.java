@@ -1,11 +1,9 @@
 package dev.poolscope.sandbox;
 
 import dev.poolscope.database.Connector;
-import dev.poolscope.database.Dialect;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.Secret;
-import dev.poolscope.model.TargetException;
 import dev.poolscope.sandbox.Incident.Shape;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -24,7 +22,6 @@ public final class IncidentRun implements AutoCloseable {
     private final String role =
             "incident_" + Long.toHexString(ThreadLocalRandom.current().nextLong() >>> 32);
 
-    private final Connector connector = new Connector();
     private @Nullable IncidentCallers callers;
     private @Nullable Connection outsider;
 
@@ -86,14 +83,17 @@ public final class IncidentRun implements AutoCloseable {
     }
 
     private void lockTheRow() {
-        Connection connection = connector.open(login, "nightly-job");
+        Connection connection = new Connector().open(login, "nightly-job");
         outsider = connection;
-        run(
-                connection,
-                login,
-                "create table stock as select 1000000 as items",
-                "begin",
-                "update stock set items = items + 100");
+        try {
+            Sql.run(
+                    connection,
+                    "create table stock as select 1000000 as items",
+                    "begin",
+                    "update stock set items = items + 100");
+        } catch (SQLException failed) {
+            throw Sql.failure(failed, login);
+        }
     }
 
     private String endSessions(int spared) {
@@ -103,26 +103,8 @@ public final class IncidentRun implements AutoCloseable {
 
     private void asAdmin(String... statements) {
         if (admin != null) {
-            try (Connection connection = connector.open(admin, "incident-setup")) {
-                run(connection, admin, statements);
-            } catch (SQLException failed) {
-                throw failure(failed, admin);
-            }
+            Sql.run(admin, statements);
         }
-    }
-
-    private static void run(Connection connection, Login as, String... statements) {
-        try {
-            for (String sql : statements) {
-                IncidentCallers.execute(connection, sql);
-            }
-        } catch (SQLException failed) {
-            throw failure(failed, as);
-        }
-    }
-
-    private static TargetException failure(SQLException failed, Login as) {
-        return new TargetException(Dialect.forUrl(as.url()).classify(failed, as));
     }
 
     /** Stops its callers, which give back all that they hold. */

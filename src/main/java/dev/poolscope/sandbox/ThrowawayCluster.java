@@ -1,6 +1,5 @@
 package dev.poolscope.sandbox;
 
-import dev.poolscope.database.Dialect;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.Secret;
@@ -11,10 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.HexFormat;
 import java.util.Optional;
 
@@ -150,16 +145,11 @@ public final class ThrowawayCluster implements AutoCloseable {
     /** Creates a database and an ordinary role that owns it, both of this name, and returns that role's login. */
     public synchronized Login createDatabase(String name) {
         Secret password = newPassword();
-        try (Connection connection =
-                        DriverManager.getConnection(admin("postgres").url(), ADMIN, adminPassword.reveal());
-                Statement statement = connection.createStatement()) {
-            String quoted = statement.enquoteIdentifier(name, true);
-            statement.execute(
-                    "create role " + quoted + " login password " + statement.enquoteLiteral(password.reveal()));
-            statement.execute("create database " + quoted + " owner " + quoted);
-        } catch (SQLException e) {
-            throw new TargetException(Dialect.forUrl(admin(name).url()).classify(e, admin(name)));
-        }
+        String quoted = '"' + name.replace("\"", "\"\"") + '"';
+        Sql.run(
+                admin("postgres"),
+                "create role " + quoted + " login password '" + password.reveal() + "'",
+                "create database " + quoted + " owner " + quoted);
         return new Login(admin(name).url(), name, password);
     }
 

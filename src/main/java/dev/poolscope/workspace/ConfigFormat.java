@@ -46,7 +46,8 @@ public enum ConfigFormat {
             text.append(
                     switch (this) {
                         case SPRING_YAML ->
-                            "        " + springScalar(key) + ":\n          hikari:\n" + pairs(settings, "            ");
+                            "        " + YamlLines.string(key) + ":\n          hikari:\n"
+                                    + pairs(settings, "            ");
                         case SPRING_PROPERTIES ->
                             pairs(
                                     settings,
@@ -69,7 +70,7 @@ public enum ConfigFormat {
                 String key = this == HIKARI_PROPERTIES
                         ? setting.key()
                         : setting.key().replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
-                String yaml = setting.type() == Setting.Type.TEXT ? springScalar(value) : value;
+                String yaml = setting.type() == Setting.Type.TEXT ? YamlLines.string(value) : value;
                 text.append(prefix)
                         .append(key)
                         .append(this == SPRING_YAML ? ": " + yaml : "=" + escape(value))
@@ -77,12 +78,6 @@ public enum ConfigFormat {
             }
         });
         return text.toString();
-    }
-
-    /** Quotes what YAML 1.1 would turn into a number or a flag. */
-    private static String springScalar(String text) {
-        String scalar = YamlLines.scalar(text);
-        return scalar.matches("(?i)\\d.*|y|n|yes|no|on|off|true|false") ? YamlLines.quoted(text) : scalar;
     }
 
     private static String escape(String text) {

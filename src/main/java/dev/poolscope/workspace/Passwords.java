@@ -10,12 +10,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The passwords of one kind of target: typed in this run, in one environment variable, or in the keychain. */
+/** The passwords of one kind of target: typed or imported in this run, in one environment variable, or in the keychain. */
 final class Passwords {
     private final Optional<Secret> fromEnvironment;
     private final Keychain keychain;
     private final Prompt prompt;
     private final Map<String, Secret> typed = new ConcurrentHashMap<>();
+    private final Map<String, Secret> imported = new ConcurrentHashMap<>();
     private final Map<String, Secret> fromKeychain = new ConcurrentHashMap<>();
     private final Map<String, CompletableFuture<Boolean>> asking = new ConcurrentHashMap<>();
 
@@ -31,6 +32,7 @@ final class Passwords {
 
     Optional<Secret> find(String url, @Nullable String user) {
         return typed(url, user)
+                .or(() -> Optional.ofNullable(imported.get(account(url, user))))
                 .or(() -> fromEnvironment)
                 .or(() -> Optional.ofNullable(fromKeychain.computeIfAbsent(
                         account(url, user), account -> keychain.find(account).orElse(null))));
@@ -39,6 +41,10 @@ final class Passwords {
     boolean remember(String url, @Nullable String user, Secret password, boolean inKeychain) {
         typed.put(account(url, user), password);
         return !inKeychain || keychain.store(account(url, user), password);
+    }
+
+    void keepImported(String url, @Nullable String user, Secret password) {
+        imported.put(account(url, user), password);
     }
 
     /** Callers that arrive while the question is open share its answer. */

@@ -1,25 +1,18 @@
 package dev.poolscope.workspace;
 
 import dev.poolscope.model.BadInputException;
+import java.io.IOException;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.json.JsonFactory;
 
 /**
  * Recent files, window state and other small values. Reads come from memory; each change goes to disk at once, so make
@@ -27,12 +20,11 @@ import tools.jackson.core.json.JsonFactory;
  */
 public final class Preferences {
     private static final System.Logger LOG = System.getLogger(Preferences.class.getName());
-    private static final JsonFactory JSON = new JsonFactory();
     private static final String VERSION = "1";
     private static final int MOST_RECENT = 10;
 
     private final Path file;
-    private volatile Map<String, String> values;
+    private volatile Properties values;
 
     public record WindowState(double x, double y, double width, double height, boolean maximized) {}
 
@@ -42,7 +34,7 @@ public final class Preferences {
     }
 
     public static Preferences load() {
-        return at(Folders.config().resolve("preferences.json"));
+        return at(Folders.config().resolve("preferences.properties"));
     }
 
     public static Preferences at(Path file) {
@@ -50,7 +42,7 @@ public final class Preferences {
     }
 
     public Optional<String> get(String key) {
-        return Optional.ofNullable(values.get(key));
+        return Optional.ofNullable(values.getProperty(key));
     }
 
     public void put(String key, String value) {
@@ -67,7 +59,7 @@ public final class Preferences {
                 "recent",
                 Stream.concat(
                                 Stream.of(opened.toAbsolutePath().normalize().toString()),
-                                all.getOrDefault("recent", "").lines())
+                                all.getProperty("recent", "").lines())
                         .distinct()
                         .limit(MOST_RECENT)
                         .collect(Collectors.joining("\n"))));
@@ -99,41 +91,31 @@ public final class Preferences {
     }
 
     /** Starts from the disk, so that two running copies keep each other's changes. */
-    private synchronized void change(Consumer<Map<String, String>> edit) {
-        var changed = new TreeMap<>(values);
+    private synchronized void change(Consumer<Properties> edit) {
+        var changed = new Properties();
+        changed.putAll(values);
         changed.putAll(read(file));
         edit.accept(changed);
         changed.put("version", VERSION);
         values = changed;
-        var text = new StringWriter();
-        try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), text)) {
-            json.writeStartObject();
-            changed.forEach(json::writeStringProperty);
-            json.writeEndObject();
-        }
         try {
-            TextFiles.write(file, text + "\n");
-        } catch (BadInputException failure) {
+            var text = new StringWriter();
+            changed.store(text, null);
+            TextFiles.write(file, text.toString());
+        } catch (IOException | BadInputException failure) {
             LOG.log(System.Logger.Level.WARNING, failure.getMessage());
         }
     }
 
-    private static Map<String, String> read(Path file) {
-        if (!Files.exists(file)) {
-            return Map.of();
-        }
-        var found = new HashMap<String, String>();
-        try (JsonParser json = JSON.createParser(ObjectReadContext.empty(), TextFiles.bytes(file))) {
-            for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
-                if (token == JsonToken.VALUE_STRING) {
-                    found.put(json.currentName(), json.getString());
-                }
+    private static Properties read(Path file) {
+        var found = new Properties();
+        try {
+            if (Files.exists(file)) {
+                found.load(new StringReader(TextFiles.read(file)));
             }
-        } catch (JacksonException | BadInputException damaged) {
+        } catch (IOException | IllegalArgumentException | BadInputException damaged) {
             LOG.log(System.Logger.Level.WARNING, file + " is ignored: " + damaged.getMessage());
-            return Map.of();
         }
-        found.remove(null);
-        return VERSION.equals(found.get("version")) ? found : Map.of();
+        return VERSION.equals(found.getProperty("version")) ? found : new Properties();
     }
 }

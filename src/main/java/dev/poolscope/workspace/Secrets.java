@@ -4,16 +4,19 @@ import dev.poolscope.model.Login;
 import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.Secret;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds passwords. One typed in this run wins, since it answers a refusal. After it come the URL, the workspace's
- * reference, {@code POOLSCOPE_PASSWORD}, the keychain and {@code .pgpass}. Look-ups may block, so keep them off the FX
+ * reference, an imported file, {@code POOLSCOPE_PASSWORD}, the keychain and {@code .pgpass}. Look-ups may block, so keep them off the FX
  * thread.
  */
 public final class Secrets {
@@ -160,6 +163,20 @@ public final class Secrets {
     /** Keeps a database password for this run. False when the keychain was wanted too and is not available. */
     public boolean remember(String url, @Nullable String user, Secret password, boolean inKeychain) {
         return databases.remember(JdbcUrls.split(url).url(), user, password, inKeychain);
+    }
+
+    /** Keeps the passwords that imported files hold for this run. A stale one never displaces one that is in use. */
+    public void keepImported(List<Login> imported, List<ServerSpec> servers) {
+        Set<String> inUse = servers.stream()
+                .map(server -> Passwords.account(server.url(), null))
+                .collect(Collectors.toSet());
+        for (Login login : imported) {
+            if (login.password() != null
+                    && (!inUse.contains(Passwords.account(login.url(), null))
+                            || databasePassword(login.url(), login.user()) == null)) {
+                databases.keepImported(login.url(), login.user(), login.password());
+            }
+        }
     }
 
     /** For HTTP and JMX, which never get a database password. Never prompts. */

@@ -10,7 +10,7 @@ final class SystemKeychain implements Keychain {
     private static final String SERVICE = "Poolscope";
 
     /** Opening a keychain is slow and may ask to unlock it, so it is opened only for accounts noted here. */
-    private final Preferences stored = Preferences.at(Folders.config().resolve("keychain-accounts.json"));
+    private final Preferences stored = Preferences.at(Folders.config().resolve("keychain-accounts.properties"));
 
     @Override
     public Optional<Secret> find(String account) {

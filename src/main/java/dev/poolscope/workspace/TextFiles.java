@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Locale;
-import java.util.UUID;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Bounded reads and atomic writes of small text files. */
@@ -57,7 +56,8 @@ public final class TextFiles {
             if (exists && !Files.isWritable(target)) {
                 throw new AccessDeniedException(file.toString());
             }
-            Path draft = target.resolveSibling("." + target.getFileName() + "." + UUID.randomUUID() + ".tmp");
+            Drafts.removeAbandoned(target);
+            Path draft = Drafts.beside(target);
             try {
                 try (FileChannel channel =
                         FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {

@@ -52,7 +52,11 @@ public record Workspace(
 
     /** Adds the server, or replaces the one of that name. */
     public Workspace withServer(ServerSpec server) {
-        return new Workspace(mode, put(servers, server, ServerSpec::name), pools, sources, defaultPool, findings);
+        return withServers(put(servers, server, ServerSpec::name));
+    }
+
+    public Workspace withServers(List<ServerSpec> newServers) {
+        return new Workspace(mode, newServers, pools, sources, defaultPool, findings);
     }
 
     /** Refuses while pools use the server; sources only lose their link to it. */

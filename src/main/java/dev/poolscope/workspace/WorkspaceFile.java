@@ -4,17 +4,15 @@ import dev.poolscope.model.BadInputException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** A workspace on disk. */
 public final class WorkspaceFile {
     private final Path path;
     private volatile Workspace workspace;
-    /** The file as it was last seen; null when there was none. */
-    private @Nullable String seen;
+    /** The file as it was last seen. */
+    private String seen;
 
-    private WorkspaceFile(Path path, @Nullable String seen, Workspace workspace) {
+    private WorkspaceFile(Path path, String seen, Workspace workspace) {
         this.path = path;
         this.seen = seen;
         this.workspace = workspace;
@@ -22,19 +20,15 @@ public final class WorkspaceFile {
 
     /** Throws {@link BadInputException} with the line and the cause. */
     public static WorkspaceFile open(Path path) {
+        Drafts.removeAbandoned(path);
         String text = TextFiles.read(path);
         return new WorkspaceFile(path, text, WorkspaceReader.read(path.toString(), text));
     }
 
-    /** An empty workspace that is first written by {@link #save}, which refuses to replace a file that is there. */
-    public static WorkspaceFile create(Path path) {
-        return new WorkspaceFile(path, null, Workspace.EMPTY);
-    }
-
     /** Writes a workspace over whatever is there, for when the user has agreed to that. */
     public static WorkspaceFile replace(Path path, Workspace workspace) {
-        WorkspaceFile file = create(path);
-        file.write(file.render("", workspace), workspace);
+        var file = new WorkspaceFile(path, "", Workspace.EMPTY);
+        file.write(file.render(workspace), workspace);
         return file;
     }
 
@@ -57,13 +51,15 @@ public final class WorkspaceFile {
     }
 
     /**
-     * Saves atomically, changing only the lines that differ. Throws {@link OutsideEditException} rather than overwrite
-     * an edit, and {@link BadInputException} for a workspace that holds a password or could not be opened again.
+     * Saves atomically, changing only the lines that differ. Throws {@link BadInputException} rather than overwrite
+     * an outside edit, and for a workspace that holds a password or could not be opened again.
      */
     public synchronized void save(Workspace next) {
-        String text = render(Objects.requireNonNullElse(seen, ""), next);
+        String text = render(next);
         if (changedOnDisk()) {
-            throw seen == null ? new BadInputException(path + " already exists.") : new OutsideEditException(path);
+            throw new BadInputException(
+                    path
+                            + " was changed outside Poolscope, so it was not overwritten; open it again, or save under another name.");
         }
         write(text, next);
     }
@@ -79,15 +75,15 @@ public final class WorkspaceFile {
         workspace = next;
     }
 
-    private String render(String current, Workspace next) {
-        String old = current.replaceAll("\r\n?", "\n").replaceFirst("(?<=[^\n])\\z", "\n");
+    private String render(Workspace next) {
+        String old = seen.replaceAll("\r\n?", "\n").replaceFirst("(?<=[^\n])\\z", "\n");
         Tree.Branch wanted = Tree.of(next);
         // The file's own order of entries, which may differ from that of the workspace last saved.
         Tree.Branch present = Tree.of(WorkspaceReader.read(path.toString(), old));
         String text = YamlPatch.apply(old, present, wanted)
                 .filter(patched -> holds(patched, wanted))
                 .orElseGet(() -> afresh(old, wanted));
-        return current.contains("\r\n") ? text.replace("\n", "\r\n") : text;
+        return seen.contains("\r\n") ? text.replace("\n", "\r\n") : text;
     }
 
     private static boolean holds(String text, Tree.Branch wanted) {

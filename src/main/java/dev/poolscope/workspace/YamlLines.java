@@ -1,15 +1,21 @@
 package dev.poolscope.workspace;
 
-import java.util.Locale;
+import java.io.StringWriter;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import tools.jackson.core.io.JsonStringEncoder;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.nodes.NodeId;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Writes a {@link Tree} as block YAML with every value on one line, so that it can be spliced into a user's file. */
 final class YamlLines {
-    private static final Pattern PLAIN = Pattern.compile("[\\p{L}\\p{N}_/$(][\\p{L}\\p{N}_/$(){}.:;=?&@+*%,~\\\\ -]*");
-    private static final Pattern NOT_PLAIN = Pattern.compile("(?i)^null$|: |[: ]$");
-    private static final Pattern UNPRINTABLE = Pattern.compile("[\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffe\\uffff]");
+    private static final Resolver RESOLVER = new Resolver();
+    private static final Pattern LINE_BREAK = Pattern.compile("\\R");
 
     private YamlLines() {}
 
@@ -35,19 +41,24 @@ final class YamlLines {
                 + children((Tree.Branch) entry, dashColumn + 2).stripLeading();
     }
 
+    /** A workspace reads every value as typed, so only what would read as null or as a merge needs quotes. */
     static String scalar(String value) {
-        return PLAIN.matcher(value).matches() && !NOT_PLAIN.matcher(value).find() ? value : quoted(value);
+        Tag implied = RESOLVER.resolve(NodeId.scalar, value, true);
+        return emit(value, Set.of(Tag.INT, Tag.FLOAT, Tag.BOOL).contains(implied) ? implied : Tag.STR);
     }
 
-    static String quoted(String value) {
-        var quoted = new StringBuilder();
-        JsonStringEncoder.getInstance().quoteAsString(value, quoted);
-        return '"'
-                + UNPRINTABLE
-                        .matcher(quoted)
-                        .replaceAll(match -> String.format(
-                                Locale.ROOT, "\\\\u%04x", (int) match.group().charAt(0)))
-                + '"';
+    /** For other readers, which would turn {@code 010} into a number and {@code no} into a flag. */
+    static String string(String value) {
+        return emit(value, Tag.STR);
+    }
+
+    private static String emit(String value, Tag tag) {
+        var options = new DumperOptions();
+        options.setSplitLines(false);
+        ScalarStyle style = LINE_BREAK.matcher(value).find() ? ScalarStyle.DOUBLE_QUOTED : ScalarStyle.PLAIN;
+        var text = new StringWriter();
+        new Yaml(options).serialize(new ScalarNode(tag, value, null, null, style), text);
+        return text.toString().substring(0, text.getBuffer().length() - 1);
     }
 
     private static String children(Tree.Branch branch, int indent) {

@@ -45,4 +45,15 @@ class ImportCommandTest {
         CliRun.of("import", sample("ucp.yml"), "-o", workspace.toString(), "--force");
         assertThat(WorkspaceFile.open(workspace).workspace().pools()).hasSize(1);
     }
+
+    @Test
+    void theImportedFileIsNeverReplacedThroughALink() throws IOException {
+        Path application = Files.copy(Path.of(sample("profiles.yml")), folder.resolve("application.yml"));
+        Path link = Files.createSymbolicLink(folder.resolve("shop.yml"), application);
+
+        assertThat(CliRun.of("import", application.toString(), "-o", link.toString(), "--force")
+                        .exit())
+                .isEqualTo(2);
+        assertThat(application).hasSameTextualContentAs(Path.of(sample("profiles.yml")));
+    }
 }

@@ -19,23 +19,23 @@ class OwnFilesTest {
     Path folder;
 
     @Test
-    void preferencesKeepTheirFormatAndEachOthersChanges() {
-        Path file = folder.resolve("preferences.json");
+    void preferencesKeepTheirFormatAndEachOthersChanges() throws IOException {
+        Path file = folder.resolve("preferences.properties");
         Preferences one = Preferences.at(file);
         Preferences other = Preferences.at(file);
         one.addRecent(Path.of("/a.yml"));
         other.addRecent(Path.of("/b.yml"));
         one.addRecent(Path.of("/a.yml"));
         other.setWindow(new Preferences.WindowState(-5, 20, 1440, 900, true));
-        assertThat(file)
-                .hasContent("{\"recent\":\"/a.yml\\n/b.yml\",\"version\":\"1\",\"window\":\"-5 20 1440 900 true\"}");
+        assertThat(Files.readAllLines(file))
+                .endsWith("recent=/a.yml\\n/b.yml", "version=1", "window=-5 20 1440 900 true");
         assertThat(Preferences.at(file).recentFiles()).containsExactly(Path.of("/a.yml"), Path.of("/b.yml"));
         assertThat(Preferences.at(file).window()).contains(new Preferences.WindowState(-5, 20, 1440, 900, true));
     }
 
     @Test
     void damagedPreferencesStartAfresh() throws IOException {
-        assertThat(Preferences.at(Files.writeString(folder.resolve("preferences.json"), "{\"recent\": "))
+        assertThat(Preferences.at(Files.writeString(folder.resolve("preferences.properties"), "recent=\\u12"))
                         .recentFiles())
                 .isEmpty();
     }

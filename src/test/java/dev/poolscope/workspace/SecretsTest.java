@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -124,6 +125,25 @@ class SecretsTest {
         assertThat(clean).isEqualTo(SERVER);
         assertThat(secrets.login(clean))
                 .isEqualTo(new Login(URL, "app", new Secret("one"), Map.of("sslpassword", "two")));
+    }
+
+    @Test
+    void anImportedPasswordDisplacesNoneThatIsInUse() {
+        env.putAll(Map.of("APP", "referenced", "POOLSCOPE_PASSWORD", "environment"));
+        var referring = new ServerSpec("erp", "jdbc:h2:mem:erp", "app", "${APP}", null, null, Map.of());
+        Secrets secrets = secrets(Prompt.NONE);
+        var stale = new Secret("imported");
+
+        secrets.keepImported(
+                List.of(
+                        new Login(URL + "2", "app", stale),
+                        new Login(referring.url(), "app", stale),
+                        new Login("jdbc:h2:mem:new", "app", stale)),
+                List.of(SERVER, referring));
+
+        assertThat(secrets.login(SERVER).password()).isEqualTo(new Secret("environment"));
+        assertThat(secrets.login(referring).password()).isEqualTo(new Secret("referenced"));
+        assertThat(secrets.databasePassword("jdbc:h2:mem:new", "app")).isEqualTo(stale);
     }
 
     @Test

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkspaceFileTest {
     private static final String COMMENTED = """
@@ -73,7 +75,7 @@ class WorkspaceFileTest {
         assertThat(workspace.pools().getFirst().settings().duration(Setting.CONNECTION_TIMEOUT))
                 .hasSeconds(5);
         assertThat(workspace.findings().mute()).containsExactly("oversized");
-        WorkspaceFile.create(folder.resolve("copy.yml")).save(workspace);
+        WorkspaceFile.replace(folder.resolve("copy.yml"), workspace);
         assertThat(folder.resolve("copy.yml")).hasSameTextualContentAs(golden);
     }
 
@@ -155,10 +157,24 @@ class WorkspaceFileTest {
     void anOutsideEditIsNeverOverwritten() throws IOException {
         WorkspaceFile file = open(COMMENTED);
         Files.writeString(file.path(), COMMENTED + "# mine\n");
-        assertThatThrownBy(() -> file.save(Workspace.EMPTY)).isInstanceOf(OutsideEditException.class);
-        assertThatThrownBy(() -> WorkspaceFile.create(file.path()).save(Workspace.EMPTY))
-                .hasMessageContaining("already exists");
+        assertThatThrownBy(() -> file.save(Workspace.EMPTY)).hasMessageContaining("changed outside");
         assertThat(file.path()).hasContent(COMMENTED + "# mine\n");
+    }
+
+    @Test
+    void theDraftsOfKilledSavesGoAtTheNextOpenOrSave() throws IOException {
+        Path ofDeadProcess = Files.createFile(folder.resolve(".poolscope-2000000000-" + UUID.randomUUID() + ".tmp"));
+        Path underWay = Files.createFile(Drafts.beside(ofDeadProcess));
+        Path usersOwn = Files.createFile(folder.resolve(".poolscope-2000000000-notes.tmp"));
+
+        WorkspaceFile file = open(COMMENTED);
+        assertThat(ofDeadProcess).doesNotExist();
+        assertThat(underWay).exists();
+
+        assertThat(underWay.toFile().setLastModified(0)).isTrue();
+        file.save(Workspace.EMPTY);
+        assertThat(folder.toFile().listFiles())
+                .containsExactlyInAnyOrder(file.path().toFile(), usersOwn.toFile());
     }
 
     @Test
@@ -174,8 +190,7 @@ class WorkspaceFileTest {
                         Workspace.EMPTY.withServer(new ServerSpec(
                                 "a", "jdbc:h2:mem:a", "u", null, null, null, Map.of("sslpassword", "hunter2"))),
                         Workspace.EMPTY.withSource(new SourceSpec("a", "http://u:hunter2@h/metrics", null, Map.of())))
-                .forEach(workspace -> assertThatThrownBy(
-                                () -> WorkspaceFile.create(path).save(workspace))
+                .forEach(workspace -> assertThatThrownBy(() -> WorkspaceFile.replace(path, workspace))
                         .hasMessageContaining("holds a secret")
                         .hasMessageNotContaining("hunter2"));
         assertThat(folder).isEmptyDirectory();
@@ -210,6 +225,30 @@ class WorkspaceFileTest {
         Workspace workspace = Workspace.EMPTY.withServer(new ServerSpec("a", "jdbc:h2:mem:a", text));
         assertThat(WorkspaceReader.read("", YamlLines.document(Tree.of(workspace))))
                 .isEqualTo(workspace);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "null",
+                "~",
+                "<<",
+                "010",
+                "no",
+                "1e3",
+                "2027-01-02",
+                "- a",
+                "a: b",
+                "a #b",
+                "---",
+                "a\r\nb",
+                " a",
+                "*",
+                "!",
+                "\u0085"
+            })
+    void textThatLooksLikeYamlSurvivesWriting(String text) {
+        anyTextSurvivesWriting(text);
     }
 
     @Property(seed = "1", tries = 1_000)

@@ -184,7 +184,7 @@ final class ImportDialog {
     private void confirm() {
         List<ImportedPool> pools = preview.chosen();
         sheet.work(
-                () -> Imports.prepare(context.workbench(), pools),
+                () -> Imports.changeFor(context.workbench(), pools),
                 prepared -> prepared.ifPresentOrElse(
                         change -> context.changes().submit(sheet, change, _ -> context.showScreen(ScreenContext.POOLS)),
                         () -> sheet.banner()

@@ -2,6 +2,7 @@ package dev.poolscope.workspace.importing;
 
 import dev.poolscope.model.Setting;
 import dev.poolscope.workspace.Spelling;
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -19,7 +20,8 @@ record CsvColumn(String heading, String meaning, String unit) {
     private static final Map<String, String> MEANINGS = meanings();
 
     static CsvColumn of(String heading) {
-        Matcher withUnit = UNIT.matcher(heading.length() > 100 ? "" : heading);
+        String plain = Normalizer.normalize(heading.length() > 100 ? "" : heading, Normalizer.Form.NFKC);
+        Matcher withUnit = UNIT.matcher(plain);
         if (withUnit.matches()) {
             String meaning = MEANINGS.getOrDefault(Spelling.fold(withUnit.group(1)), "");
             if (Setting.byKey(meaning)
@@ -28,7 +30,7 @@ record CsvColumn(String heading, String meaning, String unit) {
                 return new CsvColumn(heading, meaning, withUnit.group(2));
             }
         }
-        return new CsvColumn(heading, MEANINGS.getOrDefault(Spelling.fold(heading), ""), "");
+        return new CsvColumn(heading, MEANINGS.getOrDefault(Spelling.fold(plain), ""), "");
     }
 
     boolean isKnown() {
@@ -43,7 +45,7 @@ record CsvColumn(String heading, String meaning, String unit) {
                         "url", "url jdbcurl jdbc connectionurl connectionstring databaseurl",
                         "user", "user username login",
                         "password", "password passwd pwd",
-                        "schema", "schema schemaname",
+                        "schema", "schema schemas schemaname nspname",
                         "maximumPoolSize",
                                 "max maximum size poolsize maxsize maximumsize maxpoolsize maxconnections"
                                         + " maximumconnections connections",

@@ -1,7 +1,9 @@
 package dev.poolscope.workspace.importing;
 
 import dev.poolscope.model.Setting;
+import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
@@ -51,7 +53,9 @@ final class CsvPools {
 
     private void row(CsvTable.Row row) {
         List<CsvColumn> columns = table.columns();
-        if (row.cells().equals(table.heading().cells())) {
+        // psql and SQL*Plus underline their headings.
+        if (row.cells().equals(table.heading().cells())
+                || row.cells().stream().allMatch(cell -> cell.matches("[-+ ]*"))) {
             return;
         }
         String first =
@@ -99,7 +103,8 @@ final class CsvPools {
                 ? placeholders.resolveSecret(cell, place)
                 : placeholders.resolve(cell, place);
         switch (column.meaning()) {
-            case "name" -> draft.name = text.replaceAll("[\\s\\p{Cc}]+", " ");
+            case "name" ->
+                draft.name = Normalizer.normalize(text, Normalizer.Form.NFC).replaceAll("[\\s\\p{Cc}]+", " ");
             case "url" -> draft.url(text, place);
             case "user" -> draft.user = text;
             case "password" -> draft.password(text, place);
@@ -112,9 +117,12 @@ final class CsvPools {
         }
     }
 
-    /** Spreadsheets write 10 as 10.0, 10,00 or '10, by the cell's format. */
-    private static String number(CsvColumn column, String text, Place place) {
-        if (text.matches("[1-9]\\d{0,2}[.,]\\d{3}")) {
+    /** Spreadsheets write 10 as 10.0, 10,00, 1.0E+01 or '10, by the cell's format. */
+    private static String number(CsvColumn column, String cell, Place place) {
+        String text = Normalizer.normalize(cell, Normalizer.Form.NFKC);
+        if (text.matches("\\d+([.,]\\d+)?[eE][+-]?\\d\\d?")) {
+            text = new BigDecimal(text.replace(',', '.')).toPlainString();
+        } else if (text.matches("[1-9]\\d{0,2}[.,]\\d{3}")) {
             throw place.error("'" + text + "' under '" + column.heading()
                     + "' could be thousands or decimals; write it without a separator.");
         }

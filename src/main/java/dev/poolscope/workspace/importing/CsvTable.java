@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 record CsvTable(Row heading, List<CsvColumn> columns, List<Row> rows) {
     private static final int LATEST_HEADING = 50;
     private static final Pattern PADDING =
-            Pattern.compile("^[\\s\\p{Z}\\p{Cf}]++|(?<![\\s\\p{Z}\\p{Cf}])[\\s\\p{Z}\\p{Cf}]++$");
+            Pattern.compile("^[\\s\\p{Z}\\p{Cf}\\p{Cc}]++|(?<![\\s\\p{Z}\\p{Cf}\\p{Cc}])[\\s\\p{Z}\\p{Cf}\\p{Cc}]++$");
 
     record Row(Place place, List<String> cells) {
         long filled() {
@@ -29,7 +29,7 @@ record CsvTable(Row heading, List<CsvColumn> columns, List<Row> rows) {
             for (Row row : rows(file, text, candidate, LATEST_HEADING)) {
                 var table = new CsvTable(
                         row, row.cells().stream().map(CsvColumn::of).toList(), List.of());
-                if (table.known() > (best == null ? 1 : best.known())) {
+                if (table.isHeading() && (best == null || table.known() > best.known())) {
                     best = table;
                     separator = candidate;
                 }
@@ -37,8 +37,8 @@ record CsvTable(Row heading, List<CsvColumn> columns, List<Row> rows) {
         }
         if (best == null) {
             throw new Place(file.toString(), 0)
-                    .error("no heading row was found; it needs at least two of Name, URL, User, Schema and Maximum"
-                            + " pool size.");
+                    .error(
+                            "no heading row was found; it needs Schema alone, or at least two of Name, URL, User, Schema and Maximum pool size.");
         }
         int headingLine = best.heading().place().line();
         return new CsvTable(
@@ -47,6 +47,12 @@ record CsvTable(Row heading, List<CsvColumn> columns, List<Row> rows) {
                 rows(file, text, separator, 2 * Reading.MOST_POOLS).stream()
                         .filter(row -> row.place().line() > headingLine)
                         .toList());
+    }
+
+    /** One known word could be a title, unless it heads a plain list of schemas. */
+    private boolean isHeading() {
+        return known() > 1
+                || (columns.size() == 1 && columns.getFirst().meaning().equals("schema"));
     }
 
     private long known() {

@@ -5,10 +5,12 @@ import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.UrlParameters;
 import dev.poolscope.workspace.Workspace;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -19,6 +21,7 @@ public final class Merge {
     private final Map<String, ServerSpec> servers = new LinkedHashMap<>();
     private final Map<String, ServerSpec> byUrl = new HashMap<>();
     private final Map<String, PoolDefinition> pools = new LinkedHashMap<>();
+    private final Set<String> importedNames = new HashSet<>();
     private final Names serverNames;
     private final Names poolNames;
 
@@ -40,14 +43,9 @@ public final class Merge {
         all.stream()
                 .collect(Collectors.groupingBy(each -> each.login().url(), LinkedHashMap::new, Collectors.toList()))
                 .forEach(merge::addServer);
+        imported.forEach(pool -> merge.importedNames.add(pool.name()));
         all.forEach(merge::addPool);
-        return new Workspace(
-                workspace.mode(),
-                List.copyOf(merge.servers.values()),
-                List.copyOf(merge.pools.values()),
-                workspace.sources(),
-                workspace.defaultPool(),
-                workspace.findings());
+        return workspace.withServers(List.copyOf(merge.servers.values())).withPools(List.copyOf(merge.pools.values()));
     }
 
     /** URLs that differ only in {@code currentSchema} are one server. */
@@ -92,10 +90,8 @@ public final class Merge {
     private void addPool(Addressed each) {
         ServerSpec login = each.login();
         ServerSpec server = Objects.requireNonNull(byUrl.get(login.url()));
-        PoolDefinition present = pools.get(each.pool().name());
-        if (present != null
-                && present.server().equals(server.name())
-                && Objects.equals(present.schema(), each.schema())) {
+        PoolDefinition present = present(each, server);
+        if (present != null) {
             pools.put(present.name(), present.withSettings(each.pool().settings()));
             return;
         }
@@ -115,5 +111,20 @@ public final class Merge {
                         each.pool().settings(),
                         own,
                         false));
+    }
+
+    /** An earlier import may have given the pool a suffix, since another had its name. */
+    private @Nullable PoolDefinition present(Addressed each, ServerSpec server) {
+        String name = each.pool().name();
+        PoolDefinition found = pools.get(name);
+        for (int suffix = 2; found != null; suffix++) {
+            if (found.server().equals(server.name())
+                    && Objects.equals(found.schema(), each.schema())
+                    && (found.name().equals(name) || !importedNames.contains(found.name()))) {
+                return found;
+            }
+            found = pools.get(Names.suffixed(name, suffix));
+        }
+        return null;
     }
 }

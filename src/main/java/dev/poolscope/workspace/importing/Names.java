@@ -18,8 +18,12 @@ final class Names {
     String claim(String wanted) {
         String name = wanted;
         while (!taken.add(name)) {
-            name = wanted + "-" + (lastSuffix.merge(wanted, 1, Integer::sum) + 1);
+            name = suffixed(wanted, lastSuffix.merge(wanted, 1, Integer::sum) + 1);
         }
         return name;
+    }
+
+    static String suffixed(String name, int suffix) {
+        return name + "-" + suffix;
     }
 }

@@ -93,7 +93,7 @@ class ImporterTest {
         assertThat(warningsAt(result, 6)).contains("only if the application binds it", "10");
         assertThat(result.pools().getFirst().password()).isEqualTo(new Secret("tiger"));
         Path saved = folder.resolve("workspace.yml");
-        WorkspaceFile.create(saved).save(Merge.into(Workspace.EMPTY, result.usable()));
+        WorkspaceFile.replace(saved, Merge.into(Workspace.EMPTY, result.usable()));
         assertThat(result + Files.readString(saved)).doesNotContain("tiger").contains("${ARCHIVE_URL}", "user: ledger");
     }
 
@@ -343,6 +343,27 @@ class ImporterTest {
     }
 
     @Test
+    void numbersAndHeadingsReadTheSameInAnyNotation() throws IOException {
+        ImportResult result =
+                read(file("pools.csv", "Name,URL,Max,Connection timeout（s）\nzoe\u0308\0,jdbc:h2:mem:a,１２,2.5E+00"));
+
+        assertThat(sizes(result)).containsExactly("zoë 12/12");
+        assertThat(result.pools().getFirst().settings().duration(Setting.CONNECTION_TIMEOUT))
+                .hasMillis(2_500);
+    }
+
+    @Test
+    void aListOfSchemasAsPsqlPrintsItNeedsOnlyAUrl() throws IOException {
+        Path list = file("schemas.txt", " nspname \n----------\n tenant_a\n user\n(2 rows)\n");
+
+        ImportResult result = Importer.read(
+                new ImportRequest(List.of(list), List.of(), Map.of("url", "jdbc:h2:mem:a"), Map.of(), false));
+
+        assertThat(result.usable()).extracting(ImportedPool::schema).containsExactly("tenant_a", "user");
+        assertThat(read(list).unresolved()).containsExactly("url");
+    }
+
+    @Test
     void importingAgainUpdatesAndNeverReplacesAnotherPool() throws IOException {
         Workspace first =
                 Merge.into(Workspace.EMPTY, read(sample("profiles.yml")).usable());
@@ -358,6 +379,7 @@ class ImporterTest {
         assertThat(both.pools())
                 .extracting(PoolDefinition::name, PoolDefinition::server, PoolDefinition::schema)
                 .containsExactly(tuple("shop", "shop", null), tuple("shop-2", "other", "eu"));
+        assertThat(Merge.into(both, read(folder.resolve("shop.csv")).usable())).isEqualTo(both);
     }
 
     @Test

@@ -1,0 +1,44 @@
+package dev.poolscope.workspace;
+
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The hidden files in which saves are prepared. A name holds its writer's pid, by which an abandoned one is told. */
+final class Drafts {
+    private static final System.Logger LOG = System.getLogger(Drafts.class.getName());
+    private static final Pattern NAME = Pattern.compile("\\.poolscope-(\\d{1,10})-[0-9a-f-]{36}\\.tmp");
+
+    /** No save takes this long, so the pid has passed to another process. */
+    private static final Duration LONGEST_SAVE = Duration.ofMinutes(10);
+
+    private Drafts() {}
+
+    static Path beside(Path file) {
+        return file.resolveSibling(".poolscope-" + ProcessHandle.current().pid() + "-" + UUID.randomUUID() + ".tmp");
+    }
+
+    /** Removes what killed saves have left in the file's folder. */
+    static void removeAbandoned(Path file) {
+        try (DirectoryStream<Path> drafts = Files.newDirectoryStream(
+                (Files.exists(file) ? file.toRealPath() : file.toAbsolutePath()).resolveSibling(""),
+                Drafts::isAbandoned)) {
+            drafts.forEach(draft -> draft.toFile().delete());
+        } catch (IOException | DirectoryIteratorException unlisted) {
+            LOG.log(System.Logger.Level.DEBUG, "The folder of " + file + " cannot be listed");
+        }
+    }
+
+    private static boolean isAbandoned(Path file) {
+        Matcher name = NAME.matcher(String.valueOf(file.getFileName()));
+        return name.matches()
+                && (ProcessHandle.of(Long.parseLong(name.group(1))).isEmpty()
+                        || System.currentTimeMillis() - file.toFile().lastModified() > LONGEST_SAVE.toMillis());
+    }
+}
