@@ -1,18 +1,13 @@
 package dev.poolscope.bench;
 
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.metrics.MetricsTrackerFactory;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.Metric;
+import dev.poolscope.model.Secret;
 import dev.poolscope.remote.agent.JvmSources;
 import dev.poolscope.source.PoolSource;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
-import io.micrometer.core.instrument.Meter;
-import io.micrometer.core.instrument.config.MeterFilter;
-import io.micrometer.core.instrument.distribution.DistributionStatisticConfig;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -150,14 +145,11 @@ public final class AttachedBench {
         private Application() {}
 
         static void main(String[] arguments) throws Exception {
-            var config = new HikariConfig();
-            config.setJdbcUrl(System.getenv("DB_URL"));
-            config.setUsername(System.getenv("DB_USER"));
-            config.setPassword(System.getenv("DB_PASSWORD"));
-            config.setMaximumPoolSize(2);
-            config.setMetricRegistry(arguments[0].startsWith("micrometer") ? withPercentiles() : null);
+            var login = new Login(
+                    System.getenv("DB_URL"), System.getenv("DB_USER"), new Secret(System.getenv("DB_PASSWORD")));
+            MetricsTrackerFactory tracker = arguments[0].startsWith("micrometer") ? MicrometerPeer.tracker() : null;
             var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-            try (var pool = new HikariDataSource(config);
+            try (var pool = MicrometerPeer.pool("shop", login, tracker);
                     ExecutorService callers = Executors.newFixedThreadPool(2)) {
                 for (String line = input.readLine(); line != null; line = input.readLine()) {
                     int threads = Integer.parseInt(line);
@@ -178,20 +170,6 @@ public final class AttachedBench {
                 }
             }
             return borrows;
-        }
-
-        private static PrometheusMeterRegistry withPercentiles() {
-            var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-            registry.config().meterFilter(new MeterFilter() {
-                @Override
-                public DistributionStatisticConfig configure(Meter.Id id, DistributionStatisticConfig config) {
-                    return DistributionStatisticConfig.builder()
-                            .percentiles(0.5, 0.99)
-                            .build()
-                            .merge(config);
-                }
-            });
-            return registry;
         }
     }
 }

@@ -1,21 +1,16 @@
 package dev.poolscope.bench;
 
-import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.metrics.micrometer.MicrometerMetricsTrackerFactory;
+import com.zaxxer.hikari.metrics.MetricsTrackerFactory;
 import dev.poolscope.database.Connector;
 import dev.poolscope.engine.Engine;
+import dev.poolscope.engine.Unrouted;
 import dev.poolscope.history.History;
 import dev.poolscope.model.Login;
 import dev.poolscope.monitor.Monitor;
 import dev.poolscope.testing.OneLogin;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.Workbenches;
-import io.micrometer.core.instrument.Meter;
-import io.micrometer.core.instrument.config.MeterFilter;
-import io.micrometer.core.instrument.distribution.DistributionStatisticConfig;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -79,7 +74,7 @@ public class MeteringBench {
             case "bare", "bare-84" -> direct(hikari(keys, false));
             case "micrometer" -> direct(hikari(keys, true));
             case "spring-84" -> spring(keys, hikari(keys, true));
-            case "poolscope" -> direct(new DataSource[] {engine(keys).unrouted(keys[0])});
+            case "poolscope" -> direct(new DataSource[] {Unrouted.pool(engine(keys), keys[0])});
             default -> direct(Stream.of(keys).map(engine(keys).router()::forKey).toArray(DataSource[]::new));
         };
     }
@@ -122,30 +117,12 @@ public class MeteringBench {
     }
 
     private DataSource[] hikari(String[] keys, boolean metered) {
-        var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        registry.config().meterFilter(new MeterFilter() {
-            @Override
-            public DistributionStatisticConfig configure(Meter.Id id, DistributionStatisticConfig config) {
-                return DistributionStatisticConfig.builder()
-                        .percentiles(0.5, 0.99)
-                        .build()
-                        .merge(config);
-            }
-        });
-        return Stream.of(keys)
-                .map(key -> {
-                    var config = new HikariConfig();
-                    config.setPoolName(key);
-                    config.setJdbcUrl(login.url());
-                    config.setUsername(login.user());
-                    config.setPassword(login.password().reveal());
-                    config.setMaximumPoolSize(2);
-                    config.setMetricsTrackerFactory(metered ? new MicrometerMetricsTrackerFactory(registry) : null);
-                    var pool = new HikariDataSource(config);
-                    opened.add(pool);
-                    return pool;
-                })
-                .toArray(DataSource[]::new);
+        MetricsTrackerFactory tracker = metered ? MicrometerPeer.tracker() : null;
+        List<HikariDataSource> pools = Stream.of(keys)
+                .map(key -> MicrometerPeer.pool(key, login, tracker))
+                .toList();
+        opened.addAll(pools);
+        return pools.toArray(DataSource[]::new);
     }
 
     private Engine engine(String[] keys) {
