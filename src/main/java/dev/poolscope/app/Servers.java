@@ -60,6 +60,10 @@ final class Servers implements Logins, AutoCloseable {
         return find(name).map(server -> logIn(server.spec, server.link));
     }
 
+    void logInToAll() {
+        byName.keySet().stream().sorted().forEach(this::logIn);
+    }
+
     /** Tries the pools' login and then the monitor's, on connections of their own. */
     ServerState test(ServerSpec spec) {
         if (spec.monitorUser() != null) {

@@ -8,7 +8,6 @@ import dev.poolscope.engine.Engine;
 import dev.poolscope.history.History;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Durations;
-import dev.poolscope.model.Fault;
 import dev.poolscope.model.FleetSnapshot;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.Mode;
@@ -16,7 +15,6 @@ import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.RoutingCounts;
 import dev.poolscope.model.ServerState;
-import dev.poolscope.model.SourceStatus;
 import dev.poolscope.monitor.Monitor;
 import dev.poolscope.workspace.Folders;
 import dev.poolscope.workspace.Secrets;
@@ -25,9 +23,7 @@ import dev.poolscope.workspace.Workspace;
 import dev.poolscope.workspace.WorkspaceFile;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -59,9 +55,6 @@ public final class Workbench implements AutoCloseable {
         }
     }
 
-    /** Attaching to a JVM or logging in across a network may take this long. */
-    private static final Duration FIRST_ANSWER = Duration.ofSeconds(20);
-
     private final Secrets secrets;
     private final Connector connector = new Connector();
     private final History history = new History();
@@ -72,9 +65,9 @@ public final class Workbench implements AutoCloseable {
     private final LiveTargets targets;
     private final Journal journal;
     private final Control control;
-    private final Shutdown shutdown;
+    private final FirstContact contact;
+    private final Parts parts;
     private final List<Consumer<PoolId>> timeoutListeners = new CopyOnWriteArrayList<>();
-    private final Map<Class<?>, AutoCloseable> services = new HashMap<>();
 
     /** Its pools are as they were opened; the engine has the current ones. */
     private volatile Workspace workspace;
@@ -92,7 +85,8 @@ public final class Workbench implements AutoCloseable {
         targets = new LiveTargets(this::mode, engine, servers, attachments, monitor);
         journal = new Journal(options.journal());
         control = new Control(targets, journal, Control.STOP_GRACE);
-        shutdown = new Shutdown(List.of(control, monitor, attachments, engine, servers));
+        contact = new FirstContact(servers, attachments, monitor);
+        parts = new Parts(List.of(control, monitor, attachments, engine, servers));
     }
 
     public static Workbench open(WorkspaceFile file, Options options) {
@@ -228,25 +222,13 @@ public final class Workbench implements AutoCloseable {
 
     /** Waits until every source and server has answered or failed, asking for the passwords that are refused. */
     public FleetSnapshot connect() {
-        workspace.servers().forEach(server -> servers.logIn(server.name()));
-        FleetSnapshot snapshot = monitor.sampleNow(FIRST_ANSWER).join();
-        while (snapshot.sources().stream().anyMatch(this::hasNewPassword)) {
-            snapshot = monitor.sampleNow(FIRST_ANSWER).join();
-        }
-        return snapshot;
-    }
-
-    private boolean hasNewPassword(SourceStatus source) {
-        return source.fault() != null
-                && source.fault().kind() == Fault.Kind.BAD_LOGIN
-                && attachments.askAgain(source.name());
+        return contact.await();
     }
 
     /** The Retry button: asks for refused passwords, and lets one that the user keeps be tried once more. It blocks. */
     public void retry() {
         connector.forgetRefusals();
-        workspace.servers().forEach(server -> servers.logIn(server.name()));
-        monitor.latest().sources().forEach(this::hasNewPassword);
+        contact.retry();
     }
 
     /** Called on a thread of its own at the first timeout of each episode in a hosted pool. Run the result to stop. */
@@ -257,24 +239,17 @@ public final class Workbench implements AutoCloseable {
 
     /** This workbench's one service of a type, made on first use and closed before the pools are. */
     public <T extends AutoCloseable> T service(Class<T> type, Function<Workbench, T> factory) {
-        synchronized (services) {
-            if (!services.containsKey(type)) {
-                T service = factory.apply(this);
-                services.put(type, service);
-                shutdown.before(service);
-            }
-            return type.cast(Objects.requireNonNull(services.get(type)));
-        }
+        return parts.service(type, () -> factory.apply(this));
     }
 
     /** For what must outlive the last sample and the pools: files being written, the demo's server. */
     public void closeLast(AutoCloseable part) {
-        shutdown.after(part);
+        parts.closeLast(part);
     }
 
     /** Stops the services, takes the last sample, then closes every pool and connection. It blocks. */
     @Override
     public void close() {
-        shutdown.run();
+        parts.close();
     }
 }

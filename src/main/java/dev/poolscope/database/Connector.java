@@ -7,6 +7,7 @@ import dev.poolscope.model.SessionTag;
 import dev.poolscope.model.TargetException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -17,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens every connection of the program. A password that is not yet known to work is tried by one caller while the
+ * Opens every connection of the program. A password that is not known to work just now is tried by one caller while the
  * others wait, and one that was refused is not sent again, since a few wrong tries lock an Oracle account.
  */
 public final class Connector {
@@ -29,8 +30,22 @@ public final class Connector {
         }
     }
 
+    /** When each credential last got in, by {@link System#nanoTime}. */
+    private final Map<Credential, Long> lastLogins = new ConcurrentHashMap<>();
+
+    private final long trustNanos;
+
     /** The outcome of each credential's trial: empty if it got in. */
     private final Map<Credential, CompletableFuture<Optional<Fault>>> trials = new ConcurrentHashMap<>();
+
+    public Connector() {
+        this(Duration.ofSeconds(2));
+    }
+
+    /** A password that has not got in for {@code trust} may have been changed, so it is on trial again. */
+    Connector(Duration trust) {
+        trustNanos = trust.toNanos();
+    }
 
     /**
      * Logs in, in autocommit, under the {@link SessionTag} of that name.
@@ -59,19 +74,30 @@ public final class Connector {
     Connection openAs(Login login, String application) {
         Dialect dialect = Dialect.forUrl(login.url());
         Credential credential = Credential.of(login);
+        trials.computeIfPresent(credential, (_, trial) -> hasLapsed(credential, trial) ? null : trial);
+        Supplier<Connection> attempt = () -> {
+            Connection connection = connect(dialect, login, application);
+            lastLogins.put(credential, System.nanoTime());
+            return connection;
+        };
         while (true) {
             var mine = new CompletableFuture<Optional<Fault>>();
             CompletableFuture<Optional<Fault>> earlier = trials.putIfAbsent(credential, mine);
             if (earlier == null) {
-                return trial(credential, mine, () -> connect(dialect, login, application));
+                return trial(credential, mine, attempt);
             }
             Optional<Fault> fault = await(earlier);
             if (fault.isEmpty()) {
-                return trusted(credential, () -> connect(dialect, login, application));
+                return trusted(credential, attempt);
             } else if (appliesToAll(fault.get())) {
                 throw new TargetException(fault.get());
             }
         }
+    }
+
+    private boolean hasLapsed(Credential credential, CompletableFuture<Optional<Fault>> trial) {
+        Long last = lastLogins.get(credential);
+        return trial.isDone() && !isRefusal(trial) && last != null && System.nanoTime() - last > trustNanos;
     }
 
     private Connection trial(

@@ -5,6 +5,8 @@ import dev.poolscope.model.Login;
 import dev.poolscope.model.Redaction;
 import dev.poolscope.model.Words;
 import java.io.EOFException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -15,10 +17,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
 
 /** A driver's exception with what is needed to word it, in the sentences that all dialects share. */
 record Failure(SQLException exception, Login login, String address) {
     private static final Pattern SEVERITY = Pattern.compile("^(?:FATAL|ERROR): +");
+    /** Oracle's id and timings differ at each try, which would make one lasting fault look like many. */
+    private static final Pattern PER_TRY =
+            Pattern.compile(" ?\\(CONNECTION_ID=[^)]*\\)|,? (?:connect|Authentication) lapse \\d+ ms\\.?");
+
     private static final Pattern SECRET_KEY = Pattern.compile("(?i)password|secret|token");
     private static final int DEEPEST_CAUSE = 20;
     private static final int SHORTEST_MASKED = 4;
@@ -43,7 +50,9 @@ record Failure(SQLException exception, Login login, String address) {
             text = secret.length() < SHORTEST_MASKED ? text : text.replace(secret, "****");
         }
         String line = Redaction.scrub(text).lines().findFirst().orElse("no reason given");
-        return SEVERITY.matcher(line).replaceFirst("").replaceFirst("[.\\s]+$", "");
+        return SEVERITY.matcher(PER_TRY.matcher(line).replaceAll(""))
+                .replaceFirst("")
+                .replaceFirst("[.\\s]+$", "");
     }
 
     private List<String> secrets() {
@@ -65,10 +74,17 @@ record Failure(SQLException exception, Login login, String address) {
             return Optional.of(unknownHost());
         } else if (causedBy(SocketTimeoutException.class)) {
             return Optional.of(notAnswering());
-        } else if (causedBy(java.net.ConnectException.class) || causedBy(java.net.NoRouteToHostException.class)) {
+        } else if (causedBy(ConnectException.class) || causedBy(NoRouteToHostException.class)) {
             return Optional.of(notListening());
         }
         return causedBy(SocketException.class) || causedBy(EOFException.class) ? Optional.of(lost()) : Optional.empty();
+    }
+
+    /** A handshake that failed, or a side that wants TLS where the other has none. */
+    Optional<Fault> tls() {
+        return causedBy(SSLException.class) || says("SSL")
+                ? Optional.of(because(Fault.Kind.BAD_ADDRESS, "and this login's TLS settings do not agree"))
+                : Optional.empty();
     }
 
     boolean causedBy(Class<? extends Throwable> type) {

@@ -26,6 +26,8 @@ record OracleQueries(Connection monitor) implements ServerQueries {
     /** A view that may not be read does not exist, and a function that may not be run is an invalid identifier. */
     private static final Set<Integer> MISSING_GRANT = Set.of(904, 942, 1031, 6550, 41900);
 
+    private static final Set<String> OTHER_LOCKS = Set.of("library cache lock", "library cache pin", "row cache lock");
+
     private static final int FIRST_VERSION_WITH_CANCEL = 18;
 
     private static final String FACTS = """
@@ -65,19 +67,28 @@ record OracleQueries(Connection monitor) implements ServerQueries {
         String version = monitor.getMetaData().getDatabaseMajorVersion() + "."
                 + monitor.getMetaData().getDatabaseMinorVersion();
         Optional<ServerLimits> limits = OracleLimits.read(monitor);
-        // Names such as ORCL and FREE are everywhere, so the database's own number is added where it can be read.
-        String number = limits.isEmpty()
-                ? monitor.getMetaData().getURL()
-                : Sql.one(monitor, "select dbid from v$database", row -> row.getString(1));
+        String number = databaseNumber();
         return Sql.one(monitor, FACTS, row -> {
             String me = Dialect.quoted(row.getString("me"));
             return new Facts(
-                    "oracle:" + row.getString("db") + ":" + Redaction.scrub(number),
+                    "oracle:" + row.getString("db") + ":" + number,
                     "Oracle " + version,
                     limits.orElse(null),
                     limits.isPresent() ? null : "GRANT SELECT_CATALOG_ROLE TO " + me,
                     row.getInt("signals") > 0 ? null : "GRANT ALTER SYSTEM TO " + me);
         });
+    }
+
+    /** Names such as ORCL and FREE are everywhere. Where the number cannot be read, the address stands in. */
+    private String databaseNumber() throws SQLException {
+        try {
+            return Sql.one(monitor, "select dbid from v$database", row -> row.getString(1));
+        } catch (SQLException e) {
+            if (!isMissingGrant(e)) {
+                throw e;
+            }
+            return Redaction.scrub(monitor.getMetaData().getURL());
+        }
     }
 
     @Override
@@ -94,16 +105,19 @@ record OracleQueries(Connection monitor) implements ServerQueries {
         }
     }
 
-    /** Blockers go by SID alone, so one whose SID is in use on several instances is named in the wait instead. */
+    /** Blockers go by SID alone, so one whose SID does not single it out among the sessions is named in the wait. */
     static List<ServerSession> sessionsOf(Connection connection, String sql) throws SQLException {
-        List<Map.Entry<ServerSession, Integer>> rows =
-                Sql.list(connection, sql, row -> Map.entry(session(row), row.getInt("blocking_instance")));
-        Map<Long, Long> uses = rows.stream()
-                .collect(Collectors.groupingBy(row -> row.getKey().key().id(), Collectors.counting()));
+        record Row(ServerSession session, int blockingInstance) {}
+        List<Row> rows = Sql.list(connection, sql, row -> new Row(session(row), row.getInt("blocking_instance")));
+        Map<Long, List<Integer>> instancesBySid = rows.stream()
+                .map(row -> row.session.key())
+                .collect(Collectors.groupingBy(
+                        SessionKey::id, Collectors.mapping(SessionKey::instance, Collectors.toList())));
         return rows.stream()
-                .map(row -> row.getKey().blockers().stream().anyMatch(sid -> uses.getOrDefault(sid, 0L) > 1)
-                        ? withBlockerInWait(row.getKey(), row.getValue())
-                        : row.getKey())
+                .map(row -> row.session.blockers().stream()
+                                .allMatch(sid -> List.of(row.blockingInstance).equals(instancesBySid.get(sid)))
+                        ? row.session
+                        : withBlockerInWait(row.session, row.blockingInstance))
                 .toList();
     }
 
@@ -129,6 +143,8 @@ record OracleQueries(Connection monitor) implements ServerQueries {
         long blocker = row.getLong("blocker");
         String waitClass = row.getString("wait_class");
         String event = row.getString("event");
+        // Other waits name a blocker too, as a commit names the log writer, but those are no locks to break.
+        boolean locked = waitClass != null && (event.startsWith("enq: ") || OTHER_LOCKS.contains(event));
         return new ServerSession(
                 new SessionKey(row.getLong("sid"), row.getInt("inst_id"), row.getLong("serial")),
                 row.getString("username"),
@@ -138,8 +154,8 @@ record OracleQueries(Connection monitor) implements ServerQueries {
                 row.getInt("port"),
                 stateOf(row.getString("status"), row.getInt("in_transaction") == 1),
                 row.getString("sql_text"),
-                waitClass == null ? null : (event.startsWith("enq: ") ? "Lock" : waitClass) + ": " + event,
-                blocker == 0 ? List.of() : List.of(blocker),
+                waitClass == null ? null : (locked ? "Lock" : waitClass) + ": " + event,
+                locked && blocker != 0 ? List.of(blocker) : List.of(),
                 Sql.millis(row, "state_ms"),
                 Sql.millis(row, "transaction_ms"));
     }

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.StringJoiner;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
@@ -130,7 +129,8 @@ final class PostgresDialect extends Dialect {
             case "3F000", "22023" -> failure.plain(Fault.Kind.BAD_ADDRESS);
             case "42501" -> failure.plain(Fault.Kind.DENIED);
             case "57P03" -> failure.notReady();
-            case "57P01", "57P02", "57P05", "25P03" -> failure.because(Fault.Kind.UNREACHABLE, "ended the session");
+            case "57P01", "57P02", "57P05", "25P03", "25P04" ->
+                failure.because(Fault.Kind.UNREACHABLE, "ended the session");
             case "08003" -> failure.lost();
             default -> failure.network().orElseGet(() -> byWording(failure));
         };
@@ -144,10 +144,8 @@ final class PostgresDialect extends Dialect {
             return failure.wrongPassword();
         } else if (failure.says("no more connections allowed") || failure.says("query_wait_timeout")) {
             return failure.full();
-        } else if (failure.causedBy(SSLException.class) || failure.says("SSL")) {
-            return failure.because(Fault.Kind.BAD_ADDRESS, "and this login's TLS settings do not agree");
         }
-        return failure.because(Fault.Kind.BAD_ADDRESS, "could not be used");
+        return failure.tls().orElseGet(() -> failure.because(Fault.Kind.BAD_ADDRESS, "could not be used"));
     }
 
     /** The driver translates its own messages, so this goes by the state. */

@@ -1,7 +1,6 @@
 package dev.poolscope.engine;
 
 import dev.poolscope.database.Connector;
-import dev.poolscope.model.BareDataSource;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolDefinition;
@@ -29,7 +28,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 
 /** Hosts any number of HikariCP pools. They share their timers and work on virtual threads. */
 public final class Engine implements PoolSource, Hosting {
@@ -67,11 +65,6 @@ public final class Engine implements PoolSource, Hosting {
 
     public Router router() {
         return router;
-    }
-
-    /** One pool by itself, metered but not routed. */
-    public DataSource unrouted(String pool) {
-        return (BareDataSource) pool(pool)::getConnection;
     }
 
     public Optional<PoolInfo> info(String pool) {

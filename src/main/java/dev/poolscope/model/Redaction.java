@@ -4,6 +4,10 @@ import java.util.regex.Pattern;
 
 /** Removes passwords from text that may quote a URL. */
 public final class Redaction {
+    /** In a query string a semicolon is part of the value; elsewhere it ends the setting. */
+    private static final Pattern QUERY_PARAMETER =
+            Pattern.compile("(?i)([?&][\\w.]{0,64}(?:password|passwd|pwd|secret|token)=)[^&\\s]*");
+
     private static final Pattern PARAMETER = Pattern.compile("(?i)((?:password|passwd|pwd|secret|token)=)[^&;\\s]*");
     private static final Pattern USER_INFO = Pattern.compile("(://[^/:@\\s]{0,256}:)(?:[^\\s?]|\\?(?!\\w+=)){0,512}@");
     private static final Pattern ORACLE_LOGIN =
@@ -19,6 +23,7 @@ public final class Redaction {
 
     public static String scrub(String text) {
         String scrubbed = ORACLE_LOGIN.matcher(text).replaceAll("$1****");
+        scrubbed = QUERY_PARAMETER.matcher(scrubbed).replaceAll("$1****");
         scrubbed = PARAMETER.matcher(scrubbed).replaceAll("$1****");
         return USER_INFO.matcher(scrubbed).replaceAll("$1****@");
     }

@@ -13,9 +13,9 @@ public final class SessionTag {
 
     private SessionTag() {}
 
-    /** Short and ASCII. A name that had to be changed or cut gets a hash, so that tags stay apart. */
+    /** Short, ASCII and free of Oracle Net syntax. A name that had to be changed or cut gets a hash, so that tags stay apart. */
     public static String of(String poolName) {
-        String tag = PREFIX + poolName.replaceAll("[^ -~]|[()=\\\\]", "_");
+        String tag = PREFIX + poolName.replaceAll("[^ -~]|[()=\\\\'\"#]", "_");
         if (tag.length() <= LONGEST && tag.equals(PREFIX + poolName)) {
             return tag;
         }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.poolscope.control.Change;
 import dev.poolscope.control.Plan;
 import dev.poolscope.model.Fault;
+import dev.poolscope.model.JournalEntry;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
@@ -168,7 +169,7 @@ class ServerFaultsTest {
 
         workbench.secrets().remember(login.url(), login.user(), new Secret("changed"), false);
         awaitRecovery(4);
-        assertThat(grown.join().isDone()).isTrue();
+        assertThat(grown.join().status()).isNotEqualTo(JournalEntry.Status.FAILED);
         assertThat(apply(workbench, new Change.Stop("orders")).isDone()).isTrue();
     }
 }

@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ class ConnectorTest {
     private static final AtomicInteger LOGINS = new AtomicInteger();
     private static volatile CountDownLatch together = new CountDownLatch(0);
 
-    private final Connector connector = new Connector();
+    private Connector connector = new Connector(Duration.ofHours(1));
 
     @Test
     void eightyFourPoolsTryAWrongPasswordOnce() throws Exception {
@@ -71,6 +72,17 @@ class ConnectorTest {
         for (int i = 0; i < 3; i++) {
             assertThatThrownBy(() -> connector.open(login, "again")).hasMessageContaining("refused the password");
         }
+        assertThat(LOGINS).hasValue(2);
+    }
+
+    @Test
+    void aPasswordThatWasChangedInAQuietSpellIsTriedOnce() throws Exception {
+        connector = new Connector(Duration.ZERO);
+        Login login = counted(TestPostgres.shared().newDatabase());
+        connector.open(login, "first").close();
+        TestPostgres.execute(TestPostgres.shared().admin(), "alter role " + login.user() + " password 'rotated'");
+
+        assertThat(openAtOnce(login, 84)).containsOnly("BAD_LOGIN");
         assertThat(LOGINS).hasValue(2);
     }
 

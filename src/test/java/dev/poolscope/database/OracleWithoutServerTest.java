@@ -99,6 +99,7 @@ class OracleWithoutServerTest {
         "2391,SERVER_FULL",
         "12519,SERVER_FULL",
         "1033,UNREACHABLE",
+        "17002,UNREACHABLE",
         "28,UNREACHABLE",
         "12514,BAD_ADDRESS",
         "1045,DENIED",
@@ -108,10 +109,12 @@ class OracleWithoutServerTest {
         var login = new Login(THIN + "@//db:1521/shop", "scott", new Secret("tiger"));
 
         Fault fault = Dialect.forUrl(login.url())
-                .classify(new SQLException("ORA-" + code + ": tiger\nhttps://help", "66000", code), login);
+                .classify(
+                        new SQLException("ORA-" + code + ": tiger (CONNECTION_ID=u/Ip==)\nhttps://help", "66000", code),
+                        login);
 
         assertThat(fault.kind()).isEqualTo(kind);
-        assertThat(fault.message()).hasLineCount(1).doesNotContain("tiger");
+        assertThat(fault.message()).hasLineCount(1).doesNotContain("tiger", "CONNECTION_ID");
     }
 
     @ParameterizedTest
@@ -167,12 +170,14 @@ class OracleWithoutServerTest {
     }
 
     @Test
-    void aBlockerWhoseSidTwoInstancesUseIsNotOfferedByNumber() throws SQLException {
+    void onlyALockHolderThatItsSidSinglesOutIsOfferedByNumber() throws SQLException {
         String rows = """
             select *, 7 as serial, 'APP' as username, 'p' as program, 'm' as machine, 1 as port, 'q' as sql_text,
-                   'enq: TX - row lock contention' as event, 0 as state_ms, null as transaction_ms
+                   case wait_class when 'Commit' then 'log file sync' else 'enq: TX - row lock contention' end as event,
+                       0 as state_ms, null as transaction_ms
               from (values (1, 10, 'INACTIVE', 1, null, null, null), (2, 10, 'KILLED', 0, null, null, null),
-                           (1, 11, 'ACTIVE', 1, 'Application', 10, 2), (2, 12, 'ACTIVE', 0, 'Application', 11, 1))
+                           (1, 11, 'ACTIVE', 1, 'Application', 10, 2), (2, 12, 'ACTIVE', 0, 'Application', 11, 1),
+                             (2, 13, 'ACTIVE', 0, 'Application', 11, 2), (2, 14, 'ACTIVE', 1, 'Commit', 3, 2))
                    s(inst_id, sid, status, in_transaction, wait_class, blocker, blocking_instance)
             """;
         try (Connection h2 = DriverManager.getConnection("jdbc:h2:mem:")) {
@@ -185,7 +190,12 @@ class OracleWithoutServerTest {
                                     ServerSession.State.ACTIVE,
                                     "Lock: enq: TX - row lock contention, held by 10 on instance 2",
                                     List.of()),
-                            tuple(ServerSession.State.ACTIVE, "Lock: enq: TX - row lock contention", List.of(11L)));
+                            tuple(ServerSession.State.ACTIVE, "Lock: enq: TX - row lock contention", List.of(11L)),
+                            tuple(
+                                    ServerSession.State.ACTIVE,
+                                    "Lock: enq: TX - row lock contention, held by 11 on instance 2",
+                                    List.of()),
+                            tuple(ServerSession.State.ACTIVE, "Commit: log file sync", List.of()));
         }
     }
 

@@ -110,6 +110,27 @@ class PostgresServerTest {
     }
 
     @Test
+    void theUsableSessionsAreThoseThatAnOrdinaryLoginGets() throws SQLException {
+        try (var postgres = TestPostgres.startPrivate(8)) {
+            Login login = postgres.newDatabase();
+            boolean hasReserve = TestPostgres.queryLong(postgres.admin(), "show server_version_num") >= 160_000;
+            TestPostgres.execute(
+                    postgres.admin(),
+                    "alter system set "
+                            + (hasReserve ? "reserved_connections = 2" : "superuser_reserved_connections = 5"));
+            postgres.stop();
+            postgres.start();
+            try (var link = new ServerLink("main", () -> login, connector)) {
+                assertThat(link.read().freeSlots(null, null)).hasValue(2);
+                try (Connection _ = connector.open(login, "a");
+                        Connection _ = connector.open(login, "b")) {
+                    assertThat(faultOf(login).kind()).isEqualTo(Fault.Kind.SERVER_FULL);
+                }
+            }
+        }
+    }
+
+    @Test
     void anUnknownDatabaseOrMissingPasswordSaysSo() {
         Login login = TestPostgres.shared().admin();
 

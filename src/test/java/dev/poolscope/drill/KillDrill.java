@@ -67,6 +67,7 @@ class KillDrill {
                 throw new AssertionError(e);
             }
             List<PoolDefinition> pools = WorkspaceFile.open(file).workspace().pools();
+            assertThat(scene.folder()).isDirectoryNotContaining("glob:**.tmp");
             assertThat(pools).hasSize(200);
             assertThat(pools.stream().map(PoolDefinition::settings).distinct()).hasSize(1);
         }

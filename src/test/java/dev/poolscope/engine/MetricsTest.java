@@ -149,8 +149,9 @@ class MetricsTest {
         try (Workbench workbench = Workbenches.started(login, pool("orders", 1))) {
             TestPostgres.execute(
                     login,
-                    "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = current_database()"
+                    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database()"
                             + " AND application_name = 'poolscope:orders'");
+            Soon.until(() -> sessions() == 0);
             // HikariCP skips its check within half a second of the last use.
             Soon.until(() -> workbench
                             .targets()

@@ -47,6 +47,7 @@ class ModelTest {
     void scrubsEveryPlaceThatAPasswordCanTake() {
         assertThat(Stream.of(
                                 "jdbc:postgresql://h/db?user=a&password=tiger&ssl=true",
+                                "jdbc:postgresql://h/db?sslpassword=ti;ger",
                                 "jdbc:postgresql://a:ti@ger@h/db",
                                 "jdbc:oracle:thin:scott/\"ti@ger\"@//h:1521/x",
                                 "jdbc:oracle:thin:scott/tiger@h:1521:x",

@@ -70,7 +70,7 @@ public abstract class WindowTest {
     }
 
     protected ScreenContext open(Function<Workbench.Options, Workbench> opener) {
-        Preferences preferences = Preferences.at(folder.resolve("preferences.json"));
+        Preferences preferences = Preferences.at(folder.resolve("preferences.properties"));
         onFx(() -> {
             stage = new Stage();
             window = new MainWindow(stage, preferences);
