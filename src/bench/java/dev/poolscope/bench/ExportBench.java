@@ -63,7 +63,7 @@ public final class ExportBench {
     private static double[] measure(Path folder, int hours, int rounds) throws Exception {
         Path file = folder.resolve(hours + "h.poolscope");
         if (!Files.exists(file)) {
-            record(file, hours * HOUR);
+            record(file, POOLS, hours * HOUR);
         }
         Path csv = folder.resolve("out.csv");
         System.out.printf(
@@ -145,9 +145,9 @@ public final class ExportBench {
         return new Spread(millis);
     }
 
-    private static void record(Path file, int seconds) {
+    static void record(Path file, int poolCount, int seconds) {
         var random = new Random(1);
-        List<PoolInfo> pools = IntStream.range(0, POOLS)
+        List<PoolInfo> pools = IntStream.range(0, poolCount)
                 .mapToObj(i -> new PoolInfo(
                         PoolId.hosted("tenant-" + i),
                         SourceKind.HOSTED,

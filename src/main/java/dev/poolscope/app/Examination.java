@@ -103,10 +103,14 @@ final class Examination implements AutoCloseable {
         if (late.containsKey(pool) || look.pool().phase() == PoolReading.Phase.STALE) {
             return CompletableFuture.completedFuture(new Capability.Missing<>("The pool's source does not answer."));
         }
+        Capability<ConnectionListing> capability = targets.capability(pool, ConnectionListing.class);
+        if (capability.whyNot().isPresent()) {
+            return CompletableFuture.completedFuture(
+                    new Capability.Missing<>(capability.whyNot().get()));
+        }
         Callable<Capability<PoolInspection>> read = () -> {
             try {
-                ConnectionListing listing =
-                        targets.capability(pool, ConnectionListing.class).orThrow();
+                ConnectionListing listing = capability.orThrow();
                 return new Capability.Present<>(new PoolInspection(
                         pool,
                         System.currentTimeMillis(),

@@ -36,7 +36,7 @@ public final class FindingsService implements AutoCloseable {
 
         default void cleared(Finding finding, long time) {}
 
-        /** After every round. */
+        /** After every round; with the same instance for as long as nothing changes. */
         default void diagnosed(Diagnosis diagnosis) {}
     }
 
@@ -124,6 +124,13 @@ public final class FindingsService implements AutoCloseable {
     }
 
     private void publish(Diagnosis next, long time) {
+        if (!next.equals(latest)) {
+            replaceLatest(next, time);
+        }
+        listeners.forEach(listener -> listener.diagnosed(latest));
+    }
+
+    private void replaceLatest(Diagnosis next, long time) {
         var before = new HashMap<String, Finding>();
         latest.findings().forEach(finding -> before.put(finding.id(), finding));
         latest = next;
@@ -134,7 +141,6 @@ public final class FindingsService implements AutoCloseable {
             }
         }
         before.values().forEach(gone -> listeners.forEach(listener -> listener.cleared(gone, time)));
-        listeners.forEach(listener -> listener.diagnosed(next));
     }
 
     /** The change that carries a remedy out; empty for one that only leads to another screen. */

@@ -1,8 +1,10 @@
 package dev.poolscope.app;
 
 import dev.poolscope.history.recording.Recorder;
+import dev.poolscope.history.recording.RecordingFile.IfExists;
 import dev.poolscope.history.recording.RecordingFolder;
 import dev.poolscope.history.recording.RecordingWriter;
+import dev.poolscope.history.recording.Retention;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.PoolId;
@@ -20,27 +22,52 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A workbench's recording: the one that the window makes by itself, or one to a file that the user names. */
 public final class Recordings implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Recordings.class);
     private static final Duration PRUNE_EVERY = Duration.ofHours(1);
-    private static final Duration RETRY_EVERY = Duration.ofSeconds(5);
+    private static final Duration LOOK_EVERY = Duration.ofSeconds(5);
+
+    /** After a fault that is not known to be over, unlike a full disk. */
+    private static final Duration RETRY_AFTER = Duration.ofMinutes(1);
+
     /** Closing a recording frees a little, so without a margin it would start and stop over and over. */
     private static final long ROOM_TO_RESUME = 16 << 20;
 
     private final Workbench workbench;
     private final RecordingFolder folder = new RecordingFolder(Folders.data().resolve("recordings"));
     private final List<Consumer<Fault>> faultListeners = new CopyOnWriteArrayList<>();
+    private final List<Consumer<Path>> resumeListeners = new CopyOnWriteArrayList<>();
     private final List<Runnable> subscriptions = new ArrayList<>();
+    private final ScheduledExecutorService keeper =
+            Executors.newSingleThreadScheduledExecutor(Threads.virtual("recordings"));
     private volatile @Nullable Recorder recorder;
     private volatile @Nullable Fault fault;
-    private volatile boolean waitsForRoom;
+    private volatile long retryAt;
+    private @Nullable Plan plan;
     private boolean closed;
+
+    /**
+     * What is recorded, and how it goes on after a fault.
+     *
+     * @param disk a folder on the disk that it needs room on
+     */
+    private record Plan(Path disk, Supplier<RecordingWriter> resumption, Predicate<PoolId> wanted, Runnable pruning) {}
 
     private Recordings(Workbench workbench) {
         this.workbench = workbench;
         workbench.closeLast(this::stop);
+        repeat(PRUNE_EVERY, this::prune);
+        repeat(LOOK_EVERY, this::resume);
+    }
+
+    private void repeat(Duration every, Runnable task) {
+        var _ = keeper.scheduleWithFixedDelay(task, every.toSeconds(), every.toSeconds(), TimeUnit.SECONDS);
     }
 
     public static Recordings of(Workbench workbench) {
@@ -66,6 +93,11 @@ public final class Recordings implements AutoCloseable {
         faultListeners.add(listener);
     }
 
+    /** The listener gets the file with which the recording goes on after a fault, on any thread. */
+    public void onResume(Consumer<Path> listener) {
+        resumeListeners.add(listener);
+    }
+
     /** Starts a new file in the folder, or stops if recording is off. It blocks; a failure goes to {@link #onFault}. */
     public synchronized void apply(RecordingSettings settings) {
         stop();
@@ -73,54 +105,82 @@ public final class Recordings implements AutoCloseable {
         if (!settings.enabled() || closed) {
             return;
         }
+        var automatic = new Plan(
+                Folders.data(),
+                () -> folder.startNew(settings.retention(), settings.withSql()),
+                _ -> true,
+                () -> folder.prune(settings.retention(), System.currentTimeMillis()));
+        plan = automatic;
         try {
-            folder.prune(settings.retention(), System.currentTimeMillis());
-            record(folder.startNew(settings.retention(), settings.withSql()), _ -> true);
+            automatic.pruning.run();
+            start(automatic, automatic.resumption.get());
         } catch (BadInputException | TargetException e) {
-            fail(new Fault(Fault.Kind.OTHER, "Not recording. " + e.getMessage()));
-        }
-        ScheduledExecutorService keeper = Executors.newSingleThreadScheduledExecutor(Threads.virtual("recordings"));
-        repeat(keeper, PRUNE_EVERY, () -> folder.prune(settings.retention(), System.currentTimeMillis()));
-        repeat(keeper, RETRY_EVERY, () -> resumeIfRoom(settings));
-        subscriptions.add(keeper::shutdown);
-    }
-
-    private static void repeat(ScheduledExecutorService executor, Duration every, Runnable task) {
-        var _ = executor.scheduleWithFixedDelay(task, every.toSeconds(), every.toSeconds(), TimeUnit.SECONDS);
-    }
-
-    private synchronized void resumeIfRoom(RecordingSettings settings) {
-        if (waitsForRoom && hasRoom()) {
-            apply(settings);
+            fail(automatic, new Fault(Fault.Kind.OTHER, "Not recording. " + e.getMessage()));
         }
     }
 
-    private static boolean hasRoom() {
-        return Folders.data().toFile().getUsableSpace() > ROOM_TO_RESUME;
-    }
-
-    /** Records these pools until the workbench has closed, its last partial interval included. */
-    public synchronized void record(RecordingWriter writer, Predicate<PoolId> wanted) {
+    /** Records these pools until the workbench has closed, its last partial interval included. It blocks. */
+    public synchronized void record(
+            Path file, IfExists ifExists, Retention retention, boolean withSql, Predicate<PoolId> wanted) {
         stop();
-        var started = new Recorder(writer, this::fail);
+        var named = new Plan(
+                file.toAbsolutePath().resolveSibling("."),
+                () -> new RecordingWriter(file, IfExists.CONTINUE, retention, withSql),
+                wanted,
+                () -> {});
+        start(named, new RecordingWriter(file, ifExists, retention, withSql));
+        plan = named;
+    }
+
+    private void start(Plan chosen, RecordingWriter writer) {
+        fault = null;
+        var started = new Recorder(writer, cause -> fail(chosen, cause));
         recorder = started;
         subscriptions.add(workbench
                 .monitor()
                 .onSnapshot(snapshot -> started.add(
                         snapshot.time(),
                         snapshot.pools().stream()
-                                .filter(pool -> wanted.test(pool.id()))
+                                .filter(pool -> chosen.wanted.test(pool.id()))
                                 .toList())));
-        subscriptions.add(EventLog.of(workbench).follow(events -> started.add(events.about(wanted))));
+        subscriptions.add(EventLog.of(workbench).follow(events -> started.add(events.about(chosen.wanted))));
     }
 
-    private void fail(Fault cause) {
+    private void fail(Plan failed, Fault cause) {
+        retryAt = System.nanoTime() + (hasRoom(failed) ? RETRY_AFTER.toNanos() : 0);
         fault = cause;
-        waitsForRoom = !hasRoom();
         faultListeners.forEach(listener -> listener.accept(cause));
     }
 
-    private synchronized void stop() {
+    private static boolean hasRoom(Plan plan) {
+        return plan.disk.toFile().getUsableSpace() > ROOM_TO_RESUME;
+    }
+
+    private synchronized void resume() {
+        Plan stopped = plan;
+        if (stopped == null || fault == null || closed || System.nanoTime() - retryAt < 0 || !hasRoom(stopped)) {
+            return;
+        }
+        closeRecorder();
+        try {
+            RecordingWriter writer = stopped.resumption.get();
+            start(stopped, writer);
+            resumeListeners.forEach(listener -> listener.accept(writer.file()));
+        } catch (BadInputException | TargetException stillFailing) {
+            LOG.info("The recording cannot go on yet: {}", stillFailing.getMessage());
+            retryAt = System.nanoTime() + RETRY_AFTER.toNanos();
+        }
+    }
+
+    private synchronized void prune() {
+        try {
+            Optional.ofNullable(plan).ifPresent(current -> current.pruning.run());
+        } catch (TargetException unreadable) {
+            LOG.warn("Old recordings were not deleted: {}", unreadable.getMessage());
+        }
+    }
+
+    private void closeRecorder() {
         subscriptions.forEach(Runnable::run);
         subscriptions.clear();
         Recorder stopped = recorder;
@@ -128,13 +188,18 @@ public final class Recordings implements AutoCloseable {
         if (stopped != null) {
             stopped.close();
         }
+    }
+
+    private synchronized void stop() {
+        closeRecorder();
+        plan = null;
         fault = null;
-        waitsForRoom = false;
     }
 
     /** The recording goes on until the last sample has been taken. */
     @Override
     public synchronized void close() {
         closed = true;
+        keeper.shutdown();
     }
 }

@@ -41,8 +41,8 @@ final class TimeoutCaptures implements AutoCloseable {
     private void watch(FleetSnapshot snapshot) {
         lastTimeouts.values().removeIf(time -> Math.abs(snapshot.time() - time) >= gapMillis);
         for (PoolReading pool : snapshot.pools()) {
-            if (!pool.id().isHosted()
-                    && pool.sample().get(Metric.TIMEOUTS) > 0
+            if (pool.sample().get(Metric.TIMEOUTS) > 0
+                    && !pool.id().isHosted()
                     && lastTimeouts.put(pool.id(), snapshot.time()) == null) {
                 Threads.virtual("capture").newThread(() -> capture(pool.id())).start();
             }

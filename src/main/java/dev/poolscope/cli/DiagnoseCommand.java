@@ -38,7 +38,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "diagnose",
         description = "Watch for a while, then say what is wrong and what could not be checked. Changes nothing.")
-final class DiagnoseCommand extends Subcommand {
+final class DiagnoseCommand extends JsonCommand {
     /** Twice a second, so that a short run has enough samples to confirm a finding. */
     private static final Duration INTERVAL = Duration.ofMillis(500);
 
@@ -79,9 +79,6 @@ final class DiagnoseCommand extends Subcommand {
 
     @Option(names = "--sql", description = "Include SQL text in the evidence.")
     boolean sql;
-
-    @Option(names = "--json", description = "Print one JSON object.")
-    boolean json;
 
     @Override
     public Integer call() {

@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "export", description = "Write a recording, or a range of it, as CSV or as an HTML report.")
-final class ExportCommand extends Subcommand {
+final class ExportCommand extends JsonCommand {
     @Parameters(paramLabel = "RECORDING", description = "A file from the window or from 'watch --record'.")
     Path file;
 
@@ -71,9 +71,6 @@ final class ExportCommand extends Subcommand {
 
     @Option(names = "--sql", description = "Include SQL text, if it was recorded.")
     boolean withSql;
-
-    @Option(names = "--json", description = "Print the range and the files written as JSON.")
-    boolean json;
 
     @Override
     public Integer call() {

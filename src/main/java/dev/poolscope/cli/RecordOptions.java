@@ -5,7 +5,6 @@ import dev.poolscope.app.Workbench;
 import dev.poolscope.history.OutputFile;
 import dev.poolscope.history.recording.RecordingFile;
 import dev.poolscope.history.recording.RecordingFile.IfExists;
-import dev.poolscope.history.recording.RecordingWriter;
 import dev.poolscope.history.recording.Retention;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.PoolId;
@@ -60,12 +59,13 @@ final class RecordOptions {
         }
     }
 
-    /** Records until the workbench has closed. A recording that has to stop is a warning, and the command goes on. */
+    /** Records until the workbench has closed. A recording that has to pause is a warning, and the command goes on. */
     void follow(Workbench workbench, Terminal terminal, CsvOptions csv, Predicate<PoolId> wanted) {
         if (file != null) {
             Recordings recordings = Recordings.of(workbench);
             recordings.onFault(fault -> terminal.err().println("Warning: " + fault.message()));
-            recordings.record(new RecordingWriter(file, ifExists(csv), retention(), withSql), wanted);
+            recordings.onResume(resumed -> terminal.err().println("Recording to " + resumed + " again."));
+            recordings.record(file, ifExists(csv), retention(), withSql, wanted);
             terminal.err().println("Recording to " + file + ", which keeps the latest " + retention() + ".");
         }
     }

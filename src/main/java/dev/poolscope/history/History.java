@@ -4,6 +4,7 @@ import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.Sample;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /**
@@ -81,7 +83,7 @@ public final class History implements Timeline {
     @Override
     public void scan(PoolId pool, long from, long to, Consumer<Sample> receiver) {
         for (SeriesCursor cursor = read(pool, from, to); cursor.advance(); ) {
-            receiver.accept(cursor.sample());
+            receiver.accept(cursor.at().sample());
         }
     }
 
@@ -89,7 +91,7 @@ public final class History implements Timeline {
     public void scan(List<PoolId> pools, long from, long to, BiConsumer<PoolId, Sample> receiver) {
         record Head(int rank, SeriesCursor cursor) {}
         var heads = new PriorityQueue<Head>(
-                Comparator.<Head>comparingLong(head -> head.cursor().sample().time())
+                Comparator.<Head>comparingLong(head -> head.cursor().at().time())
                         .thenComparingInt(Head::rank));
         for (int i = 0; i < pools.size(); i++) {
             SeriesCursor cursor = read(pools.get(i), from, to);
@@ -99,7 +101,7 @@ public final class History implements Timeline {
         }
         while (!heads.isEmpty()) {
             Head head = heads.remove();
-            receiver.accept(pools.get(head.rank()), head.cursor().sample());
+            receiver.accept(pools.get(head.rank()), head.cursor().at().sample());
             if (head.cursor().advance()) {
                 heads.add(head);
             }
@@ -109,14 +111,16 @@ public final class History implements Timeline {
     @Override
     public List<Trace> traces(PoolId pool, List<Metric> metrics, long from, long to, int columns) {
         var reducer = new TraceReducer(metrics, from, to, columns);
-        for (SeriesCursor cursor = read(pool, from, to); cursor.advance(); ) {
-            reducer.add(cursor.peaks(), cursor.width());
+        SeriesCursor cursor = read(pool, from, to);
+        ToDoubleFunction<Metric> peaks = metric -> cursor.at().peak(metric);
+        while (cursor.advance()) {
+            reducer.add(cursor.at().time(), peaks, cursor.at().width);
         }
         return reducer.traces();
     }
 
     private synchronized SeriesCursor read(PoolId pool, long from, long to) {
         Series found = series.get(pool);
-        return found == null ? new SeriesCursor(List.of(), from, to) : found.read(from, to);
+        return found == null ? new SeriesCursor(new ArrayDeque<>(), from, to) : found.read(from, to);
     }
 }

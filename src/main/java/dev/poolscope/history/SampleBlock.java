@@ -3,8 +3,6 @@ package dev.poolscope.history;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.Sample;
 import java.util.Arrays;
-import java.util.Iterator;
-import java.util.NoSuchElementException;
 
 /**
  * A run of samples packed into bytes, about a fifth of their size as doubles. Each is the time since the one before
@@ -19,15 +17,17 @@ final class SampleBlock {
     private static final int THOUSANDTHS = 2;
     private static final int MILLIONTHS = 3;
 
-    private final boolean rolledUp;
-    private byte[] bytes = new byte[0];
+    private final long width;
+    private byte[] bytes;
     private int length;
     private int count;
     private long first;
     private long last;
 
-    SampleBlock(boolean rolledUp) {
-        this.rolledUp = rolledUp;
+    /** {@code expectedBytes} saves growing: a pool's blocks are all about the same size. */
+    SampleBlock(long width, int expectedBytes) {
+        this.width = width;
+        this.bytes = new byte[expectedBytes + 2 * LONGEST_SAMPLE];
     }
 
     void add(Stretch stretch) {
@@ -43,7 +43,7 @@ final class SampleBlock {
         for (Metric metric : METRICS) {
             put(encode(sample.get(metric)));
         }
-        if (rolledUp) {
+        if (width > 0) {
             Stretch.COUNTS.forEach(metric -> put(encode(stretch.peaks().get(metric))));
         }
         last = sample.time();
@@ -81,6 +81,10 @@ final class SampleBlock {
         bytes[length++] = (byte) rest;
     }
 
+    int bytes() {
+        return length;
+    }
+
     boolean isFull() {
         return count == CAPACITY;
     }
@@ -99,40 +103,60 @@ final class SampleBlock {
     }
 
     /** The samples that it holds now. */
-    Iterator<Stretch> read() {
-        return new Unpacker(bytes, length, first, rolledUp);
+    Reader read() {
+        return new Reader(bytes, length, first, width);
     }
 
-    private static final class Unpacker implements Iterator<Stretch> {
+    /** Steps through a block. A value is unpacked only when asked for, since a chart reads a block every second. */
+    static final class Reader {
+        /** How many milliseconds a sample stands for at most; 0 where they are not rolled up. */
+        final long width;
+
         private final byte[] bytes;
         private final int length;
-        private final boolean rolledUp;
+        private final long[] codes;
         private int position;
         private long time;
 
-        Unpacker(byte[] bytes, int length, long time, boolean rolledUp) {
-            this.rolledUp = rolledUp;
+        private Reader(byte[] bytes, int length, long time, long width) {
             this.bytes = bytes;
             this.length = length;
             this.time = time;
+            this.width = width;
+            this.codes = new long[METRICS.length + (width > 0 ? Stretch.COUNTS.size() : 0)];
         }
 
-        @Override
-        public boolean hasNext() {
-            return position < length;
-        }
-
-        @Override
-        public Stretch next() {
-            if (!hasNext()) {
-                throw new NoSuchElementException();
+        boolean advance() {
+            if (position == length) {
+                return false;
             }
             time += take();
-            Sample.Builder sample = Sample.at(time);
-            for (Metric metric : METRICS) {
-                sample.set(metric, decode(take()));
+            for (int i = 0; i < codes.length; i++) {
+                codes[i] = take();
             }
-            return rolledUp ? Stretch.of(sample.build(), _ -> decode(take())) : Stretch.of(sample.build());
+            return true;
+        }
+
+        long time() {
+            return time;
+        }
+
+        Sample sample() {
+            Sample.Builder sample = Sample.at(time);
+            for (int i = 0; i < METRICS.length; i++) {
+                sample.set(METRICS[i], decode(codes[i]));
+            }
+            return sample.build();
+        }
+
+        /** As in {@link Stretch#peaks}. */
+        double peak(Metric metric) {
+            int count = width > 0 ? Stretch.COUNTS.indexOf(metric) : -1;
+            return decode(codes[count < 0 ? metric.ordinal() : METRICS.length + count]);
+        }
+
+        Stretch stretch() {
+            return width > 0 ? Stretch.of(sample(), this::peak) : Stretch.of(sample());
         }
 
         private long take() {

@@ -3,9 +3,6 @@ package dev.poolscope.history;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.Sample;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.List;
 import java.util.OptionalLong;
 
 /**
@@ -55,9 +52,9 @@ final class Series {
             while (!blocks.isEmpty()
                     && (blocks.getFirst().last() < now - tiers[i].keep
                             || (i == 0 && (blocks.size() - 2) * SampleBlock.CAPACITY > mostDetailed))) {
-                Iterator<Stretch> aged = blocks.removeFirst().read();
-                if (i + 1 < tiers.length) {
-                    aged.forEachRemaining(tiers[i + 1]::rollUp);
+                SampleBlock.Reader aged = blocks.removeFirst().read();
+                while (i + 1 < tiers.length && aged.advance()) {
+                    tiers[i + 1].rollUp(aged.stretch());
                 }
             }
         }
@@ -65,24 +62,28 @@ final class Series {
 
     OptionalLong start() {
         SeriesCursor cursor = read(Long.MIN_VALUE, Long.MAX_VALUE);
-        return cursor.advance() ? OptionalLong.of(cursor.sample().time()) : OptionalLong.empty();
+        return cursor.advance() ? OptionalLong.of(cursor.at().time()) : OptionalLong.empty();
     }
 
     /** What it holds now, to be read without the lock. */
     SeriesCursor read(long from, long to) {
-        var runs = new ArrayList<SeriesCursor.Run>();
-        for (int i = tiers.length - 1; i >= 0; i--) {
-            Tier tier = tiers[i];
-            for (SampleBlock block : tier.blocks) {
-                if (block.last() >= from && block.first() <= to) {
-                    runs.add(new SeriesCursor.Run(block.read(), tier.width));
+        var blocks = new ArrayDeque<SampleBlock.Reader>();
+        // From the newest back, since most ranges are short and end now.
+        for (Tier tier : tiers) {
+            if (!tier.pending.isEmpty()) {
+                var pending = new SampleBlock(tier.width, 0);
+                pending.add(tier.pending.stretch());
+                blocks.addFirst(pending.read());
+            }
+            for (SampleBlock block : tier.blocks.reversed()) {
+                if (block.last() < from) {
+                    return new SeriesCursor(blocks, from, to);
+                } else if (block.first() <= to) {
+                    blocks.addFirst(block.read());
                 }
             }
-            if (!tier.pending.isEmpty()) {
-                runs.add(new SeriesCursor.Run(List.of(tier.pending.stretch()).iterator(), tier.width));
-            }
         }
-        return new SeriesCursor(runs, from, to);
+        return new SeriesCursor(blocks, from, to);
     }
 
     private static final class Tier {
@@ -99,7 +100,8 @@ final class Series {
 
         void store(Stretch stretch) {
             if (blocks.isEmpty() || blocks.getLast().isFull()) {
-                blocks.addLast(new SampleBlock(width > 0));
+                blocks.addLast(new SampleBlock(
+                        width, blocks.isEmpty() ? 0 : blocks.getLast().bytes()));
             }
             blocks.getLast().add(stretch);
         }

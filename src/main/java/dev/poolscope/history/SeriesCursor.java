@@ -1,48 +1,33 @@
 package dev.poolscope.history;
 
-import dev.poolscope.model.Sample;
-import java.util.Iterator;
-import java.util.List;
+import java.util.ArrayDeque;
 
 /** Walks the samples of one pool in a range, oldest first. */
 final class SeriesCursor {
-    /** Samples of one tier, each of which stands for up to {@code width} milliseconds. */
-    record Run(Iterator<Stretch> samples, long width) {}
-
-    private final List<Run> runs;
+    private final ArrayDeque<SampleBlock.Reader> blocks;
     private final long from;
     private final long to;
-    private int run;
-    private Stretch stretch = Stretch.of(Sample.at(0).build());
 
-    SeriesCursor(List<Run> runs, long from, long to) {
-        this.runs = runs;
+    SeriesCursor(ArrayDeque<SampleBlock.Reader> blocks, long from, long to) {
+        this.blocks = blocks;
         this.from = from;
         this.to = to;
     }
 
     boolean advance() {
-        for (; run < runs.size(); run++) {
-            Iterator<Stretch> samples = runs.get(run).samples();
-            while (samples.hasNext()) {
-                stretch = samples.next();
-                if (sample().time() >= from && sample().time() <= to) {
-                    return true;
-                }
+        while (!blocks.isEmpty()) {
+            SampleBlock.Reader block = at();
+            if (!block.advance()) {
+                blocks.removeFirst();
+            } else if (block.time() >= from && block.time() <= to) {
+                return true;
             }
         }
         return false;
     }
 
-    Sample sample() {
-        return stretch.totals();
-    }
-
-    Sample peaks() {
-        return stretch.peaks();
-    }
-
-    long width() {
-        return runs.get(run).width();
+    /** The sample that {@link #advance} has found. */
+    SampleBlock.Reader at() {
+        return blocks.getFirst();
     }
 }

@@ -1,9 +1,9 @@
 package dev.poolscope.history;
 
 import dev.poolscope.model.Metric;
-import dev.poolscope.model.Sample;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** Turns samples in time order into traces, keeping each pixel column's extremes and breaking at missing time. */
 public final class TraceReducer {
@@ -11,7 +11,7 @@ public final class TraceReducer {
     private static final double GAP_FACTOR = 2.5;
     private static final long JITTER = 250;
 
-    private final List<Line> lines;
+    private final Line[] lines;
     private final long from;
     private final double columnsPerMilli;
     private final int columns;
@@ -20,19 +20,23 @@ public final class TraceReducer {
     private long previousSpacing = LONGEST_INTERVAL;
 
     public TraceReducer(List<Metric> metrics, long from, long to, int columns) {
-        this.lines = metrics.stream().map(Line::new).toList();
+
         this.from = from;
         this.columns = Math.max(1, columns);
         this.columnsPerMilli = this.columns / Math.max(1, (double) to - (double) from);
+        // Room for a sample a second, which is usual.
+        int room = 8 + (int) Math.clamp(((double) to - (double) from) / 1_000, 0, 2.0 * this.columns);
+        this.lines = new Line[metrics.size()];
+        Arrays.setAll(lines, i -> new Line(metrics.get(i), room));
     }
 
     /** Adds a sample that is a roll-up of up to {@code width} milliseconds, or 0 for a plain one. */
-    public void add(Sample sample, long width) {
-        long time = sample.time();
+    public void add(long time, ToDoubleFunction<Metric> values, long width) {
         boolean missingTime = false;
         if (column >= 0) {
             long spacing = time - previous;
-            double expected = Math.max((double) width, sample.getOr(Metric.INTERVAL, (double) previousSpacing));
+            double interval = values.applyAsDouble(Metric.INTERVAL);
+            double expected = Math.max((double) width, Double.isNaN(interval) ? (double) previousSpacing : interval);
             missingTime = spacing > GAP_FACTOR * expected + JITTER;
             previousSpacing = Math.min(spacing, LONGEST_INTERVAL);
         }
@@ -44,20 +48,20 @@ public final class TraceReducer {
             if (missingTime) {
                 line.add(previous + 1, Double.NaN);
             }
-            line.add(time, sample.get(line.metric));
+            line.add(time, values.applyAsDouble(line.metric));
         }
         column = next;
         previous = time;
     }
 
     public List<Trace> traces() {
-        return lines.stream().map(Line::finish).toList();
+        return Arrays.stream(lines).map(Line::finish).toList();
     }
 
     private static final class Line {
         final Metric metric;
-        private long[] times = new long[256];
-        private double[] values = new double[256];
+        private long[] times;
+        private double[] values;
         private int size;
         private double low = Double.NaN;
         private double high = Double.NaN;
@@ -66,8 +70,10 @@ public final class TraceReducer {
         private boolean broken;
         private long brokenAt;
 
-        Line(Metric metric) {
+        Line(Metric metric, int room) {
             this.metric = metric;
+            this.times = new long[room];
+            this.values = new double[room];
         }
 
         /** A break between two values of one column is narrower than a pixel, and is dropped. */

@@ -9,7 +9,6 @@ import dev.poolscope.history.Participant;
 import dev.poolscope.history.Samples;
 import dev.poolscope.history.recording.Recording;
 import dev.poolscope.history.recording.RecordingFile;
-import dev.poolscope.history.recording.RecordingWriter;
 import dev.poolscope.history.recording.Retention;
 import dev.poolscope.model.JournalEntry;
 import dev.poolscope.model.Login;
@@ -94,10 +93,7 @@ class RecordingsTest {
         long timeouts;
         try (Workbench workbench =
                 Workbenches.started(login, Workbenches.pool("orders", 20, "connectionTimeout", "500ms"))) {
-            Recordings.of(workbench)
-                    .record(
-                            new RecordingWriter(file, RecordingFile.IfExists.REFUSE, Retention.DEFAULT, false),
-                            _ -> true);
+            Recordings.of(workbench).record(file, RecordingFile.IfExists.REFUSE, Retention.DEFAULT, false, _ -> true);
             ContinuousCsv.of(workbench).start(csv, CsvStyle.STANDARD, false, _ -> true, _ -> {});
             DataSource source = workbench.dataSource("orders");
             var held = new ArrayList<Connection>();

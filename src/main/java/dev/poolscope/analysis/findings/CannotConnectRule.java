@@ -3,7 +3,6 @@ package dev.poolscope.analysis.findings;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.Finding;
 import dev.poolscope.model.Finding.BiggerPool;
-import dev.poolscope.model.Finding.Severity;
 import dev.poolscope.model.FindingKind;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.ServerState;
@@ -13,15 +12,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The pool fails to open connections, for any reason but a full server. */
-final class CannotConnectRule implements Rule {
-    @Override
-    public FindingKind kind() {
-        return FindingKind.CANNOT_CONNECT;
-    }
-
-    @Override
-    public List<Input> needs() {
-        return List.of();
+final class CannotConnectRule extends Rule {
+    CannotConnectRule() {
+        super(FindingKind.CANNOT_CONNECT, Scope.TROUBLED_POOL);
     }
 
     /** Callers go without although the pool has room, and it does not grow. */
@@ -37,7 +30,7 @@ final class CannotConnectRule implements Rule {
     }
 
     @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         Fault fault = pool.reading().fault();
         if (!earlier.isEmpty() || (fault == null && !failsToGrow(pool))) {
             return Optional.empty();
@@ -52,8 +45,8 @@ final class CannotConnectRule implements Rule {
                 : "Callers wait although the pool has only %d of its %d connections, and it opens no more."
                         .formatted((int) pool.now(Metric.TOTAL), pool.maximum());
         boolean empty = !(pool.now(Metric.TOTAL) > 0);
-        return Draft.incident(pool, kind(), summary)
-                .severity(empty || pool.recent().isStarving() ? Severity.SERIOUS : Severity.WARNING)
+        return incident(pool, summary)
+                .seriousIf(empty || pool.recent().isStarving())
                 .fact("Cause", fault == null ? "" : fault.message())
                 .fact("Monitor connection", ofServer == null ? "" : ofServer.message())
                 .advise(BiggerPool.DOES_NOT_HELP, advice(pool, cause));

@@ -2,7 +2,6 @@ package dev.poolscope.analysis.findings;
 
 import dev.poolscope.model.Finding;
 import dev.poolscope.model.Finding.BiggerPool;
-import dev.poolscope.model.Finding.Severity;
 import dev.poolscope.model.FindingKind;
 import dev.poolscope.model.Remedy;
 import dev.poolscope.model.Words;
@@ -10,19 +9,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** The pool counts connections whose server session has ended. */
-final class DeadConnectionsRule implements Rule {
-    @Override
-    public FindingKind kind() {
-        return FindingKind.DEAD_CONNECTIONS;
+final class DeadConnectionsRule extends Rule {
+    DeadConnectionsRule() {
+        super(FindingKind.DEAD_CONNECTIONS, Scope.ANY_POOL, Input.COUNTS, Input.OWN_SESSIONS);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of(Input.COUNTS, Input.OWN_SESSIONS);
-    }
-
-    @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         // A connection that was opened after the server was read has no session in that reading.
         long young = pool.policy().millis(Threshold.CONFIRM_AFTER);
         List<Slot> dead = pool.slots().stream()
@@ -38,8 +31,8 @@ final class DeadConnectionsRule implements Rule {
                 .formatted(Words.count(counted, "connection"), counted - dead.size());
         boolean blocksSlots =
                 dead.stream().anyMatch(Slot::inUse) && pool.recent().isStarving();
-        return Draft.incident(pool, kind(), dead.size() == counted ? summary.replace("only 0", "none") : summary)
-                .severity(blocksSlots ? Severity.SERIOUS : Severity.WARNING)
+        return incident(pool, dead.size() == counted ? summary.replace("only 0", "none") : summary)
+                .seriousIf(blocksSlots)
                 .list("No session", dead, Wording::slot)
                 .remedy(
                         pool.observation().closable(),

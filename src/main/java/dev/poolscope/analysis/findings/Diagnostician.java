@@ -11,17 +11,20 @@ import dev.poolscope.model.FleetSnapshot;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.PoolReading;
+import dev.poolscope.model.ServerSession;
 import dev.poolscope.model.ServerState;
 import dev.poolscope.model.SourceKind;
 import dev.poolscope.model.SourceStatus;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -49,12 +52,6 @@ public final class Diagnostician {
             new TestQueryRule(),
             new DriftRule());
 
-    private static final List<Threshold> HOLDING_TIMES = List.of(
-            Threshold.LEAK_AFTER,
-            Threshold.SLOW_SQL_AFTER,
-            Threshold.LOCK_WAIT_AFTER,
-            Threshold.IDLE_IN_TRANSACTION_AFTER);
-
     /**
      * A pool to look at.
      *
@@ -63,12 +60,20 @@ public final class Diagnostician {
      */
     public record Look(PoolReading pool, boolean suspect, boolean withStacks) {}
 
+    /** Sorts the most pressing first, and among them the longest unseen. */
+    private record Due(Turn turn, long lastLook, PoolReading pool, boolean holdsLong) implements Comparable<Due> {
+        @Override
+        public int compareTo(Due other) {
+            return turn != other.turn ? turn.compareTo(other.turn) : Long.compare(lastLook, other.lastLook);
+        }
+    }
+
     private final Timeline timeline;
     private final Map<PoolId, Watched> pools = new HashMap<>();
-    private final Steadiness budgets = new Steadiness();
+    private final WatchedBudgets budgets = new WatchedBudgets();
     private Map<Threshold, Duration> thresholds = Map.of();
-    private long nextBudget = Long.MIN_VALUE;
-    private Map<String, String> unknownBudgets = Map.of();
+
+    private long lastSessions;
     private Map<String, String> silentSources = Map.of();
     /** Null when it has to be put together again, which is costly in a large fleet. */
     private @Nullable List<NotChecked> notChecked;
@@ -78,36 +83,57 @@ public final class Diagnostician {
     }
 
     public List<Look> choose(FleetSnapshot snapshot, long now, FindingPolicy policy) {
-        long longBorrow =
-                HOLDING_TIMES.stream().mapToLong(policy::urgentMillis).min().orElseThrow();
+        long longBorrow = policy.longBorrowMillis();
+        long confirm = policy.millis(Threshold.CONFIRM_AFTER);
+        long grace = policy.millis(Threshold.CLEAR_AFTER);
         if (!policy.thresholds().equals(thresholds)) {
             thresholds = policy.thresholds();
             pools.values().forEach(Watched::lookAgain);
         }
-        var due = new EnumMap<Turn, List<Look>>(Turn.class);
+        long oversized = policy.millis(Threshold.OVERSIZED_AFTER);
+        long sessions = outlineOfSessions(snapshot);
+        boolean serversStirred = sessions != lastSessions;
+        lastSessions = sessions;
+        var due = new ArrayList<Due>();
         for (PoolReading pool : snapshot.pools()) {
             Watched watched = watched(pool.id());
-            if (watched.isBrieflyStale(pool, now, policy.millis(Threshold.CLEAR_AFTER))) {
+            if (watched.isBrieflyStale(pool, now, grace)) {
                 continue;
             }
             boolean holdsLong = pool.sample().get(Metric.OLDEST_BORROW) >= longBorrow;
-            watched.notice(pool, holdsLong, now);
-            watched.turn(now, policy.millis(Threshold.CONFIRM_AFTER))
-                    .ifPresent(turn -> due.computeIfAbsent(turn, _ -> new ArrayList<>())
-                            .add(new Look(pool, turn == Turn.SUSPECT, holdsLong)));
+            watched.notice(pool, holdsLong, serversStirred, now);
+            Turn turn = watched.turn(now, confirm, oversized);
+            if (turn != null) {
+                due.add(new Due(turn, watched.lastLook, pool, holdsLong));
+            }
         }
         if (pools.size() > snapshot.pools().size()) {
             pools.keySet()
                     .retainAll(snapshot.pools().stream().map(PoolReading::id).collect(Collectors.toSet()));
             notChecked = null;
         }
-        Comparator<Look> longestUnseen =
-                Comparator.comparingLong(look -> watched(look.pool().id()).lastLook);
-        return due.entrySet().stream()
-                .flatMap(turn -> turn.getValue().stream()
-                        .sorted(longestUnseen)
-                        .limit(turn.getKey().perRound()))
-                .toList();
+        Collections.sort(due);
+        var looks = new ArrayList<Look>();
+        var taken = new EnumMap<Turn, Integer>(Turn.class);
+        for (Due next : due) {
+            if (taken.merge(next.turn, 1, Integer::sum) <= next.turn.perRound()) {
+                looks.add(new Look(next.pool, next.turn == Turn.SUSPECT, next.holdsLong));
+            }
+        }
+        return looks;
+    }
+
+    /** A hash that changes when a session comes or goes, and for as long as one idles in a transaction. */
+    private static long outlineOfSessions(FleetSnapshot snapshot) {
+        long hash = 0;
+        for (ServerState server : snapshot.servers()) {
+            hash = 31 * hash + Objects.hash(server.limits(), server.fault());
+            for (ServerSession session : server.sessions()) {
+                hash += session.key().id()
+                        + (session.state() == ServerSession.State.IDLE_IN_TRANSACTION ? snapshot.time() : 0);
+            }
+        }
+        return hash;
     }
 
     private Watched watched(PoolId pool) {
@@ -128,18 +154,18 @@ public final class Diagnostician {
         if (watched.checked) {
             var pool = new PoolCase(reading, observation, server, timeline, policy, watched.seenOnServer);
             watched.seenOnServer = pool.isOnItsServer();
+            boolean troubled = pool.isTroubled();
             for (Rule rule : RULES) {
-                rule.needs().stream()
-                        .flatMap(input -> input.whyMissing(pool).stream())
-                        .findFirst()
-                        .or(() -> rule.whyNot(pool))
-                        .ifPresentOrElse(
-                                reason -> gaps.add(new Gap(rule.kind(), reason)),
-                                () -> rule.check(pool, List.copyOf(found)).ifPresent(found::add));
+                Optional<String> whyNot = rule.whyNot(pool);
+                if (whyNot.isPresent()) {
+                    gaps.add(new Gap(rule.kind, whyNot.get()));
+                } else if (troubled || rule.scope == Rule.Scope.ANY_POOL) {
+                    rule.check(pool, found).ifPresent(found::add);
+                }
             }
         } else {
             String reason = reading.fault() != null ? reading.fault().message() : "The pool's source does not answer.";
-            RULES.forEach(rule -> gaps.add(new Gap(rule.kind(), reason)));
+            RULES.forEach(rule -> gaps.add(new Gap(rule.kind, reason)));
         }
         watched.take(found, now, policy);
         watched.looked(now);
@@ -151,7 +177,9 @@ public final class Diagnostician {
 
     /** Judges the servers' budgets, and gives all that stands now. */
     public Diagnosis conclude(FleetSnapshot snapshot, long now, FindingPolicy policy) {
-        judgeBudgets(snapshot, now, policy);
+        if (budgets.judge(snapshot, now, policy)) {
+            notChecked = null;
+        }
         var silent = new HashMap<String, String>();
         for (SourceStatus source : snapshot.sources()) {
             Fault fault = source.fault();
@@ -168,46 +196,28 @@ public final class Diagnostician {
             silentSources = silent;
             notChecked = allGaps();
         }
-        var all = new ArrayList<>(budgets.raised().toList());
-        var fading = new HashSet<>(budgets.fading().toList());
+        var all = new ArrayList<Finding>();
+        var fading = new HashSet<String>();
+        budgets.findings.collect(all, fading);
         int checked = 0;
         int pending = 0;
         for (Watched pool : pools.values()) {
-            if (!pool.findings.isEmpty()) {
-                pool.findings.raised().forEach(all::add);
-                pool.findings.fading().forEach(fading::add);
-            }
+            pool.findings.collect(all, fading);
             checked += pool.checked ? 1 : 0;
             pending += pool.awaitsFirstLook() ? 1 : 0;
         }
-        Map<Boolean, List<Finding>> byMuted =
-                Symptoms.ranked(all).stream().collect(Collectors.partitioningBy(policy::mutes));
-        return new Diagnosis(
-                byMuted.getOrDefault(false, List.of()),
-                fading,
-                byMuted.getOrDefault(true, List.of()),
-                notChecked,
-                checked,
-                pending);
-    }
-
-    private void judgeBudgets(FleetSnapshot snapshot, long now, FindingPolicy policy) {
-        if (now < nextBudget) {
-            return;
+        var shown = new ArrayList<Finding>();
+        var muted = new ArrayList<Finding>();
+        if (!all.isEmpty()) {
+            Symptoms.ranked(all).forEach(finding -> (policy.mutes(finding) ? muted : shown).add(finding));
         }
-        var unknown = new HashMap<String, String>();
-        budgets.update(OverBudgetRule.check(snapshot, unknown::put), now, policy);
-        nextBudget = budgets.awaitsConfirmation() ? now : now + 2 * policy.millis(Threshold.CONFIRM_AFTER);
-        if (!unknown.equals(unknownBudgets)) {
-            unknownBudgets = unknown;
-            notChecked = null;
-        }
+        return new Diagnosis(shown, fading, muted, notChecked, checked, pending);
     }
 
     private List<NotChecked> allGaps() {
         var gaps = new Gaps();
         pools.forEach((id, watched) -> watched.gaps.forEach(gap -> gaps.add(gap, id.toString())));
-        unknownBudgets.forEach((server, reason) -> gaps.add(new Gap(FindingKind.OVER_BUDGET, reason), server));
+        budgets.unknown.forEach((server, reason) -> gaps.add(new Gap(FindingKind.OVER_BUDGET, reason), server));
         silentSources.forEach(
                 (source, reason) -> FindingKind.ALL.forEach(kind -> gaps.add(new Gap(kind, reason), source)));
         return gaps.sorted();

@@ -31,27 +31,12 @@ final class Draft {
     private Severity severity = Severity.WARNING;
     private @Nullable Remedy remedy;
 
-    private Draft(FindingKind kind, @Nullable PoolId pool, @Nullable String server, long time, String summary) {
+    Draft(FindingKind kind, @Nullable PoolId pool, @Nullable String server, long time, String summary) {
         this.kind = kind;
         this.pool = pool;
         this.server = server;
         this.time = time;
         this.summary = summary;
-    }
-
-    static Draft about(PoolCase pool, FindingKind kind, String summary) {
-        return new Draft(kind, pool.id(), pool.info().server(), pool.time(), summary);
-    }
-
-    static Draft aboutServer(String server, long time, FindingKind kind, String summary) {
-        return new Draft(kind, null, server, time, summary);
-    }
-
-    /** A live incident: it starts with the pool's numbers, and is serious while callers suffer. */
-    static Draft incident(PoolCase pool, FindingKind kind, String summary) {
-        return about(pool, kind, summary)
-                .severity(pool.recent().isStarving() ? Severity.SERIOUS : Severity.WARNING)
-                .fact("Pool", Wording.numbers(pool));
     }
 
     Draft topic(String name) {
@@ -62,6 +47,10 @@ final class Draft {
     Draft severity(Severity level) {
         severity = level;
         return this;
+    }
+
+    Draft seriousIf(boolean callersSuffer) {
+        return severity(callersSuffer ? Severity.SERIOUS : Severity.WARNING);
     }
 
     Draft fact(String label, String text) {

@@ -12,19 +12,13 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The running pool differs from its configuration file. */
-final class DriftRule implements Rule {
-    @Override
-    public FindingKind kind() {
-        return FindingKind.SETTINGS;
+final class DriftRule extends Rule {
+    DriftRule() {
+        super(FindingKind.SETTINGS, Scope.ANY_POOL);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of();
-    }
-
-    @Override
-    public Optional<String> whyNot(PoolCase pool) {
+    Optional<String> whyNot(PoolCase pool) {
         return pool.configured().isPresent()
                         || pool.id().isHosted()
                         || pool.info().kind() == SourceKind.PGBOUNCER
@@ -33,7 +27,7 @@ final class DriftRule implements Rule {
     }
 
     @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         Configured file = pool.configured().orElse(null);
         if (file == null) {
             return Optional.empty();
@@ -49,7 +43,7 @@ final class DriftRule implements Rule {
             return Optional.empty();
         }
         String keys = differing.stream().map(Setting::key).collect(Collectors.joining(", "));
-        Draft draft = Draft.about(pool, kind(), "The running pool differs from " + file.file() + " in " + keys + ".")
+        Draft draft = draft(pool, "The running pool differs from " + file.file() + " in " + keys + ".")
                 .topic("drift");
         for (Setting setting : differing) {
             String values = "running " + live.text(setting) + ", file "

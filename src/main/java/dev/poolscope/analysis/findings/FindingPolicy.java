@@ -41,6 +41,13 @@ public record FindingPolicy(Map<Threshold, Duration> thresholds, List<String> mu
         return millis(threshold) / 5;
     }
 
+    /** The age below which no rule minds a borrow. */
+    long longBorrowMillis() {
+        return Math.min(
+                Math.min(urgentMillis(Threshold.LEAK_AFTER), urgentMillis(Threshold.SLOW_SQL_AFTER)),
+                Math.min(urgentMillis(Threshold.LOCK_WAIT_AFTER), urgentMillis(Threshold.IDLE_IN_TRANSACTION_AFTER)));
+    }
+
     public boolean mutes(Finding finding) {
         return mute.stream().anyMatch(entry -> covers(entry, finding));
     }

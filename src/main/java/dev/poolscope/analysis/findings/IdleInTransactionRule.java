@@ -15,19 +15,16 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A transaction is open on the server while nobody works in it. */
-final class IdleInTransactionRule implements Rule {
-    @Override
-    public FindingKind kind() {
-        return FindingKind.IDLE_IN_TRANSACTION;
+final class IdleInTransactionRule extends Rule {
+    IdleInTransactionRule() {
+        super(FindingKind.IDLE_IN_TRANSACTION, Scope.ANY_POOL, Input.COUNTS, Input.OWN_SESSIONS);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of(Input.COUNTS, Input.OWN_SESSIONS);
-    }
-
-    @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+        if (pool.slots().stream().noneMatch(slot -> slot.is(State.IDLE_IN_TRANSACTION))) {
+            return Optional.empty();
+        }
         // No transaction belongs in the pool at all; the wait only rules out a borrow that has just ended.
         long settled = pool.policy().urgentMillis(Threshold.IDLE_IN_TRANSACTION_AFTER);
         List<Slot> inPool = idleFor(pool.slots().stream().filter(slot -> !slot.inUse()), settled);
@@ -68,7 +65,7 @@ final class IdleInTransactionRule implements Rule {
 
     private Draft evidence(PoolCase pool, String summary, List<Slot> slots) {
 
-        return Draft.incident(pool, kind(), summary)
+        return incident(pool, summary)
                 .list("Connections", slots, Wording::slot)
                 .lastStatement(slots.getFirst().session());
     }

@@ -17,22 +17,16 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** The server or the network drops idle connections before the pool pings, replaces or closes them. */
-final class IdleLimitRule implements Rule {
+final class IdleLimitRule extends Rule {
     /** HikariCP takes no shorter keepalive or lifetime. */
     private static final long SHORTEST_MS = 30_000;
 
-    @Override
-    public FindingKind kind() {
-        return FindingKind.SETTINGS;
+    IdleLimitRule() {
+        super(FindingKind.SETTINGS, Scope.ANY_POOL);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of();
-    }
-
-    @Override
-    public Optional<String> whyNot(PoolCase pool) {
+    Optional<String> whyNot(PoolCase pool) {
         if (!pool.id().isHosted() && !pool.info().settings().has(Setting.MAX_LIFETIME)) {
             return Optional.of(
                     "This source does not show the pool's lifetime and keepalive; attach to the application's"
@@ -57,7 +51,7 @@ final class IdleLimitRule implements Rule {
     }
 
     @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         long limit = LongStream.of(serverLimit(pool), networkLimit(pool))
                 .filter(millis -> millis > 0)
                 .min()
@@ -76,7 +70,7 @@ final class IdleLimitRule implements Rule {
         String summary =
                 "%s drops connections that are idle for %s, and the pool neither pings nor replaces them sooner."
                         .formatted(limit == serverLimit(pool) ? "The server" : "The network", format(limit));
-        Draft draft = Draft.about(pool, kind(), summary)
+        Draft draft = draft(pool, summary)
                 .topic("idle-limit")
                 .fact(
                         "keepaliveTime",

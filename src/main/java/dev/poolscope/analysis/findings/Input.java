@@ -4,8 +4,8 @@ import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolReading;
 import dev.poolscope.model.ServerState;
 import dev.poolscope.model.SourceKind;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Something that a rule needs to know. */
 enum Input {
@@ -55,12 +55,14 @@ enum Input {
         if (pool.id().isHosted() && pool.reading().phase() == PoolReading.Phase.STOPPED) {
             return Optional.of("The pool is stopped; start it in the window, or give diagnose --start.");
         }
-        return Stream.of(Metric.ACTIVE, Metric.MAX_SIZE)
-                .filter(metric -> Double.isNaN(pool.now(metric)))
-                .findFirst()
-                .map(metric -> pool.info()
+        for (Metric metric : List.of(Metric.ACTIVE, Metric.MAX_SIZE)) {
+            if (Double.isNaN(pool.now(metric))) {
+                return Optional.of(pool.info()
                         .unknown()
                         .getOrDefault(metric, "The source gives no counts for the pool at the moment."));
+            }
+        }
+        return Optional.empty();
     }
 
     private static Optional<String> listing(PoolCase pool) {
@@ -82,11 +84,13 @@ enum Input {
     }
 
     private static Optional<String> ownSessions(PoolCase pool) {
+        if (pool.isOnItsServer() || pool.slots().isEmpty()) {
+            return Optional.empty();
+        }
         // A hosted connection has asked its server who it is, so a session that is missing there has ended.
-        boolean certain = pool.id().isHosted()
+        if (pool.id().isHosted()
                 && pool.server().orElseThrow().missingGrant() == null
-                && pool.slots().stream().anyMatch(Slot::knowsItsSession);
-        if (pool.isOnItsServer() || pool.slots().isEmpty() || certain) {
+                && pool.slots().stream().anyMatch(Slot::knowsItsSession)) {
             return Optional.empty();
         }
         return Optional.of(

@@ -14,22 +14,16 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Borrowed connections are neither used nor returned. */
-final class LeakRule implements Rule {
+final class LeakRule extends Rule {
 
     private static final int A_PATTERN = 3;
 
-    @Override
-    public FindingKind kind() {
-        return FindingKind.LEAK;
+    LeakRule() {
+        super(FindingKind.LEAK, Scope.TROUBLED_POOL, Input.COUNTS, Input.THREADS);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of(Input.COUNTS, Input.THREADS);
-    }
-
-    @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         if (earlier.stream().anyMatch(finding -> finding.kind() == FindingKind.POOL_DEADLOCK)) {
             return Optional.empty();
         }
@@ -53,7 +47,7 @@ final class LeakRule implements Rule {
                 .orElse(oldest);
         boolean unknownHolders =
                 leaked.stream().allMatch(slot -> slot.connection().holder() == null);
-        return Draft.incident(pool, kind(), summary)
+        return incident(pool, summary)
                 .list("Connections", leaked, Wording::slot)
                 .fact(
                         "Borrow site",

@@ -17,19 +17,13 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The pool's connections wait for a lock on the server. */
-final class LockWaitRule implements Rule {
-    @Override
-    public FindingKind kind() {
-        return FindingKind.LOCK_WAIT;
+final class LockWaitRule extends Rule {
+    LockWaitRule() {
+        super(FindingKind.LOCK_WAIT, Scope.TROUBLED_POOL, Input.COUNTS, Input.SESSIONS);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of(Input.COUNTS, Input.SESSIONS);
-    }
-
-    @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         List<ServerSession> blocked = pool.workingSessions().stream()
                 .filter(session -> !session.blockers().isEmpty())
                 .sorted(Comparator.comparingDouble(ServerSession::stateMs).reversed())
@@ -81,7 +75,7 @@ final class LockWaitRule implements Rule {
     private Draft evidence(PoolCase pool, String summary, List<ServerSession> blocked, List<ServerSession> chain) {
         ServerSession longest = blocked.getFirst();
         ServerSession root = chain.getLast();
-        return Draft.incident(pool, kind(), summary)
+        return incident(pool, summary)
                 .fact(
                         "Blocker",
                         root.blockers().isEmpty() ? Wording.session(root) + transactionAge(root) : "",

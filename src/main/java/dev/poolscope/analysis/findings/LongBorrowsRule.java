@@ -9,19 +9,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** A starving pool whose borrows take seconds, seen through a source that shows numbers only. */
-final class LongBorrowsRule implements Rule {
-    @Override
-    public FindingKind kind() {
-        return FindingKind.SLOW_SQL;
+final class LongBorrowsRule extends Rule {
+    LongBorrowsRule() {
+        super(FindingKind.SLOW_SQL, Scope.TROUBLED_POOL, Input.COUNTS);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of(Input.COUNTS);
-    }
-
-    @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         boolean exhausted = pool.recent().isStarving() && pool.now(Metric.ACTIVE) >= pool.maximum();
         if (pool.isListed() || !earlier.isEmpty() || !exhausted) {
             return Optional.empty();
@@ -35,7 +29,7 @@ final class LongBorrowsRule implements Rule {
         String summary = "Borrows last " + Durations.describe(usage)
                 + " on average while callers wait, as with slow SQL; locks, or other work done while holding a"
                 + " connection, look the same from here.";
-        return Draft.incident(pool, kind(), summary)
+        return incident(pool, summary)
                 .advise(
                         BiggerPool.UNKNOWN,
                         "Attach to the application's process and give its server, to see what the holders do.");

@@ -49,7 +49,7 @@ final class OverBudgetRule {
         List<PoolLine> largestFirst = budget.lines().stream()
                 .sorted(Comparator.comparingLong(PoolLine::ceiling).reversed())
                 .toList();
-        return Draft.aboutServer(budget.name(), time, FindingKind.OVER_BUDGET, budget.summary())
+        return new Draft(FindingKind.OVER_BUDGET, null, budget.name(), time, budget.summary())
                 .fact("Ceiling", Words.count(budget.ceiling(), "session") + ", the sum of the maxima")
                 .fact("Floor", Words.count(budget.floor(), "session") + ", the sum of minimum idle")
                 .list(

@@ -14,18 +14,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** A pool in use keeps many connections open that it has not needed for a long time. */
-final class OversizedRule implements Rule {
+final class OversizedRule extends Rule {
     private static final int SMALLEST_SURPLUS = 10;
     private static final int SMALLEST_SIZE = 4;
 
-    @Override
-    public FindingKind kind() {
-        return FindingKind.OVERSIZED;
-    }
-
-    @Override
-    public List<Input> needs() {
-        return List.of(Input.COUNTS);
+    OversizedRule() {
+        super(FindingKind.OVERSIZED, Scope.ANY_POOL, Input.COUNTS);
     }
 
     private static boolean couldBe(PoolCase pool) {
@@ -33,16 +27,17 @@ final class OversizedRule implements Rule {
     }
 
     @Override
-    public Optional<String> whyNot(PoolCase pool) {
+    Optional<String> whyNot(PoolCase pool) {
         long span = pool.policy().millis(Threshold.OVERSIZED_AFTER);
-        return !couldBe(pool) || pool.hasHistoryOf(span)
-                ? Optional.empty()
-                : Optional.of("It takes " + Durations.format(Duration.ofMillis(span))
-                        + " of samples; watch for longer, or lower oversizedAfter.");
+        return super.whyNot(pool)
+                .or(() -> !couldBe(pool) || pool.hasHistoryOf(span)
+                        ? Optional.empty()
+                        : Optional.of("It takes " + Durations.format(Duration.ofMillis(span))
+                                + " of samples; watch for longer, or lower oversizedAfter."));
     }
 
     @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         if (!couldBe(pool) || !earlier.isEmpty()) {
             return Optional.empty();
         }
@@ -65,7 +60,7 @@ final class OversizedRule implements Rule {
                         peak == 1 ? "was" : "were",
                         Durations.describe((double) span));
         int minimum = (int) Math.min(size, pool.reading().sample().getOr(Metric.MIN_IDLE, 0));
-        return Draft.incident(pool, kind(), summary)
+        return incident(pool, summary)
                 .severity(Severity.NOTE)
                 .fact(
                         "Peak",

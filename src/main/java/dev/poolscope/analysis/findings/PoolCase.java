@@ -15,6 +15,8 @@ import dev.poolscope.model.SessionClaim;
 import dev.poolscope.model.SessionKey;
 import dev.poolscope.model.Waiter;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,7 +37,9 @@ final class PoolCase {
     private final FindingPolicy policy;
     private final Recent recent;
     private final List<Slot> slots;
+    private final List<Slot> borrowed = new ArrayList<>();
     private final boolean onItsServer;
+    private final Map<Input, Optional<String>> missing = new EnumMap<>(Input.class);
 
     /** {@code seenOnServer} says whether a connection of this pool was ever found among its server's sessions. */
     PoolCase(
@@ -52,27 +56,61 @@ final class PoolCase {
         this.policy = policy;
         this.recent = Recent.of(timeline, reading, 2 * policy.millis(Threshold.CONFIRM_AFTER));
         this.slots = slots(observation.inspection(), server);
-        this.onItsServer = seenOnServer || slots.stream().anyMatch(slot -> slot.session() != null);
+        boolean found = seenOnServer;
+        for (Slot slot : slots) {
+            found |= slot.session() != null;
+            if (slot.inUse()) {
+                borrowed.add(slot);
+            }
+        }
+        this.onItsServer = found;
     }
 
     private static List<Slot> slots(@Nullable PoolInspection inspection, @Nullable ServerState server) {
         if (inspection == null) {
             return List.of();
         }
-        Map<Long, List<ServerSession>> byId = server == null
-                ? Map.of()
-                : server.sessions().stream()
-                        .collect(Collectors.groupingBy(session -> session.key().id()));
+        // A server may have thousands of sessions, of which only this pool's are worth indexing.
+        var byId = new HashMap<Long, List<ServerSession>>();
+        for (PooledConnection connection : inspection.connections()) {
+            if (connection.claim() != null) {
+                byId.put(connection.claim().key().id(), new ArrayList<>(1));
+            }
+        }
+        for (ServerSession session : server == null ? List.<ServerSession>of() : server.sessions()) {
+            List<ServerSession> claimed = byId.get(session.key().id());
+            if (claimed != null) {
+                claimed.add(session);
+            }
+        }
         var slots = new ArrayList<Slot>();
         for (PooledConnection connection : inspection.connections()) {
             SessionClaim claim = connection.claim();
-            ServerSession session = claim == null
-                    ? null
-                    : claim.findIn(byId.getOrDefault(claim.key().id(), List.of()))
-                            .orElse(null);
-            slots.add(new Slot(connection, session));
+            slots.add(new Slot(
+                    connection,
+                    claim == null
+                            ? null
+                            : claim.findIn(byId.getOrDefault(claim.key().id(), List.of()))
+                                    .orElse(null)));
         }
         return slots;
+    }
+
+    Optional<String> whyMissing(Input input) {
+        return missing.computeIfAbsent(input, _ -> input.whyMissing(this));
+    }
+
+    /** Whether it has a fault, a caller who waits or fails, or a borrow that may be past a threshold. */
+    boolean isTroubled() {
+        long longBorrow = policy.longBorrowMillis();
+        for (Slot slot : borrowed) {
+            if (slot.connection().heldAtLeast() || !(slot.connection().heldMs() < longBorrow)) {
+                return true;
+            }
+        }
+        return reading.fault() != null
+                || Recent.showsStarvation(recent.total())
+                || !waiters().isEmpty();
     }
 
     PoolId id() {
@@ -151,7 +189,7 @@ final class PoolCase {
     }
 
     List<Slot> borrowed() {
-        return slots.stream().filter(Slot::inUse).toList();
+        return borrowed;
     }
 
     List<Waiter> waiters() {

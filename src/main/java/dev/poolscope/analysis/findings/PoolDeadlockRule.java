@@ -21,22 +21,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Every connection is held by a thread that waits for another one. */
-final class PoolDeadlockRule implements Rule {
+final class PoolDeadlockRule extends Rule {
     /** Spring's frame for a transaction that starts inside another, as REQUIRES_NEW does. */
     private static final String NESTED_TRANSACTION = "handleExistingTransaction";
 
-    @Override
-    public FindingKind kind() {
-        return FindingKind.POOL_DEADLOCK;
+    PoolDeadlockRule() {
+        super(FindingKind.POOL_DEADLOCK, Scope.TROUBLED_POOL, Input.COUNTS, Input.THREADS);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of(Input.COUNTS, Input.THREADS);
-    }
-
-    @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         List<Slot> borrowed = pool.borrowed();
         if (borrowed.size() < pool.maximum() || pool.waiters().isEmpty()) {
             return Optional.empty();
@@ -72,7 +66,7 @@ final class PoolDeadlockRule implements Rule {
                 .formatted(Words.count(borrowed.size(), "connection"), Words.count(holding.size(), "thread"));
         boolean fits = safe <= Setting.LARGEST_POOL
                 && safe - pool.maximum() <= pool.freeSlots().orElse(Integer.MAX_VALUE);
-        return Draft.incident(pool, kind(), summary)
+        return incident(pool, summary)
                 .severity(Severity.SERIOUS)
                 .fact(
                         "Safe size",

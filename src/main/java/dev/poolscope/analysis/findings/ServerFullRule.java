@@ -17,19 +17,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The pool has room to grow, but its server has no slot for it. */
-final class ServerFullRule implements Rule {
-    @Override
-    public FindingKind kind() {
-        return FindingKind.SERVER_FULL;
+final class ServerFullRule extends Rule {
+    ServerFullRule() {
+        super(FindingKind.SERVER_FULL, Scope.TROUBLED_POOL, Input.CONNECT_CAUSE);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of(Input.CONNECT_CAUSE);
-    }
-
-    @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         Fault fault = pool.reading().fault();
         boolean serverIsFull = pool.freeSlots().orElse(1) == 0
                 || pool.server()
@@ -46,7 +40,7 @@ final class ServerFullRule implements Rule {
                 ? "The server has no free slot, so the pool cannot start."
                 : "The server has no free slot, so the pool is stuck at %d of its %d connections."
                         .formatted((int) pool.now(Metric.TOTAL), pool.maximum());
-        Draft draft = Draft.incident(pool, kind(), summary).fact("Cause", fault == null ? "" : fault.message());
+        Draft draft = incident(pool, summary).fact("Cause", fault == null ? "" : fault.message());
         pool.server().ifPresent(server -> describe(server, pool.info().user(), draft));
         return draft.remedy(pool.server().isPresent(), new Remedy.OpenBudget("Open the budget"))
                 .advise(

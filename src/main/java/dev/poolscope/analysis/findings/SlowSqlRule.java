@@ -15,21 +15,15 @@ import java.util.List;
 import java.util.Optional;
 
 /** Statements that are not blocked take long. */
-final class SlowSqlRule implements Rule {
+final class SlowSqlRule extends Rule {
     private static final int MOST_STATEMENTS = 3;
 
-    @Override
-    public FindingKind kind() {
-        return FindingKind.SLOW_SQL;
+    SlowSqlRule() {
+        super(FindingKind.SLOW_SQL, Scope.TROUBLED_POOL, Input.COUNTS, Input.SESSIONS);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of(Input.COUNTS, Input.SESSIONS);
-    }
-
-    @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         List<ServerSession> running = pool.workingSessions().stream()
                 .filter(session ->
                         session.state() == State.ACTIVE && session.blockers().isEmpty())
@@ -60,7 +54,7 @@ final class SlowSqlRule implements Rule {
             return Optional.empty();
         }
         List<Slot> slots = pool.slotsOf(slow);
-        Draft draft = Draft.incident(pool, kind(), summary).list("Connections", slots, Wording::slot);
+        Draft draft = incident(pool, summary).list("Connections", slots, Wording::slot);
         var shown = new HashSet<String>();
         slow.stream()
                 .filter(session -> shown.add(String.valueOf(session.sql())))

@@ -4,7 +4,7 @@ import dev.poolscope.model.Finding;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** Keeps findings from flickering: one is raised only once it has lasted, and cleared only once it has stayed away. */
 final class Steadiness {
@@ -69,15 +69,16 @@ final class Steadiness {
                         : now - track.lastSeen >= 0.9 * confirm || 2 * track.sightings < track.looks);
     }
 
-    Stream<Finding> raised() {
-        return tracks.values().stream().filter(track -> track.raised).map(track -> track.finding);
-    }
-
-    /** The ids of those that stand although the last look did not find them. */
-    Stream<String> fading() {
-        return tracks.values().stream()
-                .filter(track -> track.raised && track.lastSeen != lastLook)
-                .map(track -> track.finding.id());
+    /** Adds those that stand, and the ids of those among them that the last look did not find. */
+    void collect(List<Finding> standing, Set<String> fading) {
+        for (Track track : tracks.values()) {
+            if (track.raised) {
+                standing.add(track.finding);
+                if (track.lastSeen != lastLook) {
+                    fading.add(track.finding.id());
+                }
+            }
+        }
     }
 
     boolean isEmpty() {
@@ -85,6 +86,6 @@ final class Steadiness {
     }
 
     boolean awaitsConfirmation() {
-        return tracks.values().stream().anyMatch(track -> !track.raised);
+        return !isEmpty() && tracks.values().stream().anyMatch(track -> !track.raised);
     }
 }

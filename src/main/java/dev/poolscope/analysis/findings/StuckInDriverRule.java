@@ -7,22 +7,16 @@ import java.util.List;
 import java.util.Optional;
 
 /** A starving pool whose holders all wait for the database, seen without the server's side. */
-final class StuckInDriverRule implements Rule {
-    @Override
-    public FindingKind kind() {
-        return FindingKind.SLOW_SQL;
+final class StuckInDriverRule extends Rule {
+    StuckInDriverRule() {
+        super(FindingKind.SLOW_SQL, Scope.TROUBLED_POOL, Input.COUNTS);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of(Input.COUNTS);
-    }
-
-    @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         if (!earlier.isEmpty()
                 || !pool.recent().isStarving()
-                || Input.SESSIONS.whyMissing(pool).isEmpty()) {
+                || pool.whyMissing(Input.SESSIONS).isEmpty()) {
             return Optional.empty();
         }
         List<Slot> stuck = pool.borrowed().stream()
@@ -34,11 +28,11 @@ final class StuckInDriverRule implements Rule {
         }
         String summary = Wording.share(pool, stuck.size(), "is", "are")
                 + " waiting for the database: slow SQL, or a lock, which looks the same from here.";
-        return Draft.incident(pool, kind(), summary)
+        return incident(pool, summary)
                 .list("Connections", stuck, Wording::slot)
                 .holder(stuck.getFirst())
                 .advise(
                         BiggerPool.ONLY_HIDES_IT,
-                        Input.SESSIONS.whyMissing(pool).orElseThrow());
+                        pool.whyMissing(Input.SESSIONS).orElseThrow());
     }
 }

@@ -12,15 +12,9 @@ import java.util.List;
 import java.util.Optional;
 
 /** A full pool to which nothing comes back, seen through a source that shows numbers only. */
-final class StuckPoolRule implements Rule {
-    @Override
-    public FindingKind kind() {
-        return FindingKind.LEAK;
-    }
-
-    @Override
-    public List<Input> needs() {
-        return List.of(Input.COUNTS);
+final class StuckPoolRule extends Rule {
+    StuckPoolRule() {
+        super(FindingKind.LEAK, Scope.TROUBLED_POOL, Input.COUNTS);
     }
 
     /** No borrow ended lately, by the pool's own count or, lacking that, by the silence of all its server's sessions. */
@@ -39,7 +33,7 @@ final class StuckPoolRule implements Rule {
     }
 
     @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
 
         Recent recent = pool.recent();
         if (pool.isListed()
@@ -59,9 +53,8 @@ final class StuckPoolRule implements Rule {
         String causes = serverIdle
                 ? "while the server is idle: a leak, or a deadlock in the pool."
                 : "as with a leak; a pool deadlock, a lock or a long statement looks the same from here.";
-        return Draft.incident(
+        return incident(
                         pool,
-                        kind(),
                         "All %s are borrowed and none comes back, %s"
                                 .formatted(Words.count(pool.maximum(), "connection"), causes))
                 .list(

@@ -12,31 +12,22 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A test query is set although the driver checks connections by itself. */
-final class TestQueryRule implements Rule {
+final class TestQueryRule extends Rule {
     private static final Pattern CHECKING_DRIVER =
             Pattern.compile("jdbc:(postgresql|oracle|h2|mysql|mariadb|sqlserver):");
 
-    @Override
-    public FindingKind kind() {
-        return FindingKind.SETTINGS;
+    TestQueryRule() {
+        super(FindingKind.SETTINGS, Scope.ANY_POOL);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of();
-    }
-
-    @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         String query = pool.info().settings().text(Setting.CONNECTION_TEST_QUERY);
         if (query.isBlank()
                 || !CHECKING_DRIVER.matcher(String.valueOf(pool.info().url())).lookingAt()) {
             return Optional.empty();
         }
-        return Draft.about(
-                        pool,
-                        kind(),
-                        "The pool has a connectionTestQuery, although its driver has a cheaper check of its own.")
+        return draft(pool, "The pool has a connectionTestQuery, although its driver has a cheaper check of its own.")
                 .topic("test-query")
                 .severity(Severity.NOTE)
                 .fact("connectionTestQuery", "Runs before a connection that has been idle is lent", query)

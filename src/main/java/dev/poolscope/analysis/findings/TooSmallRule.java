@@ -3,7 +3,6 @@ package dev.poolscope.analysis.findings;
 import dev.poolscope.model.Durations;
 import dev.poolscope.model.Finding;
 import dev.poolscope.model.Finding.BiggerPool;
-import dev.poolscope.model.Finding.Severity;
 import dev.poolscope.model.FindingKind;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.Remedy;
@@ -19,21 +18,15 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Callers queue at a full pool whose connections are all doing their work. */
-final class TooSmallRule implements Rule {
+final class TooSmallRule extends Rule {
     private static final double NOTICEABLE_WAIT_MS = 100;
 
-    @Override
-    public FindingKind kind() {
-        return FindingKind.TOO_SMALL;
+    TooSmallRule() {
+        super(FindingKind.TOO_SMALL, Scope.TROUBLED_POOL, Input.COUNTS, Input.TURNOVER);
     }
 
     @Override
-    public List<Input> needs() {
-        return List.of(Input.COUNTS, Input.TURNOVER);
-    }
-
-    @Override
-    public Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
+    Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
         Recent recent = pool.recent();
         boolean full = recent.share(sample -> sample.get(Metric.TOTAL) >= sample.get(Metric.MAX_SIZE)) >= 0.6
                 && pool.now(Metric.TOTAL) >= pool.maximum();
@@ -57,9 +50,8 @@ final class TooSmallRule implements Rule {
         String queued = recent.mean(Metric.WAITING) >= 1
                 ? Words.count(Math.round(recent.mean(Metric.WAITING)), "caller") + " queuing on average"
                 : "callers queuing at peaks";
-        Draft draft = Draft.incident(
+        Draft draft = incident(
                         pool,
-                        kind(),
                         "The pool is at its maximum of %d with %s%s."
                                 .formatted(
                                         pool.maximum(),
@@ -67,7 +59,7 @@ final class TooSmallRule implements Rule {
                                         recent.total().has(Metric.RETURNS)
                                                 ? ", and its connections keep coming back"
                                                 : ""))
-                .severity(recent.failures() > 0 || wait >= NOTICEABLE_WAIT_MS ? Severity.SERIOUS : Severity.WARNING)
+                .seriousIf(recent.failures() > 0 || wait >= NOTICEABLE_WAIT_MS)
                 .fact("Times", times(recent))
                 .fact("Server", server(pool))
                 .remedy(
@@ -88,7 +80,7 @@ final class TooSmallRule implements Rule {
                             + " out. "
                             + advice);
         }
-        return Input.SESSIONS.whyMissing(pool).isEmpty()
+        return pool.whyMissing(Input.SESSIONS).isEmpty()
                 ? draft.advise(BiggerPool.HELPS, advice)
                 : draft.advise(
                         BiggerPool.UNKNOWN,

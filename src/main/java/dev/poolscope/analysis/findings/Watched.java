@@ -4,9 +4,10 @@ import dev.poolscope.model.Finding;
 import dev.poolscope.model.FindingKind;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolReading;
+import dev.poolscope.model.PoolSettings;
 import dev.poolscope.model.Sample;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What is remembered about one pool between looks. Times are monotonic milliseconds. */
@@ -14,6 +15,9 @@ final class Watched {
     private static final long NEVER = Long.MIN_VALUE / 2;
     /** A pool that gives no cause is looked at no more often than this many confirmation times. */
     private static final int ROUTINE_FACTOR = 5;
+
+    /** And this seldom while neither its size and settings nor the servers' sessions change. */
+    private static final int UNCHANGED_FACTOR = 60;
 
     /** Why it is due for a look, most pressing first, with how many such looks a round may take. */
     enum Turn {
@@ -43,9 +47,13 @@ final class Watched {
     private boolean queued;
     private PoolReading.@Nullable Phase phase;
     private boolean changed;
+    private boolean stirred;
+    private double total;
+    private double maximum;
+    private @Nullable PoolSettings settings;
 
     /** Takes each sample. One that happens to catch a queue is no trouble yet. */
-    void notice(PoolReading pool, boolean holdsLong, long now) {
+    void notice(PoolReading pool, boolean holdsLong, boolean serversStirred, long now) {
         Sample sample = pool.sample();
         boolean queues = sample.get(Metric.WAITING) > 0;
         boolean fails = sample.get(Metric.TIMEOUTS) > 0 || sample.get(Metric.REFUSALS) > 0;
@@ -56,18 +64,29 @@ final class Watched {
         queued = queues;
         changed |= pool.phase() != phase;
         phase = pool.phase();
+        stirred = stirred
+                || serversStirred
+                || sample.getOr(Metric.TOTAL, 0) != total
+                || sample.getOr(Metric.MAX_SIZE, 0) != maximum
+                || !Objects.equals(pool.info().settings(), settings);
+        total = sample.getOr(Metric.TOTAL, 0);
+        maximum = sample.getOr(Metric.MAX_SIZE, 0);
+        settings = pool.info().settings();
     }
 
-    Optional<Turn> turn(long now, long confirmMs) {
+    /** Null if it is not due. */
+    @Nullable
+    Turn turn(long now, long confirmMs, long oversizedMs) {
         long sinceLook = now - lastLook;
         if (now - lastTrouble <= 2 * confirmMs || !findings.isEmpty()) {
             // Once a finding stands, its evidence need not be renewed at every tick.
             boolean due = findings.isEmpty() || findings.awaitsConfirmation() || sinceLook >= 0.9 * confirmMs;
-            return due ? Optional.of(Turn.SUSPECT) : Optional.empty();
+            return due ? Turn.SUSPECT : null;
         } else if (changed) {
-            return Optional.of(Turn.FIRST);
+            return Turn.FIRST;
         }
-        return sinceLook >= ROUTINE_FACTOR * confirmMs ? Optional.of(Turn.ROUTINE) : Optional.empty();
+        boolean overdue = sinceLook >= Math.min(UNCHANGED_FACTOR * confirmMs, oversizedMs / 4);
+        return sinceLook >= ROUTINE_FACTOR * confirmMs && (stirred || overdue) ? Turn.ROUTINE : null;
     }
 
     /** A slow source misses a tick now and then, which says nothing about its pools. */
@@ -81,7 +100,9 @@ final class Watched {
 
     /** A cause that timeouts keep breaking up is missed by some looks, in which its queue would pass for demand. */
     void take(List<Finding> found, long now, FindingPolicy policy) {
-        if (found.stream().anyMatch(Symptoms::explainsAQueue)) {
+        if (found.isEmpty() && findings.isEmpty()) {
+            return;
+        } else if (found.stream().anyMatch(Symptoms::explainsAQueue)) {
             lastCause = now;
         }
         boolean explained = now - lastCause < 2 * policy.millis(Threshold.CONFIRM_AFTER);
@@ -100,6 +121,7 @@ final class Watched {
     void looked(long now) {
         lastLook = now;
         changed = false;
+        stirred = false;
     }
 
     boolean awaitsFirstLook() {

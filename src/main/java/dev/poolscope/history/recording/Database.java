@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
@@ -98,6 +99,37 @@ final class Database implements AutoCloseable {
         } catch (SQLException e) {
             throw failure(e);
         }
+    }
+
+    /** Spares the driver's work for each statement, which is more than that of a small insert. */
+    void runBatch(String sql, List<@Nullable Object[]> rows) {
+        try {
+            PreparedStatement statement = prepare(sql, new Object[0]);
+            for (@Nullable Object[] row : rows) {
+                prepare(sql, row).addBatch();
+            }
+            statement.executeBatch();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Reads the file as of one moment, while a recorder may be adding and dropping rows. */
+    <T> T atOnce(Supplier<T> reading) {
+        run("BEGIN");
+        T result;
+        try {
+            result = reading.get();
+        } catch (RuntimeException failed) {
+            try {
+                run("ROLLBACK");
+            } catch (RuntimeException alsoFailed) {
+                failed.addSuppressed(alsoFailed);
+            }
+            throw failed;
+        }
+        run("ROLLBACK");
+        return result;
     }
 
     void each(String sql, RowHandler handler, @Nullable Object... arguments) {

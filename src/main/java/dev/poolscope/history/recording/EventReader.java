@@ -2,8 +2,10 @@ package dev.poolscope.history.recording;
 
 import dev.poolscope.history.BudgetEntry;
 import dev.poolscope.history.Capture;
+import dev.poolscope.history.Events;
 import dev.poolscope.history.FindingSpan;
 import dev.poolscope.history.Participant;
+import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Evidence;
 import dev.poolscope.model.Finding;
 import dev.poolscope.model.FindingKind;
@@ -12,23 +14,48 @@ import dev.poolscope.model.PoolId;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the journal, findings, captures and budget of a recording. */
+/** Reads the pools, journal, findings, captures and budget of a recording. The caller holds a transaction. */
 final class EventReader {
     private final Database database;
-    private final Map<Long, PoolId> pools;
 
-    EventReader(Database database, Map<Long, PoolId> pools) {
+    /** By their row's id. */
+    final Map<Integer, PoolId> pools = new HashMap<>();
+
+    EventReader(Database database) {
         this.database = database;
-        this.pools = pools;
+        database.each(
+                "SELECT id, source, name FROM pool",
+                row -> pools.put(row.getInt(1), new PoolId(text(row, 2), text(row, 3))));
+        sealed("pool", List.copyOf(pools.entrySet()), pool -> Checksums.of(pool.getKey(), pool.getValue()));
     }
 
-    List<JournalEntry> changes() {
+    /** A capture's participants are read later, by a call that {@code guard} makes safe. */
+    Events events(UnaryOperator<Supplier<List<Participant>>> guard) {
+        return new Events(
+                sealed("journal", changes(), Checksums::of),
+                sealed("finding", findings(), Checksums::of),
+                captures(guard),
+                sealed("budget", budgets(), Checksums::of));
+    }
+
+    private <T> List<T> sealed(String table, List<T> rows, ToLongFunction<T> checksum) {
+        if (rows.stream().mapToLong(checksum).sum()
+                != database.number("SELECT ifnull((SELECT total FROM seal WHERE name = ?), -1)", table)) {
+            throw database.damaged();
+        }
+        return rows;
+    }
+
+    private List<JournalEntry> changes() {
         return database.list(
                 "SELECT id, time, user, action, status, result FROM journal ORDER BY time, rowid",
                 row -> new JournalEntry(
@@ -44,7 +71,7 @@ final class EventReader {
                         text(row, 6)));
     }
 
-    List<FindingSpan> findings() {
+    private List<FindingSpan> findings() {
         return database.list(
                 "SELECT kind, pool, server, topic, severity, since, summary, id, bigger_pool, advice, until FROM"
                         + " finding ORDER BY since, id",
@@ -70,14 +97,37 @@ final class EventReader {
                 null);
     }
 
-    List<Capture> captures(Function<Long, List<Participant>> participants) {
-        return database.list("SELECT id, pool, time, note FROM capture ORDER BY time, id", row -> {
-            long id = row.getLong(1);
-            return new Capture(pool(row.getLong(2)), row.getLong(3), text(row, 4), () -> participants.apply(id));
-        });
+    private List<Capture> captures(UnaryOperator<Supplier<List<Participant>>> guard) {
+        record Stored(Capture capture, long lines) {}
+        List<Stored> stored = database.list(
+                "SELECT id, pool, time, note, participants_checksum FROM capture ORDER BY time, id", row -> {
+                    long id = row.getLong(1);
+                    long lines = row.getLong(5);
+                    return new Stored(
+                            new Capture(
+                                    pool(row.getLong(2)),
+                                    row.getLong(3),
+                                    text(row, 4),
+                                    guard.apply(() -> participants(id, lines))),
+                            lines);
+                });
+        return sealed("capture", stored, one -> Checksums.of(one.capture, one.lines)).stream()
+                .map(Stored::capture)
+                .toList();
     }
 
-    List<Participant> participants(long capture) {
+    private List<Participant> participants(long capture, long checksum) {
+        List<Participant> participants = participants(capture);
+        if (Checksums.of(participants) == checksum) {
+            return participants;
+        } else if (database.number("SELECT count(*) FROM capture WHERE id = ?", capture) == 0) {
+            throw new BadInputException(
+                    "A capture has expired from " + database.file() + " since it was opened; open it again.");
+        }
+        throw database.damaged();
+    }
+
+    private List<Participant> participants(long capture) {
         return database.list(
                 "SELECT " + String.join(", ", Participant.COLUMNS)
                         + " FROM participant WHERE capture = ? ORDER BY position",
@@ -99,7 +149,7 @@ final class EventReader {
                 capture);
     }
 
-    List<BudgetEntry> budgets() {
+    private List<BudgetEntry> budgets() {
         return database.list(
                 "SELECT time, server, usable, ceiling, fits, summary FROM budget ORDER BY time, rowid", row -> {
                     Long fits = optional(row, 5);
@@ -114,7 +164,7 @@ final class EventReader {
     }
 
     private PoolId pool(long id) {
-        PoolId pool = pools.get(id);
+        PoolId pool = pools.get((int) id);
         if (pool == null) {
             throw database.damaged();
         }

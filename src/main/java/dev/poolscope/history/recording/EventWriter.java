@@ -11,15 +11,15 @@ import dev.poolscope.model.PoolId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.ToLongFunction;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the journal, findings, captures and budget of a recording. */
+/** Writes the journal, findings, captures and budget of a recording. What is written again replaces its row. */
 final class EventWriter {
     private final Database database;
-    private final ToLongFunction<PoolId> idOf;
+    private final ToIntFunction<PoolId> idOf;
 
-    EventWriter(Database database, ToLongFunction<PoolId> idOf) {
+    EventWriter(Database database, ToIntFunction<PoolId> idOf) {
         this.database = database;
         this.idOf = idOf;
     }
@@ -31,15 +31,16 @@ final class EventWriter {
     void add(JournalEntry change) {
         database.run("DELETE FROM journal WHERE id = ?", change.id());
         database.run(
-                "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?)",
                 change.id(),
                 change.time(),
                 change.user(),
                 change.action(),
                 keyOf(change.status()),
-                change.result());
+                change.result(),
+                Checksums.of(change));
         for (PoolId pool : change.pools()) {
-            database.run("INSERT OR IGNORE INTO journal_pool VALUES (?, ?)", change.id(), idOf.applyAsLong(pool));
+            database.run("INSERT OR IGNORE INTO journal_pool VALUES (?, ?)", change.id(), idOf.applyAsInt(pool));
         }
     }
 
@@ -47,18 +48,19 @@ final class EventWriter {
         Finding finding = span.finding();
         database.run("DELETE FROM finding WHERE key = ? AND since = ?", finding.id(), finding.since());
         long id = database.number(
-                "INSERT INTO finding VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                "INSERT INTO finding VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                 finding.id(),
                 finding.since(),
                 span.until(),
                 finding.kind().key(),
-                finding.pool() == null ? null : idOf.applyAsLong(finding.pool()),
+                finding.pool() == null ? null : idOf.applyAsInt(finding.pool()),
                 finding.server(),
                 finding.topic(),
                 keyOf(finding.severity()),
                 finding.summary(),
                 keyOf(finding.biggerPool()),
-                finding.advice());
+                finding.advice(),
+                Checksums.of(span));
         int position = 0;
         for (Evidence fact : finding.evidence()) {
             database.run(
@@ -72,14 +74,20 @@ final class EventWriter {
     }
 
     void add(Capture capture) {
+        List<Participant> participants = capture.participants().get();
+        long lines = Checksums.of(participants);
+        int pool = idOf.applyAsInt(capture.pool());
+        database.run("DELETE FROM capture WHERE time = ? AND pool = ?", capture.time(), pool);
         long id = database.number(
-                "INSERT INTO capture VALUES (NULL, ?, ?, ?) RETURNING id",
+                "INSERT INTO capture VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id",
                 capture.time(),
-                idOf.applyAsLong(capture.pool()),
-                capture.note());
+                pool,
+                capture.note(),
+                lines,
+                Checksums.of(capture, lines));
         String insert = "INSERT INTO participant VALUES (" + Schema.placeholders(Participant.COLUMNS.size() + 2) + ")";
         int position = 0;
-        for (Participant participant : capture.participants().get()) {
+        for (Participant participant : participants) {
             List<@Nullable Object> cells = new ArrayList<>(List.of(id, position++));
             participant.cells().forEach(cell -> cells.add(cell.equals("") ? null : cell));
             database.run(insert, cells.toArray());
@@ -87,13 +95,15 @@ final class EventWriter {
     }
 
     void add(BudgetEntry line) {
+        database.run("DELETE FROM budget WHERE time = ? AND server = ?", line.time(), line.server());
         database.run(
-                "INSERT INTO budget VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO budget VALUES (?, ?, ?, ?, ?, ?, ?)",
                 line.time(),
                 line.server(),
                 line.usable(),
                 line.ceiling(),
                 line.fits(),
-                line.summary());
+                line.summary(),
+                Checksums.of(line));
     }
 }

@@ -2,7 +2,6 @@ package dev.poolscope.history.recording;
 
 import dev.poolscope.history.Events;
 import dev.poolscope.history.OutputFile;
-import dev.poolscope.history.Participant;
 import dev.poolscope.history.Rollup;
 import dev.poolscope.history.Timeline;
 import dev.poolscope.history.Trace;
@@ -16,6 +15,7 @@ import dev.poolscope.model.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +26,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A recording, opened to read. Its pools and range are those at opening. Thread-safe; every call may block on the disk. */
 public final class Recording implements Timeline, AutoCloseable {
@@ -35,39 +37,30 @@ public final class Recording implements Timeline, AutoCloseable {
     private static final int PAGE_ROWS = 1_024;
 
     private final Database database;
-    private final SampleTable samples;
-    private final Map<PoolId, Long> ids;
+    private final SampleReader samples;
+    private final Map<PoolId, Integer> ids = new TreeMap<>();
     private final long start;
     private final long end;
 
     private Recording(Database database) {
         this.database = database;
-        this.samples = new SampleTable(database);
-        this.start = database.number("SELECT min(time) FROM tick");
-        this.end = database.number("SELECT max(time) FROM tick");
-        this.ids = new TreeMap<>();
-        readPools().forEach((id, pool) -> ids.put(pool, id));
+        this.samples = new SampleReader(database);
+        samples.ticks.requireIntact();
+        samples.minutes.requireIntact();
+        this.start = samples.ticks.first();
+        this.end = samples.ticks.last();
+        new EventReader(database).pools.forEach((id, pool) -> ids.put(pool, id));
     }
 
     /** Never writes to the file. One that is no recording, damaged or newer gives a {@link BadInputException}. */
     public static Recording open(Path file) {
         Database database = Database.openChecked(file);
         try {
-            database.requireIntact("PRAGMA integrity_check(pool)");
-            database.requireIntact("PRAGMA integrity_check(tick)");
-            return new Recording(database);
+            return database.atOnce(() -> new Recording(database));
         } catch (RuntimeException e) {
             database.close();
             throw e;
         }
-    }
-
-    private Map<Long, PoolId> readPools() {
-        var pools = new HashMap<Long, PoolId>();
-        database.each(
-                "SELECT id, ifnull(source, ''), ifnull(name, '') FROM pool",
-                row -> pools.put(row.getLong(1), new PoolId(row.getString(2), row.getString(3))));
-        return pools;
     }
 
     public Path file() {
@@ -93,82 +86,93 @@ public final class Recording implements Timeline, AutoCloseable {
         return List.copyOf(ids.keySet());
     }
 
-    private long idOf(PoolId pool) {
-        return ids.getOrDefault(pool, -1L);
+    /** No row has the id 0. */
+    private int idOf(PoolId pool) {
+        return ids.getOrDefault(pool, 0);
+    }
+
+    private synchronized <T> T get(Supplier<T> reading) {
+        return database.atOnce(reading);
+    }
+
+    private void read(Runnable reading) {
+        get(() -> {
+            reading.run();
+            return true;
+        });
     }
 
     @Override
-    public synchronized void scan(PoolId pool, long from, long to, Consumer<Sample> receiver) {
-        samples.scan(idOf(pool), from, to, receiver);
+    public void scan(PoolId pool, long from, long to, Consumer<Sample> receiver) {
+        read(() -> samples.scan(idOf(pool), from, to, receiver));
     }
 
     @Override
     public void scan(List<PoolId> pools, long from, long to, BiConsumer<PoolId, Sample> receiver) {
-        // Every row of the range is read, also for one pool, since a look-up would miss a row with a damaged key.
-        var chosen = new HashMap<Long, PoolId>();
+        if (pools.size() == 1) {
+            scan(pools.getFirst(), from, to, sample -> receiver.accept(pools.getFirst(), sample));
+            return;
+        }
+        var chosen = new HashMap<Integer, PoolId>();
         pools.forEach(pool -> chosen.put(idOf(pool), pool));
         // The next page is read while this one is handed over, and charts get their turn between pages.
         try (ExecutorService reader = Executors.newSingleThreadExecutor(Threads.daemon("recording-reader"))) {
-            for (List<SampleRow> page = page(from, -1, to); !page.isEmpty(); ) {
-                SampleRow last = page.getLast();
-                var next =
-                        CompletableFuture.supplyAsync(() -> page(last.sample().time(), last.pool(), to), reader);
-                for (SampleRow row : page) {
+            for (Page page = page(from, to); page != null; ) {
+                long done = page.until;
+                CompletableFuture<@Nullable Page> next =
+                        CompletableFuture.supplyAsync(() -> done < to ? page(done + 1, to) : null, reader);
+                for (SampleRow row : page.rows) {
                     PoolId pool = chosen.get(row.pool());
                     if (pool != null) {
                         receiver.accept(pool, row.sample());
                     }
                 }
                 page = next.join();
-                // Only damage can put rows out of order, and it must not turn into an endless export.
-                if (!page.isEmpty() && !page.getLast().isAfter(last)) {
-                    throw database.damaged();
-                }
             }
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
 
-    private synchronized List<SampleRow> page(long afterTime, long afterPool, long to) {
-        return samples.page(afterTime, afterPool, to, PAGE_ROWS);
+    private record Page(List<SampleRow> rows, long until) {}
+
+    private Page page(long from, long to) {
+        return get(() -> {
+            long until = database.number(
+                    "SELECT min(?3, ifnull((SELECT time FROM tick WHERE time >= ?1 ORDER BY time LIMIT 1 OFFSET ?2), ?3))",
+                    from,
+                    PAGE_ROWS / Math.max(1, ids.size()),
+                    to);
+            var rows = new ArrayList<SampleRow>();
+            samples.scanAll(from, until, rows::add);
+            return new Page(rows, until);
+        });
     }
 
     @Override
-    public synchronized Sample summary(PoolId pool, long from, long to) {
+    public Sample summary(PoolId pool, long from, long to) {
         var rollup = new Rollup();
-        samples.scanCoarsely(idOf(pool), from, to, (stretch, _) -> rollup.add(stretch));
+        read(() -> samples.scanCoarsely(idOf(pool), from, to, (stretch, _) -> rollup.add(stretch)));
         return rollup.result();
     }
 
     @Override
-    public synchronized List<Trace> traces(PoolId pool, List<Metric> metrics, long from, long to, int columns) {
+    public List<Trace> traces(PoolId pool, List<Metric> metrics, long from, long to, int columns) {
         var reducer = new TraceReducer(metrics, from, to, columns);
         if ((double) to - (double) from >= (double) COARSE_COLUMN * columns) {
-            samples.scanCoarsely(idOf(pool), from, to, (stretch, width) -> reducer.add(stretch.peaks(), width));
+            read(() -> samples.scanCoarsely(
+                    idOf(pool),
+                    from,
+                    to,
+                    (stretch, width) -> reducer.add(stretch.peaks().time(), stretch.peaks()::get, width)));
         } else {
-            scan(pool, from, to, sample -> reducer.add(sample, 0));
+            scan(pool, from, to, sample -> reducer.add(sample.time(), sample::get, 0));
         }
         return reducer.traces();
     }
 
-    public synchronized Events events() {
-        // One transaction, or a recorder could add an event of a pool that is not in the list yet.
-        database.run("BEGIN");
-        try {
-            var reader = new EventReader(database, readPools());
-            return new Events(
-                    reader.changes(),
-                    reader.findings(),
-                    reader.captures(id -> participants(reader, id)),
-                    reader.budgets());
-        } finally {
-            database.run("ROLLBACK");
-        }
-    }
-
-    private synchronized List<Participant> participants(EventReader reader, long capture) {
-        return reader.participants(capture);
+    public Events events() {
+        return get(() -> new EventReader(database).events(participants -> () -> get(participants)));
     }
 
     /** Writes a compact copy that no retention deletes or shortens. */

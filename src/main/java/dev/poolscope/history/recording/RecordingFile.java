@@ -97,8 +97,6 @@ public final class RecordingFile {
             if (database.isOpenElsewhere()) {
                 throw inUse(file);
             }
-            database.run("UPDATE finding SET until = max(since, ifnull((SELECT max(time) FROM tick), 0)) WHERE until IS"
-                    + " NULL");
         });
     }
 
@@ -107,8 +105,6 @@ public final class RecordingFile {
         try {
             database.run("PRAGMA journal_mode = WAL");
             database.run("PRAGMA synchronous = NORMAL");
-            // Each commit goes on into the main file, so that a copy of that file alone is complete after a crash.
-            database.run("PRAGMA wal_autocheckpoint = 1");
             database.run("PRAGMA journal_size_limit = 4194304");
             preparation.accept(database);
             return database;

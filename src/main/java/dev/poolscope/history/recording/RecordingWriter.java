@@ -1,31 +1,59 @@
 package dev.poolscope.history.recording;
 
 import dev.poolscope.history.Events;
+import dev.poolscope.history.FindingSpan;
 import dev.poolscope.model.FleetSnapshot;
 import dev.poolscope.model.PoolId;
-import dev.poolscope.model.PoolReading;
 import dev.poolscope.model.TargetException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Writes a recording on the caller's thread. Nothing is on disk before {@link #commit}. */
 public final class RecordingWriter implements AutoCloseable {
+    /** Moving the log into the main file waits for the disk twice, which costs more than all else in a tick. */
+    private static final Duration CHECKPOINT_EVERY = Duration.ofSeconds(10);
+
     private final Database database;
     private final Retention retention;
     private final boolean withSql;
-    private final SampleTable samples;
+    private final SampleWriter samples;
     private final EventWriter events;
-    private final Map<PoolId, Long> poolIds = new HashMap<>();
+    private final Map<PoolId, Integer> poolIds = new HashMap<>();
     private boolean inTransaction;
+    private long checkpointDue = System.nanoTime();
     private long minute = Long.MIN_VALUE;
 
     public RecordingWriter(Path file, RecordingFile.IfExists ifExists, Retention retention, boolean withSql) {
+        List<FindingSpan> ended =
+                ifExists == RecordingFile.IfExists.CONTINUE && Files.exists(file) ? endOpenFindings(file) : List.of();
         this.database = RecordingFile.claim(file, ifExists);
         this.retention = retention;
         this.withSql = withSql;
-        this.samples = new SampleTable(database);
         this.events = new EventWriter(database, this::idOf);
+        try {
+            this.samples = new SampleWriter(database);
+            begin();
+            ended.forEach(events::add);
+            commit();
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
+    }
+
+    /** Nothing is known about a finding after the last sample. */
+    private static List<FindingSpan> endOpenFindings(Path file) {
+        try (Recording earlier = Recording.open(file)) {
+            return earlier.events().findings().stream()
+                    .filter(span -> span.until() == null)
+                    .map(span -> new FindingSpan(
+                            span.finding(), Math.max(span.finding().since(), earlier.end())))
+                    .toList();
+        }
     }
 
     public Path file() {
@@ -41,10 +69,7 @@ public final class RecordingWriter implements AutoCloseable {
             return;
         }
         begin();
-        long time = samples.addTick(snapshot.time());
-        for (PoolReading pool : snapshot.pools()) {
-            samples.add(time, idOf(pool.id()), pool.sample());
-        }
+        long time = samples.add(snapshot.time(), snapshot.pools(), this::idOf);
         if (Schema.minuteOf(time) != minute) {
             minute = Schema.minuteOf(time);
             samples.rollUpBefore(time);
@@ -54,6 +79,7 @@ public final class RecordingWriter implements AutoCloseable {
 
     public void add(Events more) {
         begin();
+        checkpointDue = System.nanoTime();
         Events allowed = more.withSql(withSql);
         allowed.changes().forEach(events::add);
         allowed.findings().forEach(events::add);
@@ -61,11 +87,18 @@ public final class RecordingWriter implements AutoCloseable {
         allowed.budgets().forEach(events::add);
     }
 
-    private long idOf(PoolId pool) {
-        return poolIds.computeIfAbsent(pool, _ -> {
-            database.run("INSERT OR IGNORE INTO pool VALUES (NULL, ?, ?)", pool.source(), pool.name());
-            return database.number("SELECT id FROM pool WHERE source = ? AND name = ?", pool.source(), pool.name());
-        });
+    private int idOf(PoolId pool) {
+        return poolIds.computeIfAbsent(pool, this::register);
+    }
+
+    private int register(PoolId pool) {
+        long id = database.number("SELECT id FROM pool WHERE source = ? AND name = ?", pool.source(), pool.name());
+        if (id == 0) {
+            id = database.number("SELECT max(id) FROM pool") + 1;
+            database.run(
+                    "INSERT INTO pool VALUES (?, ?, ?, ?)", id, pool.source(), pool.name(), Checksums.of(id, pool));
+        }
+        return (int) id;
     }
 
     private void begin() {
@@ -79,6 +112,11 @@ public final class RecordingWriter implements AutoCloseable {
         if (inTransaction) {
             database.run("COMMIT");
             inTransaction = false;
+        }
+        // After a crash, a copy of the main file alone then has every event and nearly every sample.
+        if (System.nanoTime() - checkpointDue >= 0) {
+            database.run("PRAGMA wal_checkpoint(PASSIVE)");
+            checkpointDue = System.nanoTime() + CHECKPOINT_EVERY.toNanos();
         }
     }
 

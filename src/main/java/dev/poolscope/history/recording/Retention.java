@@ -38,7 +38,7 @@ public record Retention(Duration age, long bytes) {
     }
 
     private static void deleteBefore(Database database, long cut) {
-        for (String table : List.of("tick", "sample", "journal", "capture")) {
+        for (String table : List.of("tick", "sample", "minute_tick", "journal", "capture")) {
             database.run("DELETE FROM " + table + " WHERE time < ?", cut);
         }
         database.run("DELETE FROM minute WHERE pool IN (SELECT id FROM pool) AND start < ?", cut);

@@ -4,15 +4,14 @@ import dev.poolscope.history.Precision;
 import dev.poolscope.history.Stretch;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.Sample;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool's sample or roll-up as a row: time, pool, values and a checksum. SQLite notices damage to its structure but
- * not to values, which would otherwise be exported as if they were true.
+ * A pool's sample or roll-up as a row: time, pool, values and a checksum, which is quicker than those of
+ * {@link Checksums}, since an hour has 300,000 of them.
  */
-record SampleRow(long pool, Stretch stretch) {
+record SampleRow(int pool, Stretch stretch) {
     private static final Metric[] METRICS = Metric.values();
     private static final double UNKNOWN = -1;
     private static final int FIRST_METRIC = 2;
@@ -34,13 +33,9 @@ record SampleRow(long pool, Stretch stretch) {
         return stretch.totals();
     }
 
-    boolean isAfter(SampleRow other) {
-        long time = sample().time();
-        return time > other.sample().time() || (time == other.sample().time() && pool > other.pool);
-    }
-
-    /** What to insert, in the order of {@link #columns}. */
-    List<@Nullable Object> cells(boolean rolledUp) {
+    /** What to insert: {@link #columns}, for a roll-up after the start of its minute. */
+    @Nullable
+    Object[] cells(boolean rolledUp) {
         double[] row = new double[FIRST_PEAK + (rolledUp ? Stretch.COUNTS.size() : 0) + 1];
         int column = 0;
         row[column++] = (double) sample().time();
@@ -52,9 +47,15 @@ record SampleRow(long pool, Stretch stretch) {
             row[column++] = stored(metric, stretch.peaks().get(metric));
         }
         row[column] = checksum(row);
-        List<@Nullable Object> cells = new ArrayList<>(row.length + 1);
-        for (double value : row) {
-            cells.add(value == UNKNOWN ? null : value);
+        int first = rolledUp ? 1 : 0;
+        @Nullable Object[] cells = new Object[first + row.length];
+        if (rolledUp) {
+            cells[0] = Schema.minuteOf(sample().time());
+        }
+        for (int i = 0; i < row.length; i++) {
+            if (row[i] != UNKNOWN) {
+                cells[first + i] = row[i] == (long) row[i] ? (Object) (long) row[i] : (Object) row[i];
+            }
         }
         return cells;
     }
@@ -68,7 +69,7 @@ record SampleRow(long pool, Stretch stretch) {
             totals.set(METRICS[i], valueOf(METRICS[i], row[FIRST_METRIC + i]));
         }
         return new SampleRow(
-                (long) row[1],
+                (int) row[1],
                 row.length == FIRST_PEAK + 1
                         ? Stretch.of(totals.build())
                         : Stretch.of(

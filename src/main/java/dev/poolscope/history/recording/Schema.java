@@ -17,46 +17,39 @@ final class Schema {
     static final int APPLICATION_ID = 0x506F6F6C;
 
     static final long MINUTE = 60_000;
-    static final List<String> TABLES = List.of(
-            "about",
-            "pool",
-            "tick",
-            "sample",
-            "minute",
-            "journal",
-            "journal_pool",
-            "finding",
-            "evidence",
-            "capture",
-            "participant",
-            "budget");
+    /** The tables whose checksums add up to their row in {@code seal}, so that a lost row shows too. */
+    private static final List<String> SEALED = List.of("pool", "journal", "finding", "capture", "budget");
 
     // Samples are keyed by time first, so that a tick writes one page and not one per pool. Reading one pool goes
     // through the table of ticks.
     private static final String DEFINITION = """
         CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-        CREATE TABLE pool (id INTEGER PRIMARY KEY, source TEXT NOT NULL, name TEXT NOT NULL, UNIQUE (source, name));
-        CREATE TABLE tick (time INTEGER PRIMARY KEY);
+        CREATE TABLE pool (id INTEGER PRIMARY KEY, source TEXT NOT NULL, name TEXT NOT NULL,
+          checksum INTEGER NOT NULL, UNIQUE (source, name));
+        CREATE TABLE seal (name TEXT PRIMARY KEY, total INTEGER NOT NULL) WITHOUT ROWID;
+        CREATE TABLE tick (time INTEGER PRIMARY KEY, pools BLOB NOT NULL, checksum INTEGER NOT NULL);
+        CREATE TABLE minute_tick (time INTEGER PRIMARY KEY, pools BLOB NOT NULL, checksum INTEGER NOT NULL);
         CREATE TABLE sample (time INTEGER NOT NULL, pool INTEGER NOT NULL, {metrics},
           checksum INTEGER NOT NULL, PRIMARY KEY (time, pool)) WITHOUT ROWID;
         CREATE TABLE minute (start INTEGER NOT NULL, time INTEGER NOT NULL, pool INTEGER NOT NULL, {metrics},
           {peaks}, checksum INTEGER NOT NULL, PRIMARY KEY (pool, start)) WITHOUT ROWID;
         CREATE TABLE journal (id TEXT PRIMARY KEY, time INTEGER NOT NULL, user TEXT NOT NULL,
-          action TEXT NOT NULL, status TEXT NOT NULL, result TEXT NOT NULL);
+          action TEXT NOT NULL, status TEXT NOT NULL, result TEXT NOT NULL, checksum INTEGER NOT NULL);
         CREATE TABLE journal_pool (entry TEXT NOT NULL REFERENCES journal ON DELETE CASCADE,
           pool INTEGER NOT NULL, PRIMARY KEY (entry, pool)) WITHOUT ROWID;
         CREATE TABLE finding (id INTEGER PRIMARY KEY, key TEXT NOT NULL, since INTEGER NOT NULL, until INTEGER,
           kind TEXT NOT NULL, pool INTEGER, server TEXT, topic TEXT NOT NULL, severity TEXT NOT NULL,
-          summary TEXT NOT NULL, bigger_pool TEXT NOT NULL, advice TEXT NOT NULL, UNIQUE (key, since));
+          summary TEXT NOT NULL, bigger_pool TEXT NOT NULL, advice TEXT NOT NULL, checksum INTEGER NOT NULL,
+          UNIQUE (key, since));
         CREATE TABLE evidence (finding INTEGER NOT NULL REFERENCES finding ON DELETE CASCADE,
           position INTEGER NOT NULL, label TEXT NOT NULL, text TEXT NOT NULL, sql TEXT,
           PRIMARY KEY (finding, position));
         CREATE TABLE capture (id INTEGER PRIMARY KEY AUTOINCREMENT, time INTEGER NOT NULL, pool INTEGER NOT NULL,
-          note TEXT NOT NULL);
+          note TEXT NOT NULL, participants_checksum INTEGER NOT NULL, checksum INTEGER NOT NULL);
         CREATE TABLE participant (capture INTEGER NOT NULL REFERENCES capture ON DELETE CASCADE,
           position INTEGER NOT NULL, {participant}, PRIMARY KEY (capture, position));
         CREATE TABLE budget (time INTEGER NOT NULL, server TEXT NOT NULL, usable INTEGER,
-          ceiling INTEGER NOT NULL, fits INTEGER, summary TEXT NOT NULL);
+          ceiling INTEGER NOT NULL, fits INTEGER, summary TEXT NOT NULL, checksum INTEGER NOT NULL);
         CREATE VIEW snapshot AS SELECT strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch') AS time,
           time AS epoch_ms, source, name AS pool, {readable} FROM sample JOIN pool ON pool.id = sample.pool\
         """;
@@ -78,8 +71,18 @@ final class Schema {
                                         ? column(metric) + " / 1000.0 AS " + metric.column()
                                         : column(metric)));
         Pattern.compile(";").splitAsStream(definition).forEach(database::run);
+        for (String table : SEALED) {
+            database.run("INSERT INTO seal VALUES (?, 0)", table);
+            database.run(sealing(table, "INSERT", "+ new"));
+            database.run(sealing(table, "DELETE", "- old"));
+        }
         database.run("PRAGMA application_id = " + APPLICATION_ID);
         database.run("PRAGMA user_version = " + VERSION);
+    }
+
+    private static String sealing(String table, String event, String term) {
+        return "CREATE TRIGGER %1$s_%2$s AFTER %2$s ON %1$s BEGIN UPDATE seal SET total = total %3$s.checksum WHERE name = '%1$s'; END"
+                .formatted(table, event, term);
     }
 
     /** Refuses a file that is not a recording of this version. */
@@ -91,10 +94,7 @@ final class Schema {
         if (version > VERSION) {
             throw new BadInputException(database.file() + " was written by a newer Poolscope (format " + version
                     + ", and this one reads " + VERSION + "); it was left as it is.");
-        }
-        List<String> tables =
-                database.list("SELECT name FROM sqlite_schema WHERE type = 'table'", row -> row.getString(1));
-        if (version != VERSION || !tables.containsAll(TABLES)) {
+        } else if (version != VERSION) {
             throw database.damaged();
         }
     }

@@ -30,6 +30,9 @@ final class Alerts implements FindingsService.Listener {
 
     @Override
     public void diagnosed(Diagnosis diagnosis) {
+        if (diagnosis.findings().isEmpty() && told.isEmpty()) {
+            return;
+        }
         long now = clock.getAsLong();
         List<Finding> serious = diagnosis.findings().stream()
                 .filter(finding -> finding.severity() == Finding.Severity.SERIOUS)

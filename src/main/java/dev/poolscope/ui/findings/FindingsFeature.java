@@ -38,13 +38,18 @@ public final class FindingsFeature {
                                 () -> IncidentsSheet.show(context, incidents))));
     }
 
-    /** The receiver gets each diagnosis on the FX thread, until the workbench closes. */
+    /** The receiver gets each new diagnosis on the FX thread, until the workbench closes. */
     private static void follow(ScreenContext context, Consumer<Diagnosis> receiver) {
         Consumer<Diagnosis> mailbox = Fx.mailbox(receiver);
         context.onClose(FindingsService.of(context.workbench()).addListener(new FindingsService.Listener() {
+            private Diagnosis last = Diagnosis.EMPTY;
+
             @Override
             public void diagnosed(Diagnosis diagnosis) {
-                mailbox.accept(diagnosis);
+                if (!diagnosis.equals(last)) {
+                    last = diagnosis;
+                    mailbox.accept(diagnosis);
+                }
             }
         }));
     }

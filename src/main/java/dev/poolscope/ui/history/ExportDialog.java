@@ -50,7 +50,7 @@ final class ExportDialog {
     private final Label whenHelp = Ui.wrapped(Ui.caption(""));
     private final RangeFields range;
     private final PoolChooser pools;
-    private final CheckBox semicolons = new CheckBox("Semicolons and decimal commas");
+    private final CsvStyleBox semicolons = new CsvStyleBox();
     private final CheckBox sql = new CheckBox("Include SQL text");
     private final Field<Path> file = PathField.toSave("File", "");
     private final VBox content;
@@ -168,7 +168,7 @@ final class ExportDialog {
     /** Reads the form now. The result writes off the FX thread, given whether to replace, and says what it did. */
     private Function<Boolean, String> writer(Path path, Excerpt excerpt) {
         Export export = what.value().export;
-        CsvStyle style = semicolons.isSelected() ? CsvStyle.SEMICOLON : CsvStyle.STANDARD;
+        CsvStyle style = semicolons.style();
         Predicate<PoolId> wanted = pools.isAll() ? _ -> true : Set.copyOf(excerpt.pools())::contains;
         List<PoolReading> now = context.snapshot().pools().stream()
                 .filter(pool -> wanted.test(pool.id()))

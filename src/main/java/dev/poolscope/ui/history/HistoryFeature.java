@@ -62,6 +62,7 @@ public final class HistoryFeature {
             Tone.set(state, recordings.fault().isPresent() ? Tone.DANGER : null);
         });
         recordings.onFault(Fx.mailbox(context.notices()::fail));
+        recordings.onResume(Fx.mailbox(_ -> context.notices().done("Recording again.")));
         startRecording(context, () -> {});
     }
 

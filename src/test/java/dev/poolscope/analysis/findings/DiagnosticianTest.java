@@ -139,6 +139,18 @@ class DiagnosticianTest {
     }
 
     @Test
+    void aCalmPoolIsLeftAloneUntilItChanges() {
+        int looks = 0;
+        for (int second = 0; second < 100; second++) {
+            tick(List.of(pool("a", 5, second % 3, 0)));
+            looks += lookedAt.size();
+        }
+        assertThat(looks).isEqualTo(1);
+        tick(List.of(pool("a", 6, 1, 0)));
+        assertThat(lookedAt).hasSize(1);
+    }
+
+    @Test
     void amongAThousandPoolsTheSuspectIsSeenAtOnceAndTheRestInTurn() {
         var everSeen = new HashSet<PoolId>();
         for (int second = 0; second < 45; second++) {

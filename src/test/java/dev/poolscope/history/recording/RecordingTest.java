@@ -7,7 +7,9 @@ import static dev.poolscope.history.Samples.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.poolscope.history.Capture;
 import dev.poolscope.history.Events;
+import dev.poolscope.history.FindingSpan;
 import dev.poolscope.history.History;
 import dev.poolscope.history.Incident;
 import dev.poolscope.history.Participant;
@@ -17,6 +19,7 @@ import dev.poolscope.history.Trace;
 import dev.poolscope.history.recording.RecordingFile.IfExists;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Metric;
+import dev.poolscope.model.PoolId;
 import dev.poolscope.model.Sample;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -28,6 +31,8 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordingTest {
     private static final Path GOLDEN = Path.of("src/test/resources/recordings/version-1.poolscope");
@@ -152,26 +157,64 @@ class RecordingTest {
         assertRefused(new byte[0], "not a Poolscope recording");
     }
 
-    @Test
-    void aValueThatChangedOnDiskIsNotPassedOffAsTrue() throws IOException {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "UPDATE sample SET active = active + 1 WHERE time = (SELECT min(time) FROM tick)",
+                "UPDATE sample SET time = time * 2 WHERE time = (SELECT min(time) FROM tick)",
+                "UPDATE sample SET pool = pool + 7 WHERE time = (SELECT max(time) FROM tick)",
+                "UPDATE tick SET time = time + 1 WHERE time = (SELECT max(time) FROM tick)",
+                "UPDATE minute SET pool = pool + 7 WHERE start = (SELECT min(start) FROM minute)",
+                "UPDATE pool SET name = 'order' WHERE name = 'orders'",
+                "UPDATE journal SET user = 'dbb'",
+                "DELETE FROM journal_pool",
+                "UPDATE finding SET until = NULL",
+                "UPDATE evidence SET text = 'http-1, for 951 ms'",
+                "UPDATE capture SET time = time + 1",
+                "DELETE FROM participant WHERE role = 'waiter'",
+                "UPDATE budget SET fits = 0"
+            })
+    void whatChangedOnDiskIsNotPassedOffAsTrue(String damage) throws IOException {
         try (var database = new Database(Files.copy(GOLDEN, file()), true)) {
-            database.run("UPDATE sample SET active = active + 1 WHERE time = ?", START);
+            database.run("PRAGMA synchronous = OFF");
+            database.run(damage);
+        }
+        assertThatThrownBy(() -> Readings.ALL.forEach(reading -> Readings.of(file(), reading)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("damaged");
+    }
+
+    @Test
+    void goingOnEndsOpenFindingsAndRepeatsNoEvent() {
+        Events events = Incident.events();
+        var open = new FindingSpan(events.findings().getFirst().finding(), null);
+        for (List<FindingSpan> findings : List.of(List.of(open), List.<FindingSpan>of())) {
+            try (var writer = new RecordingWriter(file(), IfExists.CONTINUE, Retention.DEFAULT, true)) {
+                writer.add(Incident.snapshot(findings.isEmpty() ? 400 : 300));
+                writer.add(new Events(events.changes(), findings, events.captures(), events.budgets()));
+                writer.commit();
+            }
         }
         try (Recording recording = Recording.open(file())) {
-            assertThatThrownBy(() -> recording.scan(recording.pools(), 0, Long.MAX_VALUE, (_, _) -> {}))
-                    .isInstanceOf(BadInputException.class)
-                    .hasMessageContaining("damaged");
+            assertThat(recording.events().findings()).containsExactly(new FindingSpan(open.finding(), START + 300_000));
+            assertThat(recording.events().captures()).hasSize(1);
+            assertThat(recording.events().budgets()).isEqualTo(events.budgets());
         }
     }
 
     @Test
-    void aDamagedTimeDoesNotCutAnExportShort() throws IOException {
-        try (var database = new Database(Files.copy(GOLDEN, file()), true)) {
-            database.run("UPDATE sample SET time = time * 2 WHERE time = ?", START);
+    void oddTextSurvivesItsChecksum() {
+        var line = new Participant("holder", "\0a", -0.0, "\uD800", "é😀", "", "007", "", "", "", "", 1e300, "", "");
+        PoolId pool = PoolId.hosted("\uDC00\0 1.0");
+        try (var writer = new RecordingWriter(file(), IfExists.REFUSE, Retention.DEFAULT, true)) {
+            writer.add(new Events(
+                    List.of(), List.of(), List.of(new Capture(pool, START, "", () -> List.of(line))), List.of()));
+            writer.commit();
         }
         try (Recording recording = Recording.open(file())) {
-            assertThatThrownBy(() -> recording.scan(recording.pools(), 0, recording.end(), (_, _) -> {}))
-                    .hasMessageContaining("damaged");
+            assertThat(recording.events().captures().getFirst().participants().get())
+                    .extracting(Participant::stack)
+                    .containsExactly("é😀");
         }
     }
 

@@ -1,0 +1,63 @@
+package dev.poolscope.analysis.findings;
+
+import dev.poolscope.model.FleetSnapshot;
+import dev.poolscope.model.Metric;
+import dev.poolscope.model.PoolReading;
+import dev.poolscope.model.ServerState;
+import dev.poolscope.model.SourceStatus;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** What is remembered about the servers' budgets. Working them out is costly, so it waits for a reason. */
+final class WatchedBudgets {
+    /** Catches what {@link #outline} leaves out, in confirmation times. */
+    private static final int ROUTINE_FACTOR = 30;
+
+    final Steadiness findings = new Steadiness();
+
+    /** Why a server's budget cannot be told, by its name. */
+    Map<String, String> unknown = Map.of();
+
+    private long lastLook = Long.MIN_VALUE / 2;
+    private long lastCheck = Long.MIN_VALUE / 2;
+    private int lastOutline;
+
+    /** Returns whether {@link #unknown} has changed. */
+    boolean judge(FleetSnapshot snapshot, long now, FindingPolicy policy) {
+        long confirm = policy.millis(Threshold.CONFIRM_AFTER);
+        if (now - lastCheck < 2 * confirm && !findings.awaitsConfirmation()) {
+            return false;
+        }
+        lastCheck = now;
+        int outline = outline(snapshot);
+        if (outline == lastOutline && findings.isEmpty() && now - lastLook < ROUTINE_FACTOR * confirm) {
+            return false;
+        }
+        lastLook = now;
+        lastOutline = outline;
+        Map<String, String> before = unknown;
+        unknown = new HashMap<>();
+        findings.update(OverBudgetRule.check(snapshot, unknown::put), now, policy);
+        return !unknown.equals(before);
+    }
+
+    /** A hash of the sizes, limits and session counts. */
+    private static int outline(FleetSnapshot snapshot) {
+        int hash = 1;
+        for (PoolReading pool : snapshot.pools()) {
+            hash = 31 * hash
+                    + (int) pool.sample()
+                            .getOr(Metric.MAX_SIZE, pool.info().settings().maximumPoolSize());
+        }
+        for (ServerState server : snapshot.servers()) {
+            hash = 31 * hash
+                    + Objects.hash(
+                            server.limits(), server.fault(), server.sessions().size());
+        }
+        for (SourceStatus source : snapshot.sources()) {
+            hash = 31 * hash + Objects.hash(source.server(), source.fault(), source.pooler());
+        }
+        return hash;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.poolscope.history.recording;
+
+import dev.poolscope.history.Rollup;
+import dev.poolscope.history.Stretch;
+import dev.poolscope.model.Metric;
+import dev.poolscope.model.PoolId;
+import dev.poolscope.model.PoolReading;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the samples of a recording and their roll-ups by minute. Pools go by their row's id. */
+final class SampleWriter {
+    private static final String INSERT =
+            "INSERT INTO sample VALUES (" + Schema.placeholders(Metric.ALL.size() + 3) + ")";
+    private static final String INSERT_MINUTE =
+            "INSERT INTO minute VALUES (" + Schema.placeholders(Metric.ALL.size() + Stretch.COUNTS.size() + 4) + ")";
+
+    private final Database database;
+    private final SampleReader reader;
+    private long latest;
+
+    SampleWriter(Database database) {
+        this.database = database;
+        this.reader = new SampleReader(database);
+        this.latest = reader.ticks.last();
+    }
+
+    /** Returns the time under which they are stored: the one given, or the next free one. */
+    long add(long time, List<PoolReading> pools, ToIntFunction<PoolId> idOf) {
+        long tick = time > latest ? time : afterClockStep(time);
+        latest = Math.max(latest, tick);
+        var ids = new BitSet();
+        var rows = new ArrayList<@Nullable Object[]>(pools.size());
+        for (PoolReading pool : pools) {
+            int id = idOf.applyAsInt(pool.id());
+            ids.set(id);
+            rows.add(new SampleRow(id, Stretch.of(pool.sample().withTime(tick))).cells(false));
+        }
+        database.runBatch(INSERT, rows);
+        reader.ticks.add(tick, ids);
+        return tick;
+    }
+
+    private long afterClockStep(long time) {
+        long free = time;
+        while (database.number("SELECT count(*) FROM tick WHERE time = ?", free) > 0) {
+            free++;
+        }
+        if (free < reader.rolledUntil()) {
+            database.run("DELETE FROM minute WHERE start >= ?", Schema.minuteOf(free));
+            database.run("DELETE FROM minute_tick WHERE time >= ?", Schema.minuteOf(free));
+        }
+        return free;
+    }
+
+    /** Rolls up the minutes before this time's. It reads them back, so a restart misses none. */
+    void rollUpBefore(long time) {
+        long end = Schema.minuteOf(time);
+        for (long start = nextMinute(end); start < end; start = nextMinute(end)) {
+            rollUp(start);
+        }
+    }
+
+    private long nextMinute(long ifNone) {
+        return Schema.minuteOf(
+                database.number("SELECT ifnull(min(time), ?) FROM tick WHERE time >= ?", ifNone, reader.rolledUntil()));
+    }
+
+    private void rollUp(long start) {
+        var rollups = new TreeMap<Integer, Rollup>();
+        reader.scanAll(
+                start,
+                start + Schema.MINUTE - 1,
+                row -> rollups.computeIfAbsent(row.pool(), _ -> new Rollup()).add(row.stretch()));
+        var ids = new BitSet();
+        var rows = new ArrayList<@Nullable Object[]>();
+        rollups.forEach((pool, rollup) -> {
+            ids.set(pool);
+            rows.add(new SampleRow(pool, rollup.stretch()).cells(true));
+        });
+        database.runBatch(INSERT_MINUTE, rows);
+        reader.minutes.add(start, ids);
+    }
+}
