@@ -10,6 +10,7 @@ import dev.poolscope.app.Workbench;
 import dev.poolscope.control.Change;
 import dev.poolscope.load.LoadRun;
 import dev.poolscope.load.Pace;
+import dev.poolscope.load.StopSignal;
 import dev.poolscope.load.Tally;
 import dev.poolscope.load.Weighted;
 import dev.poolscope.load.Workload;
@@ -28,8 +29,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 
 /** Fit to budget beside an equal split of the same total, on 84 PostgreSQL schemas under a skewed load. */
 public final class BudgetBench {
@@ -101,9 +100,7 @@ public final class BudgetBench {
                 pools.stream().map(pool -> workbench.dataSource(pool.name())).toList(), skew);
         try (LoadRun run = LoadRun.start(
                 "bench", Workload.writing(Script.parse("request", REQUEST)), sources, Pace.Rate.steady(400))) {
-            new CompletableFuture<Void>()
-                    .completeOnTimeout(null, MEASURED.toMillis(), TimeUnit.MILLISECONDS)
-                    .join();
+            new StopSignal().sleep(MEASURED);
             Tally tally = run.stop().rest();
             note(
                     name + ": sessions",

@@ -32,16 +32,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * How often the size search is right. Arguments:
  *
  * <ul>
- *   <li>{@code knees [N]} (the default, 3): N real searches on PostgreSQL with a known knee, about 12 s each
+ *   <li>{@code knees [N]} (the default, 3): N real searches on PostgreSQL with a known knee, about 12 s each; a third argument skips so many
+ *   <li>{@code p99 [N]}: the same for the p99 goal, against a simulated queue
  *   <li>{@code tpcb [N [S]]}: N searches on the TPC-B-like load against a pgbench sweep of S seconds a size (4), about 4 minutes
  *   <li>{@code simulated [N]}: N searches on formulas for each shape and noise level
  *   <li>{@code advice}: the advice without load against the waiting that is then measured
@@ -50,6 +54,9 @@ import java.util.function.IntToDoubleFunction;
 public final class SizeSearchBench {
     private static final String POOL = "bench";
     private static final int SCALE = 10;
+    private static final SizeGoal THROUGHPUT = new SizeGoal.Throughput(0);
+    /** In place of an exponent: callers queue for real locks, which keeps throughput level. */
+    private static final double LOCKS = 0;
 
     private SizeSearchBench() {}
 
@@ -60,57 +67,165 @@ public final class SizeSearchBench {
             simulated(runs);
             return;
         }
+        int skipped = arguments.length > 2 ? Integer.parseInt(arguments[2]) : 0;
         Login login = TestPostgres.shared().newDatabase();
         try (Workbench workbench = Workbenches.open(login, Workbenches.pool(POOL, 64))) {
             switch (mode) {
                 case "tpcb" -> tpcb(workbench, login, runs, arguments.length > 2 ? Integer.parseInt(arguments[2]) : 4);
                 case "advice" -> advice(workbench);
-                default -> knees(workbench, runs);
+                case "p99" -> score(runs, skipped, run -> p99Case(workbench, run));
+                case "knees" -> score(runs, skipped, run -> kneeCase(workbench, run));
+                default -> throw new IllegalArgumentException("There is no mode " + mode);
             }
         }
     }
 
-    private static SizeReport search(Workbench workbench, Workload workload) {
-        var search = new SizeSearch(new SizeGoal.Throughput(0), SizeSearch.DEFAULT_LARGEST, null);
+    private static SizeReport search(Workbench workbench, Workload workload, SizeGoal goal) {
+        var search = new SizeSearch(goal, SizeSearch.DEFAULT_LARGEST, null);
         return Tuning.propose(workbench, POOL, new Work.Scripts(workload), search, false, _ -> {})
                 .task()
                 .apply(new StopSignal());
     }
 
-    /** Each transaction counts those that run beside it, and sleeps longer when there are more than the knee. */
-    private static void knees(Workbench workbench, int runs) {
-        var random = new SplittableRandom(1);
+    /** A search whose right answer is known. */
+    private record Case(String description, int truth, SizeReport report) {}
+
+    private static void score(int runs, int skipped, IntFunction<Case> cases) {
         int hits = 0;
         List<Double> seconds = new ArrayList<>();
-        for (int run = 0; run < runs; run++) {
-            int knee = (int) Math.round(Math.exp(random.nextDouble(Math.log(2), Math.log(56))));
-            int millis = List.of(20, 20, 10, 50).get(run % 4);
-            // At 1.0 the round trips would keep throughput rising past the knee, so the right answer would be unknown.
-            double exponent = List.of(1.3, 1.15, 2.0).get(run % 3);
-            double jitter = List.of(0.0, 0.0, 0.2, 0.5, 0.9).get(run % 5);
-            String script = String.format(Locale.ROOT, """
-                BEGIN;
-                SELECT pg_advisory_xact_lock_shared(1);
-                SELECT pg_sleep(%d / 1000.0 * (1 + %s * (2 * random() - 1)) * power(greatest(1, count(*) / %d.0), %s))
-                  FROM pg_locks WHERE locktype = 'advisory';
-                END;
-                """, millis, jitter, knee, exponent);
-            SizeReport report = search(workbench, Workload.readOnly(Script.parse("knee", script)));
-            boolean hit = SimulatedSearch.hits(report.verdict(), knee);
+        for (int run = skipped; run < skipped + runs; run++) {
+            Case tried = cases.apply(run);
+            SizeReport report = tried.report();
+            boolean hit = SimulatedSearch.hits(report.verdict(), tried.truth());
             hits += hit ? 1 : 0;
             seconds.add(report.seconds());
             System.out.printf(
                     Locale.ROOT,
-                    "knee %2d, %2d ms ± %2.0f%%, exponent %.1f: %4s in %4.1f s %s%n",
-                    knee,
-                    millis,
-                    100 * jitter,
-                    exponent,
+                    "%s: %4s for %2d in %4.1f s%s%n",
+                    tried.description(),
                     report.verdict().size(),
+                    tried.truth(),
                     report.seconds(),
-                    hit ? "" : "MISSED: " + report.verdict());
+                    hit
+                            ? ""
+                            : " MISSED: " + report.verdict()
+                                    + report.points().stream()
+                                            .map(point -> String.format(
+                                                    Locale.ROOT,
+                                                    "%n  %d × %d: %.0f/s, p99 %.1f ms",
+                                                    point.trials(),
+                                                    point.size(),
+                                                    point.perSecond(),
+                                                    point.p99Millis()))
+                                            .collect(Collectors.joining()));
         }
         System.out.printf("%d of %d within 10%% or one connection; seconds: %s%n", hits, runs, new Spread(seconds));
+    }
+
+    /** From 2 to 56, evenly in logarithms. */
+    private static int kneeOf(int run) {
+        return (int) Math.round(Math.exp(new SplittableRandom(run).nextDouble(Math.log(2), Math.log(56))));
+    }
+
+    private static int millisOf(int run) {
+        return List.of(20, 20, 10, 50).get(run % 4);
+    }
+
+    /** How far a pass may be shorter or longer than its mean, as a share of it. */
+    private static double jitterOf(int run) {
+        return List.of(0.0, 0.0, 0.2, 0.5, 0.9).get(run % 5);
+    }
+
+    private static String secondsInSql(double millis, double jitter) {
+        return String.format(Locale.ROOT, "%f * (1 + %s * (2 * random() - 1))", millis / 1_000, jitter);
+    }
+
+    private static Workload workload(String script) {
+        return Workload.readOnly(Script.parse("bench", script));
+    }
+
+    /** Four of seven curves stay level past the knee, and the others fall. */
+    private static Case kneeCase(Workbench workbench, int run) {
+        int knee = kneeOf(run);
+        int millis = millisOf(run);
+        double jitter = jitterOf(run);
+        double exponent = List.of(LOCKS, 1.3, 1.0, 1.15, LOCKS, 2.0, 1.0).get(run % 7);
+        Workload workload;
+        if (exponent == LOCKS) {
+            workload = workload("SELECT pg_advisory_xact_lock(:client_id % " + knee + "), pg_sleep("
+                    + secondsInSql(millis, jitter) + ");");
+        } else {
+            // Unless the round trips slow down too, throughput goes on rising past the knee.
+            double overhead = overheadMillis(workbench, crowded(secondsInSql(millis, 0), knee, exponent, 0), millis);
+            workload = crowded(secondsInSql(millis + overhead, jitter), knee, exponent, overhead);
+        }
+        String shape = exponent == LOCKS ? "locks" : "exponent " + exponent;
+        return new Case(
+                String.format(Locale.ROOT, "%2d ms ± %2.0f%%, %-13s", millis, 100 * jitter, shape),
+                knee,
+                search(workbench, workload, THROUGHPUT));
+    }
+
+    /** Each transaction counts those that run beside it, and sleeps longer when there are more than the knee. */
+    private static Workload crowded(String seconds, int knee, double exponent, double overheadMillis) {
+        return workload(String.format(Locale.ROOT, """
+            BEGIN;
+            SELECT pg_advisory_xact_lock_shared(1);
+            SELECT pg_sleep(%s * power(greatest(1, count(*) / %d.0), %s) - %f)
+              FROM pg_locks WHERE locktype = 'advisory';
+            END;
+            """, seconds, knee, exponent, overheadMillis / 1_000));
+    }
+
+    /** What a pass takes beyond the time that it sleeps. */
+    private static double overheadMillis(Workbench workbench, Workload workload, int millis) {
+        Workbenches.apply(workbench, new Change.Resize(PoolId.hosted(POOL), 1, 1));
+        Workbenches.apply(workbench, new Change.Start(POOL));
+        Tally tally = measure(workbench, workload, new Pace.Callers(1, Duration.ZERO), 1);
+        Workbenches.apply(workbench, new Change.Stop(POOL));
+        return tally.working().mean() - millis;
+    }
+
+    /** The server never slows down here, so the right size is that of a plain queue. */
+    private static Case p99Case(Workbench workbench, int run) {
+        int millis = millisOf(run);
+        double jitter = jitterOf(run);
+        double perSecond = Math.min(1_500, 750.0 * kneeOf(run) / millis);
+        double goal = millis * (1 + jitter) * List.of(1.5, 2.0, 3.0).get(run % 3);
+        double overhead =
+                overheadMillis(workbench, workload("SELECT pg_sleep(" + secondsInSql(millis, 0) + ");"), millis);
+        int truth = IntStream.iterate((int) (perSecond * millis / 1_000) + 1, size -> size + 1)
+                .filter(size -> lateShare(size, perSecond, millis + overhead, jitter * millis, goal) <= 0.01)
+                .findFirst()
+                .orElseThrow();
+        return new Case(
+                String.format(
+                        Locale.ROOT,
+                        "%2d ms ± %2.0f%%, %4.0f/s within %3.0f ms",
+                        millis,
+                        100 * jitter,
+                        perSecond,
+                        goal),
+                truth,
+                search(
+                        workbench,
+                        workload("SELECT pg_sleep(" + secondsInSql(millis, jitter) + ");"),
+                        new SizeGoal.Latency(perSecond, Duration.ofNanos((long) (goal * 1e6)))));
+    }
+
+    private static double lateShare(int size, double perSecond, double millis, double jitterMillis, double goal) {
+        var random = new SplittableRandom(1);
+        var freeAt = new PriorityQueue<>(Collections.nCopies(size, 0.0));
+        int arrivals = 500_000;
+        int late = 0;
+        double now = 0;
+        for (int i = 0; i < arrivals; i++) {
+            now += random.nextExponential() * 1_000 / perSecond;
+            double end = Math.max(freeAt.remove(), now) + millis + jitterMillis * random.nextDouble(-1, 1);
+            late += end - now > goal ? 1 : 0;
+            freeAt.add(end);
+        }
+        return (double) late / arrivals;
     }
 
     private static void tpcb(Workbench workbench, Login login, int runs, int sweepSeconds) throws Exception {
@@ -130,7 +245,7 @@ public final class SizeSearchBench {
             sweep.forEach((size, rate) -> System.out.printf(Locale.ROOT, "%d: %.0f  ", size, rate));
             System.out.printf("%npgbench sweep: %d, in %d s%n", answer, (System.nanoTime() - start) / 1_000_000_000);
             for (int run = 0; run < runs; run++) {
-                SizeReport report = search(workbench, schema.workload(false));
+                SizeReport report = search(workbench, schema.workload(false), THROUGHPUT);
                 Integer size = report.verdict().size();
                 System.out.printf(
                         Locale.ROOT,
@@ -146,17 +261,20 @@ public final class SizeSearchBench {
 
     private static void simulated(int runs) {
         Map<String, IntFunction<IntToDoubleFunction>> shapes = new LinkedHashMap<>();
-        shapes.put("plateau", knee -> SimulatedSearch.knee(knee, 1));
+        shapes.put("level", knee -> SimulatedSearch.knee(knee, 1));
         shapes.put("falling", knee -> SimulatedSearch.knee(knee, 1.3));
         shapes.put("rounded", peak -> size -> size / (1 + 0.05 * (size - 1) + 0.95 / peak / peak * size * (size - 1)));
-        for (double noise : new double[] {0.01, 0.02, 0.05, 0.1}) {
+        for (double noise : new double[] {0.02, 0.05, 0.1}) {
             shapes.forEach((name, shape) -> {
                 int hits = 0;
                 int inconclusive = 0;
                 for (int run = 0; run < runs; run++) {
-                    IntToDoubleFunction server = shape.apply(new SplittableRandom(run).nextInt(2, 57));
-                    Verdict verdict = SimulatedSearch.run(server, noise, 0.05, run);
-                    hits += SimulatedSearch.hits(verdict, SimulatedSearch.rightAnswer(server)) ? 1 : 0;
+                    var search = new SimulatedSearch(
+                            shape.apply(kneeOf(run)), millisOf(run), jitterOf(run) / Math.sqrt(3), noise);
+                    Verdict verdict = search.run(-1L - run);
+                    hits += SimulatedSearch.hits(verdict, name.equals("rounded") ? search.rightAnswer() : kneeOf(run))
+                            ? 1
+                            : 0;
                     inconclusive += verdict.size() == null ? 1 : 0;
                 }
                 System.out.printf(
@@ -171,41 +289,43 @@ public final class SizeSearchBench {
         }
     }
 
-    /** The advice promises that at most 1 caller in 100 waits. */
-    private static void advice(Workbench workbench) throws InterruptedException {
+    /** The advice promises that fewer than 1 caller in 100 waits. It takes thousands of callers to see that. */
+    private static void advice(Workbench workbench) {
         Workbenches.apply(workbench, new Change.Start(POOL));
-        Workload workload = Workload.readOnly(
-                Script.parse("varied", "\\set us -20000 * ln(random(1, 1000000) / 1e6)\n\\sleep :us us"));
+        Workload workload = workload("\\set us -20000 * ln(random(1, 1000000) / 1e6)\n\\sleep :us us");
         for (int rate : new int[] {100, 500, 1_500}) {
             Workbenches.apply(workbench, new Change.Resize(PoolId.hosted(POOL), 64, 64));
-            measure(workbench, workload, rate, 4);
-            SizeAdvice advice = Tuning.advise(workbench, PoolId.hosted(POOL), Duration.ofSeconds(4), 1, 1);
+            measure(workbench, workload, Pace.Rate.steady(rate), 4);
+            SizeAdvice advice =
+                    Tuning.advise(workbench, PoolId.hosted(POOL), Duration.ofSeconds(4), SizeAdvice.Nesting.NONE);
             for (int size : new int[] {advice.size(), advice.size() * 3 / 4}) {
                 Workbenches.apply(workbench, new Change.Resize(PoolId.hosted(POOL), size, size));
-                Tally tally = measure(workbench, workload, rate, 6);
-                double busy = advice.demand().busy();
+                Tally tally = measure(workbench, workload, Pace.Rate.steady(rate), Math.max(10, 3_000 / rate));
+                double busy = Queueing.busyConnections(
+                        tally.perSecond(), tally.working().mean());
                 double predicted = Queueing.chanceOfWaiting(size, busy)
-                        * Math.exp((busy - size) * 2 / advice.demand().usageMillis());
+                        * Math.exp((busy - size) * 2 / tally.working().mean());
                 System.out.printf(
                         Locale.ROOT,
-                        "%,5d a second, size %2d%s: waits over 2 ms predicted %.1f%%, measured %.1f%%%n",
+                        "%,5d a second, size %2d%s: waits over 2 ms predicted %.1f%%, measured %.1f%% of %,d%n",
                         rate,
                         size,
                         size == advice.size() ? " (advised)" : "          ",
                         100 * predicted,
                         100.0
                                 * tally.waiting().countAbove(Duration.ofMillis(2))
-                                / tally.waiting().count());
+                                / tally.waiting().count(),
+                        tally.waiting().count());
             }
         }
     }
 
-    private static Tally measure(Workbench workbench, Workload workload, int rate, int seconds)
-            throws InterruptedException {
-        try (var run = LoadRun.start("bench", workload, workbench.dataSource(POOL), Pace.Rate.steady(rate))) {
-            Thread.sleep(500);
+    private static Tally measure(Workbench workbench, Workload workload, Pace pace, int seconds) {
+        try (var run = LoadRun.start("bench", workload, workbench.dataSource(POOL), pace)) {
+            var clock = new StopSignal();
+            clock.sleep(Duration.ofMillis(500));
             run.beginMeasuring();
-            Thread.sleep(Duration.ofSeconds(seconds));
+            clock.sleep(Duration.ofSeconds(seconds));
             return run.drain();
         }
     }

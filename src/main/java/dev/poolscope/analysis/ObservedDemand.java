@@ -7,12 +7,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What a pool was asked for while it was watched.
  *
  * @param perSecond borrows, timeouts and refusals, in the busiest stretch
  * @param usageMillis the mean in that stretch
+ * @param stretchBorrows how many borrows those two figures rest on
  * @param peak the most connections that were in use at once; NaN if unknown
  * @param exactPeak whether the source keeps peaks between samples
  * @param queued whether callers had to wait, so that more may have been wanted than was seen
@@ -23,12 +25,15 @@ public record ObservedDemand(
         long borrows,
         double perSecond,
         double usageMillis,
+        double stretchBorrows,
         double peak,
         boolean exactPeak,
         boolean queued,
         int unreturned) {
     /** Shorter stretches would take the chance bunching of arrivals, which Erlang C allows for, for a higher rate. */
-    static final int STRETCH_SECONDS = 10;
+    private static final int STRETCH_MILLIS = 10_000;
+    /** So many standard errors above an estimate lies the value that it stays under 19 times in 20. */
+    private static final double MARGIN = 1.645;
 
     /** Empty if no sample has both borrows and a usage time. */
     public static Optional<ObservedDemand> of(List<Sample> all) {
@@ -39,7 +44,9 @@ public record ObservedDemand(
         if (whole == null || !whole.has(Metric.USAGE_MEAN) || whole.get(Metric.BORROWS) == 0) {
             return Optional.empty();
         }
-        Sample busiest = stretches(samples).stream()
+        // Cut from both ends, so that neither end is left over.
+        Sample busiest = Stream.of(samples, samples.reversed())
+                .flatMap(ordered -> stretches(ordered).stream())
                 .filter(stretch -> stretch.has(Metric.USAGE_MEAN))
                 .max(Comparator.comparingDouble(ObservedDemand::busy))
                 .orElse(whole);
@@ -54,6 +61,7 @@ public record ObservedDemand(
                 Math.round(whole.get(Metric.BORROWS)),
                 rate(busiest),
                 busiest.get(Metric.USAGE_MEAN),
+                Math.max(1, busiest.get(Metric.BORROWS)),
                 peak,
                 whole.has(Metric.PEAK_ACTIVE),
                 peak >= whole.get(Metric.MAX_SIZE) || whole.get(Metric.WAITING) > 0 || whole.get(Metric.TIMEOUTS) > 0,
@@ -66,7 +74,7 @@ public record ObservedDemand(
         double millis = 0;
         for (int i = 0; i < samples.size(); i++) {
             millis += samples.get(i).get(Metric.INTERVAL);
-            if (millis >= STRETCH_SECONDS * 1_000) {
+            if (millis >= STRETCH_MILLIS) {
                 stretches.add(Rollup.of(samples.subList(start, i + 1)));
                 start = i + 1;
                 millis = 0;
@@ -75,7 +83,8 @@ public record ObservedDemand(
         return stretches;
     }
 
-    private static double rate(Sample sample) {
+    /** How many callers asked for a connection a second, served or not. */
+    public static double rate(Sample sample) {
         double asked = sample.get(Metric.BORROWS) + sample.getOr(Metric.TIMEOUTS, 0) + sample.getOr(Metric.REFUSALS, 0);
         return asked * 1_000 / sample.get(Metric.INTERVAL);
     }
@@ -86,5 +95,10 @@ public record ObservedDemand(
 
     public double busy() {
         return Queueing.busyConnections(perSecond, usageMillis);
+    }
+
+    /** With a margin for chance: the count of borrows and their mean usage each err by about one in its square root. */
+    public double busyAtMost() {
+        return busy() * (1 + MARGIN * Math.sqrt(2 / stretchBorrows));
     }
 }

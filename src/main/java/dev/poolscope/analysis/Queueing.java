@@ -11,20 +11,31 @@ public final class Queueing {
         return borrowsPerSecond * usageMillis / 1_000;
     }
 
-    /** Erlang C: the share of callers that find every connection taken. */
+    /** Erlang B: the share of callers that would find every connection taken if none of them queued. */
+    static double blocking(int connections, double busy) {
+        double blocked = 1;
+        for (int n = 1; n <= connections; n++) {
+            blocked = nextBlocking(n, busy, blocked);
+        }
+        return blocked;
+    }
+
+    /** Erlang B for so many connections, given its value for one fewer. */
+    public static double nextBlocking(int connections, double busy, double blockedBefore) {
+        return busy * blockedBefore / (connections + busy * blockedBefore);
+    }
+
+    /** Erlang C: the share of callers that find every connection taken, and wait. */
     public static double chanceOfWaiting(int connections, double busy) {
         if (connections <= busy) {
             return 1;
         }
-        double blocked = 1;
-        for (int n = 1; n <= connections; n++) {
-            blocked = busy * blocked / (n + busy * blocked);
-        }
+        double blocked = blocking(connections, busy);
         return connections * blocked / (connections - busy * (1 - blocked));
     }
 
     /** The smallest pool in which at most this share of callers waits. */
-    public static int sizeForChanceOfWaiting(double busy, double chance) {
+    static int sizeForChanceOfWaiting(double busy, double chance) {
         return sizeForWait(busy, 0, chance);
     }
 

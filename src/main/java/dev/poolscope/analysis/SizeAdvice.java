@@ -1,6 +1,8 @@
 package dev.poolscope.analysis;
 
+import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Durations;
+import dev.poolscope.model.Setting;
 import dev.poolscope.model.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,17 +18,34 @@ public record SizeAdvice(
         int size, int erlangSize, int deadlockFloor, ObservedDemand demand, String reason, List<String> assumptions) {
     private static final double CHANCE_OF_WAITING = 0.01;
     private static final double SATURATED = 0.9;
-    private static final int ENOUGH_BORROWS = 1_000;
+    /** How often random arrivals must be expected to pass a peak, before staying under it shows steady callers. */
+    private static final int EXPECTED_PASSINGS = 8;
 
-    /** {@code callers} counts only when each holds more than one connection at once. */
-    public static SizeAdvice of(ObservedDemand demand, int callers, int connectionsPerCaller) {
-        int erlang = Queueing.sizeForChanceOfWaiting(demand.busy(), CHANCE_OF_WAITING);
-        int floor = Queueing.deadlockFloor(callers, connectionsPerCaller);
+    /** Threads that each hold several connections at once. */
+    public record Nesting(int callers, int connectionsEach) {
+        public static final Nesting NONE = new Nesting(1, 1);
+        public static final int MOST_CALLERS = 100_000;
+        public static final int MOST_CONNECTIONS = 100;
+
+        public Nesting {
+            if (callers < 1 || callers > MOST_CALLERS || connectionsEach < 1 || connectionsEach > MOST_CONNECTIONS) {
+                throw new BadInputException("Give from 1 to 100,000 callers, each with 1 to 100 connections.");
+            } else if (Queueing.deadlockFloor(callers, connectionsEach) > Setting.LARGEST_POOL) {
+                throw new BadInputException(
+                        "So many callers with " + connectionsEach + " connections each can deadlock even "
+                                + Words.count(Setting.LARGEST_POOL, "connection") + "; have them hold one at a time.");
+            }
+        }
+    }
+
+    public static SizeAdvice of(ObservedDemand demand, Nesting nesting) {
+        int erlang = Queueing.sizeForChanceOfWaiting(demand.busyAtMost(), CHANCE_OF_WAITING);
+        int floor = Queueing.deadlockFloor(nesting.callers, nesting.connectionsEach);
         int peak = (int) demand.peak() - demand.unreturned();
         int peakByChance =
-                Queueing.sizeForChanceOfWaiting(demand.busy(), CHANCE_OF_WAITING / (double) demand.borrows());
+                Queueing.sizeForChanceOfWaiting(demand.busyAtMost(), CHANCE_OF_WAITING / (double) demand.borrows());
         int size = erlang;
-        String why = "if callers arrive at random, fewer than 1 in 100 then waits (Erlang C)";
+        String why = "if callers arrive at random, fewer than 1 in 100 then waits in the long run (Erlang C)";
         if (demand.queued() && demand.busy() >= SATURATED * peak) {
             why = "that is enough for the borrows that got through, but the pool was full nearly all the time, so"
                     + " look again afterwards";
@@ -34,11 +53,7 @@ public record SizeAdvice(
             size = peak;
             why = "callers come in bursts, which needed " + peak + " at once, where random arrivals would need "
                     + erlang;
-        } else if (peak > 0
-                && peak < erlang
-                && demand.exactPeak()
-                && !demand.queued()
-                && demand.borrows() >= ENOUGH_BORROWS) {
+        } else if (peak > 0 && peak < erlang && isSteady(demand, peak)) {
             size = peak;
             why = "no more were ever in use at once, as the callers are steadier than random arrivals, which would"
                     + " need "
@@ -46,23 +61,32 @@ public record SizeAdvice(
         }
         if (floor > size) {
             size = floor;
-            why = "with fewer, " + Words.count(callers, "caller") + " that each hold " + connectionsPerCaller
+            why = "with fewer, " + Words.count(nesting.callers, "caller") + " that each hold " + nesting.connectionsEach
                     + " connections can deadlock";
         }
         String reason = (demand.queued() && size != floor ? "Use at least " : "Use ") + Words.count(size, "connection")
                 + ": " + why + ".";
-        return new SizeAdvice(size, erlang, floor, demand, reason, assumptions(demand, connectionsPerCaller));
+        return new SizeAdvice(size, erlang, floor, demand, reason, assumptions(demand, nesting));
     }
 
-    private static List<String> assumptions(ObservedDemand demand, int connectionsPerCaller) {
+    /** Borrows that overlap meet the same crowd, so a stretch gives only about one fresh look for each usage time. */
+    private static boolean isSteady(ObservedDemand demand, int peak) {
+        double looks = demand.stretchBorrows() / Math.max(1, demand.busy());
+        return demand.exactPeak()
+                && !demand.queued()
+                && looks * Queueing.blocking(peak, demand.busy()) >= EXPECTED_PASSINGS;
+    }
+
+    private static List<String> assumptions(ObservedDemand demand, Nesting nesting) {
         List<String> sentences = new ArrayList<>();
         sentences.add(String.format(
                 Locale.ROOT,
                 "At its busiest the pool had %,.1f borrows a second of %s each, which keeps %.2f connections busy"
-                        + " (Little's law).",
+                        + " (Little's law), or up to %.2f allowing for chance.",
                 demand.perSecond(),
                 Durations.describe(demand.usageMillis()),
-                demand.busy()));
+                demand.busy(),
+                demand.busyAtMost()));
         sentences.add("The " + Durations.describe(demand.seconds() * 1_000) + " that were watched, with "
                 + Words.count(demand.borrows(), "borrow") + ", are taken to include the busiest time.");
         sentences.add("Usage time is taken to stay the same at the new size; on a saturated server it grows.");
@@ -76,7 +100,7 @@ public record SizeAdvice(
             sentences.add("Left out: " + Words.count(demand.unreturned(), "connection")
                     + " held throughout. No size makes up for a leak.");
         }
-        if (connectionsPerCaller == 1) {
+        if (nesting.connectionsEach == 1) {
             sentences.add("Each caller is taken to hold one connection at a time.");
         }
         return List.copyOf(sentences);

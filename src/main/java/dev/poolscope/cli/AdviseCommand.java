@@ -8,14 +8,13 @@ import dev.poolscope.model.Durations;
 import dev.poolscope.model.PoolId;
 import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "advise", description = "Watch an application's pool and work out a size for it, without any load.")
-final class AdviseCommand extends Subcommand {
+final class AdviseCommand extends JsonCommand {
     @Mixin
     TargetOptions target;
 
@@ -36,14 +35,14 @@ final class AdviseCommand extends Subcommand {
     @Nullable
     Integer perCaller;
 
-    @Option(names = "--json", description = "Print the result as one JSON object.")
-    boolean json;
-
     @Override
     public Integer call() throws InterruptedException {
         if ((callers == null) != (perCaller == null)) {
             throw new BadInputException("--callers and --per-caller go together, as in --callers 50 --per-caller 2.");
         }
+        var nesting = callers == null || perCaller == null
+                ? SizeAdvice.Nesting.NONE
+                : new SizeAdvice.Nesting(callers, perCaller);
         try (Workbench workbench = target.open(terminal().options())) {
             PoolId pool = TargetOptions.attached(target.one(TargetOptions.connect(workbench, terminal())));
             terminal()
@@ -52,12 +51,7 @@ final class AdviseCommand extends Subcommand {
                             "Watching " + Terminal.plain(pool.toString()) + " for " + Durations.format(duration) + ".");
             Thread.sleep(duration);
             workbench.monitor().sampleNow(Duration.ofSeconds(2)).join();
-            print(Tuning.advise(
-                    workbench,
-                    pool,
-                    duration.plusSeconds(2),
-                    Objects.requireNonNullElse(callers, 1),
-                    Objects.requireNonNullElse(perCaller, 1)));
+            print(Tuning.advise(workbench, pool, duration.plusSeconds(2), nesting));
         }
         return Exit.FINE;
     }

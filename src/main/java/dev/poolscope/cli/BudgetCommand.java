@@ -25,8 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,7 +34,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "budget",
         description = "Add up what the pools may open against what their servers admit. Starts no pool.")
-final class BudgetCommand extends Subcommand {
+final class BudgetCommand extends JsonCommand {
     @Mixin
     TargetOptions target;
 
@@ -91,11 +89,8 @@ final class BudgetCommand extends Subcommand {
     @Mixin
     Consent consent;
 
-    @Option(names = "--json", description = "Print one JSON object.")
-    boolean json;
-
     @Override
-    public Integer call() {
+    public Integer call() throws InterruptedException {
         var whatIf = new WhatIf(positive("--replicas", replicas), overlap, positive("--limit", limit));
         var unpinned = new Fit.Rules(Set.of(), smallest, spare);
         if (target.pool != null) {
@@ -137,7 +132,7 @@ final class BudgetCommand extends Subcommand {
         return value == null ? 0 : value;
     }
 
-    private FleetSnapshot observe(Workbench workbench) {
+    private FleetSnapshot observe(Workbench workbench) throws InterruptedException {
         FleetSnapshot first = workbench.connect();
         if (first.pools().isEmpty() && first.sources().stream().allMatch(source -> source.pooler() == null)) {
             faultsOf(first).stream().findFirst().ifPresent(fault -> {
@@ -148,9 +143,7 @@ final class BudgetCommand extends Subcommand {
             return first;
         }
         terminal().err().println("Watching for " + Durations.format(duration) + "…");
-        new CompletableFuture<Void>()
-                .completeOnTimeout(null, duration.toNanos(), TimeUnit.NANOSECONDS)
-                .join();
+        Thread.sleep(duration);
         return workbench.monitor().latest();
     }
 

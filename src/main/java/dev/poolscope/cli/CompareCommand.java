@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
         name = "compare",
         description =
                 "Run one workload with a new connection per request, one per caller, a HikariCP pool and PgBouncer.")
-final class CompareCommand extends Subcommand {
+final class CompareCommand extends JsonCommand {
     @Mixin
     TargetOptions target;
 
@@ -67,9 +67,6 @@ final class CompareCommand extends Subcommand {
 
     @Mixin
     Consent consent;
-
-    @Option(names = "--json", description = "Print the result as one JSON object.")
-    boolean json;
 
     @Override
     public Integer call() {

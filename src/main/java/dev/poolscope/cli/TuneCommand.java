@@ -32,7 +32,7 @@ import picocli.CommandLine.Option;
         name = "tune",
         description =
                 "Find the smallest pool size that gives 95%% of the best throughput, or that holds a p99 at a rate.")
-final class TuneCommand extends Subcommand {
+final class TuneCommand extends JsonCommand {
     @Mixin
     TargetOptions target;
 
@@ -80,9 +80,6 @@ final class TuneCommand extends Subcommand {
 
     @Mixin
     Consent consent;
-
-    @Option(names = "--json", description = "Print the result as one JSON object.")
-    boolean json;
 
     @Override
     public Integer call() {

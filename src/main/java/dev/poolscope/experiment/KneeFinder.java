@@ -1,222 +1,219 @@
 package dev.poolscope.experiment;
 
 import dev.poolscope.model.Words;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.SplittableRandom;
-import java.util.function.Function;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.hipparchus.stat.StatUtils;
+import org.hipparchus.stat.correlation.Covariance;
 
 /**
  * Looks for the smallest size that gives 95% of the best throughput. It doubles the size until throughput stops rising,
- * probes where a higher peak could hide, closes in on the 95% line, and repeats the sizes at which noise decides.
+ * and then measures whichever size tells most about the answer, until the curves that suit the readings agree on it.
  */
 final class KneeFinder {
-    private static final int DRAWS = 200;
+    private static final double GOOD = 0.95;
+    private static final double FAIR = 0.9;
+    private static final int DRAWS = 400;
+    /** The search ends when this share of the curves put the answer within {@link #NEAR} of it. */
     private static final double SURE = 0.97;
-    private static final double WORTH_PROBING = 0.015;
-    private static final double QUIET = 0.06;
-    /** Noise on a busy server drifts, so beyond this standard error the curves agree more than they should. */
-    private static final double NOISIEST = 0.017;
 
-    private final int smallest;
-    private final int largest;
-    private final Readings readings = new Readings();
-    private List<Curve> plausible = List.of();
+    private static final double NEAR = 0.07;
+    /** A size too small costs more than one too large, so the answer is high enough for this share of the curves. */
+    private static final double LEAN = 0.7;
+    /** The curves cannot be trusted on a server whose trials vary more than this. */
+    private static final double NOISIEST = 0.15;
+
+    private final int[] sizes;
+    private final KneeModel model;
+    private final List<Reading> readings = new ArrayList<>();
+    private final TreeMap<Integer, List<Reading>> bySize = new TreeMap<>();
+    private List<Curve> curves = List.of();
+    /** What each curve answers. */
+    private int[] answers = {};
+
+    private double noise;
 
     KneeFinder(int smallest, int largest) {
-        this.smallest = smallest;
-        this.largest = largest;
+        sizes = IntStream.concat(
+                        IntStream.iterate(smallest, size -> size < largest, size -> size + Math.max(1, size / 24)),
+                        IntStream.of(largest))
+                .toArray();
+        model = new KneeModel(sizes);
     }
 
-    void add(int size, double perSecond) {
-        readings.add(size, perSecond);
-        int[] sizes = readings.sizes();
-        plausible = new KneeModel(sizes, readings.levels(), readings.errors())
-                .draw(DRAWS, new SplittableRandom(readings.trials())).stream()
-                        .map(levels -> new Curve(sizes, levels))
-                        .toList();
+    /** The size is one that {@link #next} gave. */
+    void add(Reading reading) {
+        readings.add(reading);
+        bySize.computeIfAbsent(reading.size(), _ -> new ArrayList<>()).add(reading);
+        KneeModel.Belief belief = model.believe(readings, DRAWS, new SplittableRandom(readings.size()));
+        curves = belief.curves();
+        noise = belief.noise();
+        answers = curves.stream().mapToInt(curve -> curve.smallestGiving(GOOD)).toArray();
     }
 
+    /** Empty once more trials would not change the answer. */
     OptionalInt next() {
-        if (readings.trials() == 0) {
-            return OptionalInt.of(smallest);
+        if (readings.isEmpty()) {
+            return OptionalInt.of(sizes[0]);
+        } else if (isClimbing()) {
+            return OptionalInt.of(sizeNear(2.0 * bySize.lastKey()));
         }
-        Curve curve = curve();
-        return Stream.<Function<Curve, OptionalInt>>of(
-                        this::climb,
-                        this::oddOneOut,
-                        this::hiddenPeak,
-                        this::lowerEdge,
-                        this::firstRepeat,
-                        this::upperEdge,
-                        this::repeatWhileUnsure)
-                .map(rule -> rule.apply(curve))
-                .filter(OptionalInt::isPresent)
-                .findFirst()
-                .orElse(OptionalInt.empty());
-    }
-
-    /** The mean of the plausible curves. */
-    private Curve curve() {
-        int[] sizes = readings.sizes();
-        return new Curve(
-                sizes,
-                IntStream.range(0, sizes.length)
-                        .mapToDouble(i -> plausible.stream()
-                                        .mapToDouble(curve -> curve.level(i))
-                                        .sum()
-                                / DRAWS)
-                        .toArray());
-    }
-
-    /** One disturbed trial would otherwise make every size look unreliable. */
-    private OptionalInt oddOneOut(Curve curve) {
-        double[] levels = readings.levels();
-        return IntStream.range(1, curve.count())
-                .filter(i -> readings.trials(curve.size(i)) < 3 && isDip(levels, curve, i))
-                .map(curve::size)
-                .findFirst();
-    }
-
-    private boolean isDip(double[] levels, Curve curve, int index) {
-        double expected = curve.level(index);
-        if (index + 1 < curve.count()) {
-            double share = Math.log((double) curve.size(index) / curve.size(index - 1))
-                    / Math.log((double) curve.size(index + 1) / curve.size(index - 1));
-            expected = levels[index - 1] + share * (levels[index + 1] - levels[index - 1]);
+        int answer = answerAt(LEAN);
+        if (!bySize.containsKey(answer) && readings.size() % 3 == 0) {
+            // The time may run out at any trial, and only a size that was measured is recommended.
+            return OptionalInt.of(answer);
+        } else if (Arrays.stream(answers)
+                        .filter(other -> Math.abs(other - answer) <= NEAR * answer)
+                        .count()
+                < SURE * DRAWS) {
+            return OptionalInt.of(mostTelling());
         }
-        return levels[index] < expected - Math.max(0.06, 3 * readings.noise());
+        return confirmation(answer);
     }
 
-    /** Stops once throughput clearly falls or four times the size has brought nothing, which spares the server the largest sizes. */
-    private OptionalInt climb(Curve curve) {
-        int last = curve.size(curve.count() - 1);
-        boolean flat = last >= 4 * curve.size(curve.firstGood());
-        boolean falling = last >= 2 * curve.size(curve.top())
-                && curve.level(curve.count() - 1) < curve.best() - Math.max(0.1, 3 * readings.noise());
-        boolean over = last >= (readings.noise() > QUIET ? 32 : 8) && (flat || falling);
-        return last == largest || over ? OptionalInt.empty() : OptionalInt.of(Math.min(largest, 2 * last));
-    }
-
-    private OptionalInt hiddenPeak(Curve curve) {
-        OptionalInt probe = OptionalInt.empty();
-        double highest = curve.best() + Math.max(WORTH_PROBING, readings.noise() / 2);
-        for (int i = 0; i + 1 < curve.count(); i++) {
-            for (int size = curve.size(i) + 1; size < curve.size(i + 1) && isWide(curve, i, 1.12); size++) {
-                if (curve.ceiling(i, size) > highest) {
-                    highest = curve.ceiling(i, size);
-                    probe = inside(curve, i, size);
-                }
-            }
+    /** However sure the curves are, the answer and a size just below it are measured twice, and one just above it once. */
+    private OptionalInt confirmation(int answer) {
+        int below = sizeNear(Math.min(answer - 1, 0.88 * answer));
+        int above = Math.min(bySize.lastKey(), sizeNear(Math.max(answer + 1, 1.12 * answer)));
+        if (trials(answer, answer) < 2) {
+            return OptionalInt.of(answer);
+        } else if (below < answer && trials(below, answer - 1) < 2) {
+            return OptionalInt.of(below);
+        } else if (above > answer && trials(above, (int) (1.1 * above)) == 0) {
+            return OptionalInt.of(above);
         }
-        return probe;
+        return upperEdge(answer);
     }
 
-    private OptionalInt lowerEdge(Curve curve) {
-        int below = curve.firstGood() - 1;
-        return below >= 0 && isWide(curve, below, 1.06) ? inside(curve, below, curve.answer()) : OptionalInt.empty();
+    /** Ends once throughput clearly falls or four times the size has brought nothing, which spares the server the largest sizes. */
+    private boolean isClimbing() {
+        int last = bySize.lastKey();
+        int answer = answerAt(0.5);
+        boolean over = last >= 4 * answer || (last >= 2 * answer && chance(curve -> !curve.gives(last, FAIR)) > 0.9);
+        return last < sizes[sizes.length - 1] && !(over && last >= 8);
     }
 
-    private OptionalInt upperEdge(Curve curve) {
-        int last = curve.lastGood();
-        return last + 1 < curve.count() && isWide(curve, last, 1.25)
-                ? inside(curve, last, (int) curve.crossing(last))
+    /** The size at which a trial, for the time that it takes, narrows the curves' answers most. */
+    private int mostTelling() {
+        double low = answerAt(0.02);
+        double high = answerAt(0.98);
+        double[] targets = Arrays.stream(answers)
+                .mapToDouble(answer -> Math.log(Math.clamp(answer, low, high)))
+                .toArray();
+        return Arrays.stream(sizes)
+                .filter(size -> size <= bySize.lastKey())
+                .mapToObj(size -> Map.entry(size, worthOf(size, targets)))
+                .max(Map.Entry.comparingByValue())
+                .orElseThrow()
+                .getKey();
+    }
+
+    private double worthOf(int size, double[] targets) {
+        double[] levels =
+                curves.stream().mapToDouble(curve -> curve.level(size)).toArray();
+        double together = new Covariance().covariance(levels, targets);
+        Reading like = lastNear(size);
+        double error = like.error() * like.error() * like.size() / size + noise * noise;
+        return together * together / (StatUtils.variance(levels) + error) / like.seconds();
+    }
+
+    private Reading lastNear(int size) {
+        return bySize.ceilingEntry(size).getValue().getLast();
+    }
+
+    /** Narrows down how far the good sizes reach. */
+    private OptionalInt upperEdge(int answer) {
+        int last = goodUpTo(answer);
+        Integer beyond = bySize.higherKey(last);
+        return beyond != null && beyond > Math.max(last + 1, 1.25 * last)
+                ? OptionalInt.of(sizeNear(Math.max(last + 1, Math.sqrt(last * beyond))))
                 : OptionalInt.empty();
     }
 
-    private static boolean isWide(Curve curve, int index, double ratio) {
-        return curve.size(index + 1) > Math.max(curve.size(index) + 1, curve.size(index) * ratio);
+    private int goodUpTo(int answer) {
+        return bySize.tailMap(answer, false).keySet().stream()
+                .filter(size -> chance(curve -> curve.gives(size, GOOD)) >= 0.5)
+                .reduce(answer, Math::max);
     }
 
-    /** Keeps a probe off the ends of its gap, so that the gap shrinks fast whatever it shows. */
-    private static OptionalInt inside(Curve curve, int index, int wanted) {
-        int margin = Math.max(1, (curve.size(index + 1) - curve.size(index)) / 5);
-        return OptionalInt.of(Math.clamp(wanted, curve.size(index) + margin, curve.size(index + 1) - margin));
+    private int sizeNear(double wanted) {
+        return Arrays.stream(sizes)
+                .reduce((a, b) -> Math.abs(b - wanted) < Math.abs(a - wanted) ? b : a)
+                .orElseThrow();
     }
 
-    /** The sizes that the answer rests on are measured at least twice. */
-    private OptionalInt firstRepeat(Curve curve) {
-        return deciding(curve)
-                .map(curve::size)
-                .filter(size -> readings.trials(size) < 2)
-                .findFirst();
+    /** The size at or below which this share of the curves put the answer. */
+    private int answerAt(double share) {
+        return Arrays.stream(answers).sorted().toArray()[(int) (share * DRAWS)];
     }
 
-    private static IntStream deciding(Curve curve) {
-        return IntStream.of(curve.top(), curve.firstGood(), curve.firstGood() - 1, curve.top() + 1)
-                .filter(index -> index >= 0 && index < curve.count());
+    private double chance(Predicate<Curve> claim) {
+        return (double) curves.stream().filter(claim).count() / DRAWS;
     }
 
-    private OptionalInt repeatWhileUnsure(Curve curve) {
-        int answer = curve.size(curve.firstGood());
-        long close = plausible.stream()
-                .filter(other -> Math.abs(other.answer() - answer) <= 0.06 * answer)
-                .count();
-        if (close >= SURE * DRAWS && !isTooNoisy()) {
-            return OptionalInt.empty();
-        }
-        double[] levels = readings.levels();
-        double[] errors = readings.errors();
-        IntStream contenders = IntStream.range(0, curve.count()).filter(i -> levels[i] + 2 * errors[i] > curve.best());
-        return IntStream.concat(deciding(curve), contenders).reduce((a, b) -> errors[b] > errors[a] ? b : a).stream()
-                .map(curve::size)
-                .findFirst();
-    }
-
-    private boolean isTooNoisy() {
-        return readings.noise() > Math.max(QUIET, NOISIEST * Math.sqrt(readings.trials()));
+    private int trials(int from, int to) {
+        return bySize.subMap(from, to + 1).values().stream()
+                .mapToInt(List::size)
+                .sum();
     }
 
     Verdict verdict() {
-        if (readings.trials() == 0 || climb(curve()).isPresent()) {
+        if (readings.isEmpty() || isClimbing()) {
             return Verdict.inconclusive("the time ran out while throughput was still rising; allow more time");
         }
-        Curve curve = curve();
-        int first = curve.firstGood();
-        int size = curve.size(first);
-
-        int[] answers = plausible.stream().mapToInt(Curve::answer).sorted().toArray();
-        int low = Math.min(size, answers[DRAWS / 20]);
-        int high = Math.max(size, answers[DRAWS - 1 - DRAWS / 20]);
+        int wanted = answerAt(LEAN);
+        int size = Collections.min(
+                bySize.descendingKeySet(),
+                Comparator.comparingDouble(other -> Math.abs(Math.log((double) other / wanted))));
+        int low = Math.min(size, answerAt(0.05));
+        int high = Math.max(size, answerAt(0.95));
         String range = low == high ? "exactly " + size : "between " + low + " and " + high;
-        long poor = plausible.stream()
-                .filter(other -> other.level(first) < other.best() + 2 * Curve.GOOD_ENOUGH)
-                .count();
-        String noise = String.format(Locale.ROOT, "%.1f%%", 100 * readings.noise());
-        if (poor > DRAWS / 5 || high > 2 * low + 1 || isTooNoisy()) {
-            return Verdict.inconclusive(
-                    "repeats of one size differ by " + noise + ", which hides the differences between sizes"
-                            + (low == high ? "" : " (the answer may lie " + range + ")")
-                            + "; allow more time, or try when the server is quieter");
-        } else if (first > 0 && isWide(curve, first - 1, 1.3)) {
-            return Verdict.inconclusive("the time ran out with the answer between " + curve.size(first - 1) + " and "
-                    + size + "; allow more time");
+        String spread = String.format(
+                Locale.ROOT, "%.1f%%", 100 * Math.hypot(noise, lastNear(size).error()));
+        if (chance(curve -> curve.gives(size, FAIR)) < 0.9 || high > 2 * low + 1 || noise > NOISIEST) {
+            return Verdict.inconclusive(Words.count(readings.size(), "trial") + ", which vary by " + spread
+                    + ", do not settle it" + (low == high ? "" : " (the answer may lie " + range + ")")
+                    + "; allow more time, or try when the server is quieter");
         }
         return new Verdict(
                 Verdict.Kind.FOUND,
                 size,
-                curve.size(curve.lastGood()),
-                reason(curve),
-                "With 90% confidence the answer is " + range + " (" + Words.count(readings.trials(), "trial")
-                        + ", noise " + noise + ").");
+                goodUpTo(size),
+                reason(size),
+                "With 90% confidence the answer is " + range + " (" + Words.count(readings.size(), "trial")
+                        + ", which vary by " + spread + ").");
     }
 
-    private String reason(Curve curve) {
-        int first = curve.firstGood();
-        int last = curve.lastGood();
-        int end = curve.count() - 1;
-        String found = "Use " + Words.count(curve.size(first), "connection")
-                + ": the fewest that give 95% of the best throughput, " + Verdict.rate(Math.exp(curve.best()));
-        String asGood = last > first ? "; up to " + curve.size(last) + " are as good" : "";
-        if (last < end) {
-            return found + asGood + (last > first ? ", and" : ";") + " larger pools slow the server down, to "
-                    + Verdict.rate(Math.exp(curve.level(end))) + " with " + curve.size(end) + ".";
-        } else if (curve.size(end) == largest && curve.size(first) > 0.85 * largest) {
-            return found + ", but it still rises at the limit of " + largest + ", so a larger pool may give more.";
+    private String reason(int size) {
+        int last = goodUpTo(size);
+        int end = bySize.lastKey();
+        String found = "Use " + Words.count(size, "connection")
+                + ": the fewest that give 95% of the best throughput, at " + measured(size);
+        String asGood = last > size ? "; up to " + last + " are as good" : "";
+        if (chance(curve -> curve.level(end) < curve.level(size)) > 0.95 && last < end) {
+            return found + asGood + (last > size ? ", and" : ";") + " larger pools slow the server down, to "
+                    + measured(end) + " with " + end + ".";
+        } else if (end == sizes[sizes.length - 1] && size > 0.85 * end) {
+            return found + ", but it still rises at the limit of " + end + ", so a larger pool may give more.";
         }
-        return found + asGood + ", and no faster.";
+        return found + asGood + (last > size ? ", and no faster." : ".");
+    }
+
+    private String measured(int size) {
+        return Verdict.rate(StatUtils.percentile(
+                bySize.getOrDefault(size, List.of()).stream()
+                        .mapToDouble(Reading::perSecond)
+                        .toArray(),
+                50));
     }
 }

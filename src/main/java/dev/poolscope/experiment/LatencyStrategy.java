@@ -43,7 +43,9 @@ final class LatencyStrategy implements Strategy {
     @Override
     public Trial measure(int size, Rig rig) {
         Tally tally = rig.run(
-                Pace.Rate.steady(goal.perSecond()), Rig.millis(150 + 3 * passMillis), Rig.millis(trialMillis()), 0);
+                Pace.Rate.steady(goal.perSecond()),
+                new Rig.Phase(150 + 3 * passMillis, 0),
+                new Rig.Phase(trialMillis(), 0));
         tried.computeIfAbsent(size, _ -> new LatencyEvidence(size, goal)).add(tally);
         return new Trial(size, tally.perSecond(), tally);
     }

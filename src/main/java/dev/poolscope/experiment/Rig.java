@@ -57,17 +57,15 @@ final class Rig {
         }
     }
 
-    /** The first {@code leadIn} is left out, and the window is extended until so many passes have ended. */
-    Tally run(Pace pace, Duration leadIn, Duration window, long passes) {
+    /** A part of a trial, which lasts until both its time is up and so many passes have ended. */
+    record Phase(double millis, long passes) {}
+
+    /** What happens in the lead-in is left out. */
+    Tally run(Pace pace, Phase leadIn, Phase window) {
         try (var run = LoadRun.start("trial", workload, source, pace)) {
-            stop.sleep(leadIn);
+            follow(run, leadIn);
             run.beginMeasuring();
-            stop.sleep(window);
-            Tally tally = run.drain();
-            while (tally.transactions() + tally.failures() < passes && tally.seconds() < LONGEST_PASS.toSeconds()) {
-                stop.sleep(window.dividedBy(8));
-                tally.add(run.drain());
-            }
+            Tally tally = follow(run, window);
             LoadRun.Ending ending = run.stop();
             if (ending.unconfirmed() > 0) {
                 throw new TargetException(
@@ -80,7 +78,14 @@ final class Rig {
         }
     }
 
-    static Duration millis(double millis) {
-        return Duration.ofNanos((long) (millis * 1e6));
+    private Tally follow(LoadRun run, Phase phase) {
+        Duration time = Duration.ofNanos((long) (phase.millis * 1e6));
+        stop.sleep(time);
+        Tally tally = run.drain();
+        while (tally.transactions() + tally.failures() < phase.passes && tally.seconds() < LONGEST_PASS.toSeconds()) {
+            stop.sleep(time.dividedBy(8));
+            tally.add(run.drain());
+        }
+        return tally;
     }
 }

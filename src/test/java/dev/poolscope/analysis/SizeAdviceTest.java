@@ -1,14 +1,17 @@
 package dev.poolscope.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.Sample;
 import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -61,7 +64,7 @@ class SizeAdviceTest {
     }
 
     private static SizeAdvice advice(List<Sample> samples, int callers, int each) {
-        return SizeAdvice.of(ObservedDemand.of(samples).orElseThrow(), callers, each);
+        return SizeAdvice.of(ObservedDemand.of(samples).orElseThrow(), new SizeAdvice.Nesting(callers, each));
     }
 
     @Test
@@ -72,7 +75,54 @@ class SizeAdviceTest {
                 1,
                 1);
         assertThat(advice.demand().busy()).isEqualTo(4);
-        assertThat(advice.size()).isEqualTo(10);
+        assertThat(advice.size()).isEqualTo(11);
+    }
+
+    @Test
+    void theLastSecondsCountToo() {
+        List<Sample> rising = Stream.concat(seconds(10, 10, 2).stream(), seconds(9, 200, 13).stream())
+                .toList();
+        assertThat(advice(rising, 1, 1).demand().perSecond()).isEqualTo(181);
+    }
+
+    /** Five seconds of random arrivals with exponential usage times of 20 ms, on a pool that is never full. */
+    private static Sample randomArrivals(double busy, long seed) {
+        var random = new SplittableRandom(seed);
+        var returns = new PriorityQueue<Double>();
+        var usage = new DoubleSummaryStatistics();
+        int peak = 0;
+        for (double now = 0; now < 5_000; now += random.nextExponential() * 20 / busy) {
+            while (!returns.isEmpty() && returns.element() <= now) {
+                returns.remove();
+            }
+            double millis = 20 * random.nextExponential();
+            usage.accept(millis);
+            returns.add(now + millis);
+            peak = Math.max(peak, returns.size());
+        }
+        return Sample.at(0)
+                .set(Metric.INTERVAL, 5_000)
+                .set(Metric.BORROWS, (double) usage.getCount())
+                .set(Metric.USAGE_MEAN, usage.getAverage())
+                .set(Metric.PEAK_ACTIVE, peak)
+                .build();
+    }
+
+    @Test
+    void aShortWatchOfRandomArrivalsSeldomGivesASizeThatBreaksThePromise() {
+        for (double busy : new double[] {0.5, 1.8, 3, 10, 30}) {
+            long broken = LongStream.range(0, 100)
+                    .mapToInt(seed ->
+                            advice(List.of(randomArrivals(busy, seed)), 1, 1).size())
+                    .filter(size -> Queueing.chanceOfWaiting(size, busy) > 0.01)
+                    .count();
+            assertThat(broken).as("of 100, with %s busy", busy).isLessThanOrEqualTo(8);
+        }
+    }
+
+    @Test
+    void aDeadlockFloorThatNoPoolReachesIsRefused() {
+        assertThatThrownBy(() -> new SizeAdvice.Nesting(100_000, 3)).hasMessageContaining("one at a time");
     }
 
     @Test

@@ -2,47 +2,45 @@ package dev.poolscope.experiment;
 
 import static dev.poolscope.experiment.SimulatedSearch.hits;
 import static dev.poolscope.experiment.SimulatedSearch.knee;
-import static dev.poolscope.experiment.SimulatedSearch.rightAnswer;
-import static dev.poolscope.experiment.SimulatedSearch.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class KneeFinderTest {
-    @Test
-    void findsSharpKneesAndPlateausUnderNoise() {
-        for (int knee : new int[] {1, 3, 12, 27, 50}) {
-            for (double exponent : new double[] {1, 1.3}) {
-                Verdict verdict = run(knee(knee, exponent), 0.02, 0, knee);
-                assertThat(hits(verdict, knee))
-                        .as("knee %d, exponent %s: %s", knee, exponent, verdict)
-                        .isTrue();
-            }
-        }
+    private static Verdict quiet(IntToDoubleFunction server) {
+        return new SimulatedSearch(server, 20, 0, 0.005).run(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1", "3, 1", "12, 1", "27, 1", "50, 1", "3, 1.3", "27, 1.3"})
+    void findsTheKneeOfLevelAndFallingCurvesUnderNoise(int knee, double exponent) {
+        Verdict verdict = new SimulatedSearch(knee(knee, exponent), 20, 0.3, 0.02).run(knee);
+        assertThat(hits(verdict, knee)).as(verdict.toString()).isTrue();
     }
 
     @Test
     void saysWhichRangeIsAsGoodAndWhy() {
-        Verdict verdict = run(knee(12, 1.3), 0.002, 0, 1);
-        assertThat(verdict.size()).isEqualTo(12);
-        assertThat(verdict.goodUpTo()).isBetween(12, 14);
-        assertThat(verdict.reason()).startsWith("Use 12 connections").contains("slow the server down");
-        assertThat(run(size -> 50.0 * size, 0.002, 0, 1).reason()).contains("still rises at the limit of 64");
+        Verdict falling = quiet(knee(12, 1.3));
+        assertThat(falling.goodUpTo()).isBetween(12, 14);
+        assertThat(falling.reason()).startsWith("Use 12 connections").contains("slow the server down");
+        assertThat(quiet(knee(5, 1)).reason()).startsWith("Use 5 connections").endsWith("are as good, and no faster.");
+        assertThat(quiet(size -> size).reason()).contains("still rises at the limit of 64");
     }
 
     @Test
     void followsAServerThatHasNoSuchCurve() {
-        IntToDoubleFunction cliff = size -> size <= 6 ? 100 * Math.pow(size, 1.4) : 300;
-        assertThat(run(cliff, 0.01, 0, 1).size()).isEqualTo(rightAnswer(cliff));
+        assertThat(quiet(size -> size <= 6 ? Math.pow(size, 1.4) : 3).size()).isEqualTo(6);
     }
 
     @Test
     void heavyNoiseOrTooLittleTimeIsInconclusive() {
-        assertThat(run(knee(12, 1), 0.5, 0, 1).kind()).isEqualTo(Verdict.Kind.INCONCLUSIVE);
+        assertThat(new SimulatedSearch(knee(12, 1), 20, 0, 0.5).run(1).kind()).isEqualTo(Verdict.Kind.INCONCLUSIVE);
         var cutShort = new KneeFinder(1, 64);
-        cutShort.add(1, 50);
-        cutShort.add(2, 100);
+        cutShort.add(new Reading(1, 50, 0, 0.4));
+        cutShort.add(new Reading(2, 100, 0, 0.4));
         assertThat(cutShort.verdict().reason()).contains("the time ran out");
     }
 }

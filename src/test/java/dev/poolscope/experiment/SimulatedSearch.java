@@ -5,19 +5,21 @@ import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** The throughput search against a formula with noise, where the right answer is known. */
-public final class SimulatedSearch {
-    /** As many as fit into 20 s with transactions of 20 ms. */
-    private static final int MOST_TRIALS = 36;
-
-    private SimulatedSearch() {}
-
+/**
+ * The throughput search against a formula with noise, where the right answer is known. Trials take the time that real
+ * ones would, and one in twenty loses up to 40% to a disturbance.
+ *
+ * @param server how many connections' worth of work each size gets done
+ * @param jitter the relative standard deviation of a pass
+ * @param noise that of a trial; a third of its variance drifts
+ */
+public record SimulatedSearch(IntToDoubleFunction server, double passMillis, double jitter, double noise) {
     /** A server that runs {@code knee} transactions at once, and slows down beyond that with this exponent. */
     public static IntToDoubleFunction knee(int knee, double exponent) {
-        return size -> 50 * size / Math.pow(Math.max(1, (double) size / knee), exponent);
+        return size -> size / Math.pow(Math.max(1, (double) size / knee), exponent);
     }
 
-    public static int rightAnswer(IntToDoubleFunction server) {
+    public int rightAnswer() {
         double best = IntStream.rangeClosed(1, 64).mapToDouble(server).max().orElseThrow();
         return IntStream.rangeClosed(1, 64)
                 .filter(size -> server.applyAsDouble(size) >= 0.95 * best)
@@ -25,17 +27,23 @@ public final class SimulatedSearch {
                 .orElseThrow();
     }
 
-    /** A share {@code dips} of the trials loses up to 40% to a disturbance, on top of the normal noise. */
-    public static Verdict run(IntToDoubleFunction server, double noise, double dips, long seed) {
+    public Verdict run(long seed) {
         var random = new SplittableRandom(seed);
         var finder = new KneeFinder(1, 64);
-        OptionalInt next = finder.next();
-        for (int trial = 0; trial < MOST_TRIALS && next.isPresent(); trial++) {
-            double dip = random.nextDouble() < dips ? random.nextDouble(0.6, 1) : 1;
-            finder.add(
-                    next.getAsInt(),
-                    server.applyAsDouble(next.getAsInt()) * Math.exp(random.nextGaussian(0, noise)) * dip);
-            next = finder.next();
+        double drift = random.nextGaussian();
+        double spent = 1;
+        for (OptionalInt next = finder.next(); spent < 17 && next.isPresent(); next = finder.next()) {
+            int size = next.getAsInt();
+            double perSecond = server.applyAsDouble(size) * 1_000 / passMillis;
+            double round = size / perSecond;
+            double window = Math.max(Math.max(0.3, 8 * passMillis / 1_000), 4 * round);
+            double seconds = window + Math.max(0.06 + 2 * passMillis / 1_000, round) + 0.06 + 0.002 * size;
+            double error = jitter / Math.sqrt(perSecond * window);
+            drift = random.nextGaussian(0.8 * drift, 0.6);
+            double off = random.nextGaussian(noise * random.nextGaussian(0.58 * drift, 0.82), error);
+            double dip = random.nextInt(20) == 0 ? random.nextDouble(0.6, 1) : 1;
+            finder.add(new Reading(size, perSecond * Math.exp(off) * dip, error, seconds));
+            spent += seconds;
         }
         return finder.verdict();
     }

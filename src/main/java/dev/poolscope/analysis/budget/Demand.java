@@ -1,5 +1,7 @@
 package dev.poolscope.analysis.budget;
 
+import dev.poolscope.analysis.ObservedDemand;
+import dev.poolscope.analysis.Queueing;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.Sample;
 import java.util.List;
@@ -93,8 +95,7 @@ public record Demand(double load, int peak, boolean starved) {
 
     /** Little's law on all who asked, served or not. Without timings, a queue counts for at most a doubling. */
     private static double offered(Sample sample, double usageMillis) {
-        double asked = sample.get(Metric.BORROWS) + sample.getOr(Metric.TIMEOUTS, 0) + sample.getOr(Metric.REFUSALS, 0);
-        double load = asked * usageMillis / sample.get(Metric.INTERVAL);
+        double load = Queueing.busyConnections(ObservedDemand.rate(sample), usageMillis);
         double active = sample.get(Metric.ACTIVE);
         return Double.isFinite(load) ? load : active + Math.min(active, sample.getOr(Metric.WAITING, 0));
     }

@@ -1,5 +1,6 @@
 package dev.poolscope.analysis.budget;
 
+import dev.poolscope.analysis.Queueing;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.Setting;
@@ -183,7 +184,7 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
         }
 
         private double nextBlocking() {
-            return load * blocking / (size + 1 + load * blocking);
+            return Queueing.nextBlocking(size + 1, load, blocking);
         }
 
         void grow() {

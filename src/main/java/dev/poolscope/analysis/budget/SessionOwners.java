@@ -5,7 +5,7 @@ import dev.poolscope.model.ServerSession;
 import dev.poolscope.model.SessionTag;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,14 +36,14 @@ final class SessionOwners {
      */
     static List<ServerSession> unclaimed(List<ServerSession> sessions, List<PoolLine> lines) {
         Map<String, String> tags = tags(lines);
-        var tagged = new HashMap<String, Integer>();
+        var tagged = new HashSet<String>();
         var rest = new ArrayList<ServerSession>();
         for (ServerSession session : sessions) {
             String pool = tags.get(session.application());
             if (pool == null) {
                 rest.add(session);
             } else {
-                tagged.merge(pool, 1, Integer::sum);
+                tagged.add(pool);
             }
         }
         List<PoolLine> mostSpecificFirst = lines.stream()
@@ -51,7 +51,7 @@ final class SessionOwners {
                         .thenComparing(line -> line.database() == null))
                 .toList();
         for (PoolLine line : mostSpecificFirst) {
-            int wanted = tagged.containsKey(line.name()) ? 0 : line.open();
+            int wanted = tagged.contains(line.name()) ? 0 : line.open();
             for (int i = rest.size() - 1; i >= 0 && wanted > 0; i--) {
                 if (couldBelong(rest.get(i), line)) {
                     rest.remove(i);

@@ -32,11 +32,7 @@ final class Site {
             throw new BadInputException(Control.READ_ONLY);
         }
         this.workbench = workbench;
-        pool = workbench
-                .targets()
-                .hosting()
-                .definition(name)
-                .orElseThrow(() -> new BadInputException("There is no hosted pool named '" + name + "'."));
+        pool = workbench.targets().hosting().require(name);
         address = workbench.targets().addressOf(pool);
     }
 

@@ -64,11 +64,7 @@ public final class Tuning {
     }
 
     /** From the samples of the last {@code span}; throws {@link BadInputException} if they hold too little. */
-    public static SizeAdvice advise(
-            Workbench workbench, PoolId pool, Duration span, int callers, int connectionsPerCaller) {
-        if (callers < 1 || callers > 100_000 || connectionsPerCaller < 1 || connectionsPerCaller > 100) {
-            throw new BadInputException("Give from 1 to 100,000 callers, each with 1 to 100 connections.");
-        }
+    public static SizeAdvice advise(Workbench workbench, PoolId pool, Duration span, SizeAdvice.Nesting nesting) {
         List<Sample> samples = new ArrayList<>();
         long now = System.currentTimeMillis();
         workbench.history().scan(pool, now - span.toMillis(), now, samples::add);
@@ -80,6 +76,6 @@ public final class Tuning {
                         .map(why -> "Advice needs the usage time of " + pool + ". " + why)
                         .orElse("No connection of " + pool
                                 + " was borrowed and returned in that time; watch it while it is in use.")));
-        return SizeAdvice.of(demand, callers, connectionsPerCaller);
+        return SizeAdvice.of(demand, nesting);
     }
 }

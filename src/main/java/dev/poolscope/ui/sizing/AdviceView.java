@@ -3,9 +3,11 @@ package dev.poolscope.ui.sizing;
 import dev.poolscope.analysis.ObservedDemand;
 import dev.poolscope.analysis.Queueing;
 import dev.poolscope.analysis.SizeAdvice;
+import dev.poolscope.analysis.SizeAdvice.Nesting;
 import dev.poolscope.app.lab.Tuning;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Durations;
+import dev.poolscope.model.Fault;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.PoolReading;
@@ -44,8 +46,8 @@ final class AdviceView implements SizingScreen.Part {
             List.of(Duration.ofMinutes(1), Duration.ofMinutes(15), Duration.ofHours(1), Duration.ofHours(24)),
             Duration.ofMinutes(15),
             Durations::format);
-    private final Field<Integer> perCaller = Field.count("Connections per caller", 1, 1, 100);
-    private final Field<Integer> callers = Field.count("Callers", 50, 1, 100_000);
+    private final Field<Integer> perCaller = Field.count("Connections per caller", 1, 1, Nesting.MOST_CONNECTIONS);
+    private final Field<Integer> callers = Field.count("Callers", 50, 1, Nesting.MOST_CALLERS);
     private final Label answer = Ui.wrapped(Ui.heading(""));
     private final SizeButtons buttons;
     private final StatTile rate = new StatTile("Borrows a second");
@@ -129,14 +131,18 @@ final class AdviceView implements SizingScreen.Part {
         try {
             int each = perCaller.value();
             callers.setDisable(each == 1);
-            int threads = each == 1 ? 1 : callers.value();
+            Nesting nesting = each == 1 ? Nesting.NONE : new Nesting(callers.value(), each);
             Duration time = span.value();
             job = Fx.async(
-                    () -> Tuning.advise(context.workbench(), pool, time, threads, each),
+                    () -> Tuning.advise(context.workbench(), pool, time, nesting),
                     advice -> show(pool, advice),
                     fault -> explain(fault.message()));
-        } catch (BadInputException _) {
-            explain("Correct the field above to see the advice.");
+        } catch (BadInputException problem) {
+            boolean shownAbove = !perCaller.valid().get() || !callers.valid().get();
+            explain(
+                    shownAbove
+                            ? "Correct the field above to see the advice."
+                            : Fault.of(problem).message());
         }
     }
 
@@ -160,7 +166,7 @@ final class AdviceView implements SizingScreen.Part {
                 .setAll(advice.assumptions().stream().map(Ui::paragraph).toList());
         int last = Math.max(advice.size(), advice.erlangSize()) * 5 / 4 + 2;
         List<Point> points = IntStream.iterate(1, size -> size <= last, size -> size + Math.max(1, last / MOST_POINTS))
-                .mapToObj(size -> new Point(size, 100 * Queueing.chanceOfWaiting(size, demand.busy())))
+                .mapToObj(size -> new Point(size, 100 * Queueing.chanceOfWaiting(size, demand.busyAtMost())))
                 .toList();
         chart.show(
                 List.of(new Series("", Ink.AMBER, points)),
