@@ -38,6 +38,12 @@ public record Target(String text, @Nullable String serverUrl) {
             ServerSpec server = serverAt(text, options.secrets());
             var pool = new PoolDefinition(DEFAULT_POOL, server.name(), PoolSettings.DEFAULTS);
             return Workbench.open(Workspace.EMPTY.withServer(server).withPools(List.of(pool)), options);
+        } else if (text.matches("\\d+") && !new File(text).exists()) {
+            throw new BadInputException(
+                    "There is no workspace file " + text + "; for a process, write pid:" + text + ".");
+        } else if (text.matches("(?is)postgres(ql)?://.*")) {
+            throw new BadInputException(
+                    "Write a PostgreSQL address as jdbc:postgresql://host:5432/database?user=name.");
         } else if (text.contains("://") || (text.contains("@") && !new File(text).exists())) {
             throw new BadInputException(
                     "'" + Redaction.address(text) + "' is no workspace file, and starts with none of jdbc:, pid:, "

@@ -15,6 +15,7 @@ import dev.poolscope.workspace.WorkspaceFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -77,7 +78,18 @@ public final class Cli implements Callable<Integer> {
 
     /** Returns the exit status. */
     public static int run(Terminal terminal, WindowOpener window, String... arguments) {
-        return commandLine(terminal, window).execute(arguments);
+        CommandLine command = commandLine(terminal, window);
+        String first = arguments.length == 0 ? "" : arguments[0];
+        if (first.matches("\\p{Alpha}[\\p{Alpha}-]*")
+                && !command.getSubcommands().containsKey(first)
+                && Files.notExists(Path.of(first))) {
+            List<String> near = new CommandLine.UnmatchedArgumentException(command, List.of(first)).getSuggestions();
+            terminal.tell("'" + first + "' is no command and no workspace file"
+                    + (near.isEmpty() ? "" : "; the nearest command is " + near.getFirst())
+                    + ". See 'poolscope --help'.");
+            return Exit.BAD_INPUT;
+        }
+        return command.execute(arguments);
     }
 
     /** The build makes the shell completion from this too. */
@@ -88,8 +100,18 @@ public final class Cli implements Callable<Integer> {
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Duration.class, Cli::duration)
+                .setExecutionStrategy(Cli::execute)
                 .setParameterExceptionHandler((failure, typed) -> misuse(terminal, failure, typed))
                 .setExecutionExceptionHandler((failure, _, _) -> failure(terminal, failure));
+    }
+
+    private static int execute(CommandLine.ParseResult parsed) {
+        if (parsed.hasSubcommand() && (parsed.hasMatchedPositional(0) || parsed.hasMatchedOption("--server"))) {
+            throw new CommandLine.ParameterException(
+                    parsed.subcommand().commandSpec().commandLine(),
+                    "The command comes first, before its target and options");
+        }
+        return new CommandLine.RunLast().execute(parsed);
     }
 
     @Override

@@ -67,7 +67,7 @@ final class CloseCommand extends JsonCommand {
             List<BorrowRef> borrows =
                     choice.heldOver == null ? byId(pool, listing) : heldOver(listing, choice.heldOver);
             if (borrows.isEmpty()) {
-                terminal().err().println("No connection of " + pool + " has been held for that long.");
+                terminal().tell("No connection of " + pool + " has been held for that long.");
                 print(new Result(0, 0, List.of()));
                 return Exit.FINE;
             }
@@ -117,8 +117,7 @@ final class CloseCommand extends JsonCommand {
                         .toList();
             } else if (!announced) {
                 terminal()
-                        .err()
-                        .println("Some borrows began before the attach; watching them for up to "
+                        .tell("Some borrows began before the attach; watching them for up to "
                                 + Durations.describe(undecided.getAsDouble()) + ".");
                 announced = true;
             }
@@ -131,7 +130,8 @@ final class CloseCommand extends JsonCommand {
             terminal().json(result);
             return;
         }
-        result.connections.forEach(part -> terminal().out().println(part.connection + ": " + part.result));
+        result.connections.forEach(
+                part -> terminal().out().println(Terminal.plain(part.connection + ": " + part.result)));
         terminal().out().println(result.closed + " closed, " + result.verified + " verified on the server.");
     }
 }

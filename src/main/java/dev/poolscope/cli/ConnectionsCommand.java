@@ -6,8 +6,10 @@ import dev.poolscope.model.Durations;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.PoolInspection;
 import dev.poolscope.model.PooledConnection;
+import dev.poolscope.model.ServerState;
 import dev.poolscope.source.ConnectionListing;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,6 +23,7 @@ final class ConnectionsCommand extends JsonCommand {
     record Session(
             long id,
             String state,
+            @Nullable Double stateMs,
             @Nullable String waitEvent,
             @Nullable Double transactionMs,
             List<Long> blockers,
@@ -28,6 +31,7 @@ final class ConnectionsCommand extends JsonCommand {
 
     record Row(
             String id,
+            String source,
             String pool,
             String state,
             @Nullable Double ageMs,
@@ -51,15 +55,18 @@ final class ConnectionsCommand extends JsonCommand {
     public Integer call() {
         try (Workbench workbench = target.open(terminal().options())) {
             var rows = new ArrayList<Row>();
+            var notes = new LinkedHashSet<String>();
             for (PoolId pool : listable(workbench, target.selected(TargetOptions.connect(workbench, terminal())))) {
                 PoolInspection inspection = workbench.targets().inspect(TargetOptions.attached(pool), stacks);
                 inspection.connections().forEach(connection -> rows.add(row(inspection, connection)));
+                notes.addAll(whyDashes(inspection));
             }
             if (json) {
                 terminal().json(Map.of("connections", rows));
             } else {
                 print(rows);
             }
+            notes.forEach(terminal()::tell);
             return Exit.FINE;
         }
     }
@@ -77,6 +84,22 @@ final class ConnectionsCommand extends JsonCommand {
         return able.isEmpty() ? pools : able;
     }
 
+    private static List<String> whyDashes(PoolInspection inspection) {
+        var notes = new ArrayList<String>();
+        if (inspection.connections().stream().anyMatch(one -> one.heldAtLeast() && one.holder() == null)) {
+            notes.add("A borrow from before the attach has no known thread, and may be much older than shown.");
+        }
+        ServerState server = inspection.server();
+        boolean unmatched = inspection.connections().stream()
+                .anyMatch(one -> inspection.sessionOf(one).isEmpty());
+        if (unmatched && server == null) {
+            notes.add("To see the server sessions, add --server JDBC_URL.");
+        } else if (unmatched && server != null && server.missingGrant() != null) {
+            notes.add("To see the sessions of other users: " + server.missingGrant() + ".");
+        }
+        return notes;
+    }
+
     private Row row(PoolInspection inspection, PooledConnection connection) {
         Caller holder = connection.holder();
         Session session = inspection
@@ -84,6 +107,7 @@ final class ConnectionsCommand extends JsonCommand {
                 .map(found -> new Session(
                         found.key().id(),
                         found.state().label(),
+                        Terminal.number(found.stateMs()),
                         found.waitEvent(),
                         Terminal.number(found.transactionMs()),
                         found.blockers(),
@@ -91,6 +115,7 @@ final class ConnectionsCommand extends JsonCommand {
                 .orElse(null);
         return new Row(
                 connection.ref().connection(),
+                inspection.pool().source(),
                 inspection.pool().name(),
                 connection.state(),
                 Terminal.number(connection.ageMs()),
@@ -103,13 +128,14 @@ final class ConnectionsCommand extends JsonCommand {
     }
 
     private void print(List<Row> rows) {
+        boolean oneSource = rows.stream().map(Row::source).distinct().count() == 1;
         terminal()
                 .table(
                         List.of("id", "pool", "state", "age", "held", "thread", "server session"),
                         rows.stream()
                                 .map(row -> List.of(
                                         row.id,
-                                        row.pool,
+                                        oneSource ? row.pool : row.source + "/" + row.pool,
                                         row.state,
                                         time(row.ageMs),
                                         (row.heldAtLeast ? "at least " : "") + time(row.heldMs),
@@ -133,7 +159,7 @@ final class ConnectionsCommand extends JsonCommand {
         if (session == null) {
             return "–";
         }
-        return session.id + " " + session.state
+        return session.id + " " + session.state + (session.stateMs == null ? "" : " for " + time(session.stateMs))
                 + (session.transactionMs == null ? "" : ", transaction " + time(session.transactionMs))
                 + (session.blockers.isEmpty() ? "" : ", blocked by " + session.blockers)
                 + (session.sql == null ? "" : ": " + session.sql);

@@ -40,7 +40,7 @@ final class Consent {
         if (outcome.status() == JournalEntry.Status.FAILED && outcome.count(JournalEntry.Status.DONE) == 0) {
             throw new TargetException(Fault.Kind.OTHER, outcome.result());
         } else if (!outcome.isDone()) {
-            terminal.err().println("Warning: " + outcome.action() + ": " + outcome.result());
+            terminal.warn(outcome.action() + ": " + outcome.result());
         }
     }
 }

@@ -55,7 +55,7 @@ final class ResizeCommand extends JsonCommand {
                                 outcome.isDone(),
                                 outcome.result()));
             } else {
-                terminal().out().println(outcome.action() + ": " + outcome.result());
+                terminal().out().println(Terminal.plain(outcome.action() + ": " + outcome.result()));
             }
             return Exit.of(outcome);
         }

@@ -70,7 +70,7 @@ final class TargetOptions {
         if (!faults.isEmpty() && !anySource && !anyHosted) {
             throw new TargetException(faults.getFirst());
         }
-        faults.forEach(fault -> terminal.err().println("Warning: " + fault.message()));
+        faults.forEach(fault -> terminal.warn(fault.message()));
         return snapshot;
     }
 

@@ -75,9 +75,18 @@ public record Terminal(
         return text.replaceAll("\\p{Cc}+", " ");
     }
 
+    /** One line on standard error. Its text may come from a server. */
+    void tell(String sentence) {
+        err.println(plain(sentence));
+    }
+
+    void warn(String sentence) {
+        tell("Warning: " + sentence);
+    }
+
     /** Returns if the user agrees, or has with {@code --yes}; otherwise throws {@link BadInputException}. */
     void confirm(String action, List<String> consequences, boolean yes) {
-        consequences.forEach(sentence -> err.println(plain(sentence)));
+        consequences.forEach(this::tell);
         if (yes) {
             return;
         } else if (console == null) {

@@ -67,6 +67,7 @@ final class WatchCommand extends JsonCommand {
     Duration interval = Workbench.DEFAULT_INTERVAL;
 
     private final Map<PoolId, Rollup> totals = new LinkedHashMap<>();
+    private final CompletableFuture<@Nullable Void> end = new CompletableFuture<>();
     private Set<String> lastFaults = Set.of();
     private int nameWidth;
 
@@ -82,12 +83,9 @@ final class WatchCommand extends JsonCommand {
             failure = csv.follow(workbench, target::selects);
             report(workbench, pools);
             if (duration != null) {
-                failure.copy()
-                        .completeOnTimeout(null, duration.toNanos(), TimeUnit.NANOSECONDS)
-                        .join();
-            } else {
-                failure.join();
+                end.completeOnTimeout(null, duration.toNanos(), TimeUnit.NANOSECONDS);
             }
+            CompletableFuture.anyOf(failure, end).join();
         }
         failure.getNow(null);
         return Exit.FINE;
@@ -97,13 +95,13 @@ final class WatchCommand extends JsonCommand {
         if (workbench.mode() == Mode.READ_ONLY
                 && !workbench.workspace().sources().isEmpty()) {
             if (pools.stream().anyMatch(PoolId::isHosted)) {
-                terminal().err().println("Warning: the workspace is read-only, so its hosted pools stay stopped.");
+                terminal().warn("the workspace is read-only, so its hosted pools stay stopped.");
             }
         } else {
             consent.start(workbench, terminal(), pools);
         }
         if (pools.isEmpty()) {
-            terminal().err().println("Warning: this target has no pool yet; one that starts later will appear.");
+            terminal().warn("this target has no pool yet; one that starts later will appear.");
         }
     }
 
@@ -134,6 +132,14 @@ final class WatchCommand extends JsonCommand {
             }
         }
         warnOfNewFaults(snapshot);
+        // As after "| head". Files that are being written are reason enough to go on.
+        if (terminal().out().checkError() && !keepsFiles()) {
+            end.complete(null);
+        }
+    }
+
+    private boolean keepsFiles() {
+        return csv.file != null || record.file != null;
     }
 
     private void warnOfNewFaults(FleetSnapshot snapshot) {
@@ -143,9 +149,7 @@ final class WatchCommand extends JsonCommand {
                         snapshot.pools().stream().flatMap(pool -> Stream.ofNullable(pool.fault())))
                 .flatMap(some -> some.map(Fault::message))
                 .collect(Collectors.toSet());
-        faults.stream()
-                .filter(fault -> !lastFaults.contains(fault))
-                .forEach(fault -> terminal().err().println("Warning: " + fault));
+        faults.stream().filter(fault -> !lastFaults.contains(fault)).forEach(terminal()::warn);
         lastFaults = faults;
     }
 

@@ -9,6 +9,7 @@ import dev.poolscope.model.ServerState;
 import dev.poolscope.model.SessionKey;
 import dev.poolscope.model.TargetException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,9 +43,24 @@ record ForceCloseStep(Borrows borrows) implements Step {
         if (borrows.found.isEmpty()) {
             return List.of("Those borrows are over, so nothing will be closed.");
         }
-        return borrows.found.stream()
-                .map(found -> found.describe() + ": " + effectOn(found))
-                .toList();
+        var sentences = new ArrayList<String>();
+        if (borrows.found.size() > 1) {
+            long risky =
+                    borrows.found.stream().filter(ForceCloseStep::mayLoseWork).count();
+            sentences.add(
+                    risky == 0
+                            ? "None of them has an open transaction or a running statement now."
+                            : "Uncommitted work may be lost on " + risky + " of the " + borrows.found.size() + ".");
+        }
+        borrows.found.stream()
+                .sorted(Comparator.comparing(found -> !mayLoseWork(found)))
+                .forEach(found -> sentences.add(found.describe() + ": " + effectOn(found)));
+        return sentences;
+    }
+
+    private static boolean mayLoseWork(Borrows.Found found) {
+        ServerSession session = found.session();
+        return found.connection().inUse() && (session == null || session.state() != ServerSession.State.IDLE);
     }
 
     private String effectOn(Borrows.Found found) {

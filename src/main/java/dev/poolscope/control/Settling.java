@@ -61,7 +61,7 @@ final class Settling implements Step.Pending {
                     ? outcome(JournalEntry.Status.SKIPPED, "It was stopped again meanwhile.")
                     : outcome(JournalEntry.Status.DONE, "The pool is stopped; this applies when it starts.");
         }
-        String open = Words.count(seen.size.total(), "connection") + " open of at most " + maximum + " after "
+        String open = Words.count(seen.size.total(), "connection") + " open (maximum " + maximum + ") after "
                 + Patience.since(start);
         return seen.isSettled()
                 ? outcome(JournalEntry.Status.DONE, open + ".")

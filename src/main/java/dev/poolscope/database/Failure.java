@@ -10,6 +10,7 @@ import java.net.NoRouteToHostException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +36,7 @@ record Failure(SQLException exception, Login login, String address) {
     }
 
     String user() {
-        return login.user() == null ? "this login" : "user " + login.user();
+        return login.user() == null ? "the default user (none is given)" : "user " + login.user();
     }
 
     boolean says(String words) {
@@ -82,6 +83,12 @@ record Failure(SQLException exception, Login login, String address) {
 
     /** A handshake that failed, or a side that wants TLS where the other has none. */
     Optional<Fault> tls() {
+        if (causedBy(CertificateException.class)) {
+            return Optional.of(new Fault(
+                    Fault.Kind.BAD_ADDRESS,
+                    "The certificate of the server at " + address
+                            + " is not trusted: it has expired, or none of this login's root certificates signed it."));
+        }
         return causedBy(SSLException.class) || says("SSL")
                 ? Optional.of(because(Fault.Kind.BAD_ADDRESS, "and this login's TLS settings do not agree"))
                 : Optional.empty();

@@ -144,6 +144,10 @@ final class PostgresDialect extends Dialect {
             return failure.wrongPassword();
         } else if (failure.says("no more connections allowed") || failure.says("query_wait_timeout")) {
             return failure.full();
+        } else if (failure.says("HostnameVerifier")) {
+            return new Fault(
+                    Fault.Kind.BAD_ADDRESS,
+                    "The certificate of the server at " + failure.address() + " is made out to another host name.");
         }
         return failure.tls().orElseGet(() -> failure.because(Fault.Kind.BAD_ADDRESS, "could not be used"));
     }

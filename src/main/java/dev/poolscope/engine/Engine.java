@@ -168,6 +168,7 @@ public final class Engine implements PoolSource, Hosting {
     @Override
     public void remove(String name) {
         HostedPool pool = pool(name);
+        pool.keepAddress();
         editRegistry(pools -> pools.remove(name));
         pool.lifecycle.close();
         departed.add(pool);

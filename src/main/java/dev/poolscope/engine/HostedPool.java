@@ -17,7 +17,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** A named pool through all its restarts: what it lends, what it measures and how it is sized. */
 final class HostedPool implements Resizing {
@@ -32,6 +34,9 @@ final class HostedPool implements Resizing {
     private final Meter meter = new Meter();
     private final AtomicLong lastTimeout = new AtomicLong(System.nanoTime() - EPISODE_GAP);
     private boolean ranInThisInterval;
+
+    /** Kept when it is removed, since its server may go before its last sample is taken. */
+    private volatile @Nullable Login lastAddress;
 
     HostedPool(PoolDefinition definition, Engine.Shared shared) {
         this.shared = shared;
@@ -145,9 +150,14 @@ final class HostedPool implements Resizing {
         return sample.set(Metric.MAX_SIZE, size.maximum()).set(Metric.MIN_IDLE, size.minimumIdle());
     }
 
+    void keepAddress() {
+        lastAddress = shared.logins().addressOf(lifecycle.definition());
+    }
+
     PoolInfo info() {
         PoolDefinition definition = lifecycle.definition();
-        Login address = shared.logins().addressOf(definition);
+        Login address =
+                Objects.requireNonNullElseGet(lastAddress, () -> shared.logins().addressOf(definition));
         String schema = definition.schema();
         return new PoolInfo(
                 id,

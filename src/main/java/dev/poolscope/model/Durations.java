@@ -53,7 +53,7 @@ public final class Durations {
         return millis % 1_000 == 0 ? millis / 1_000 + "s" : millis + "ms";
     }
 
-    /** A measured time to three digits, such as {@code 41 µs} or {@code 1.25 s}; a dash for NaN. */
+    /** A measured time, rounded as in {@code 41 µs}, {@code 1.25 s} or {@code 6 min 28 s}; a dash for NaN. */
     public static String describe(double millis) {
         if (!Double.isFinite(millis)) {
             return "–";
@@ -66,7 +66,18 @@ public final class Durations {
         } else if (millis < 120_000) {
             return rounded(millis / 1_000) + " s";
         }
-        return millis < 7_200_000 ? rounded(millis / 60_000) + " min" : rounded(millis / 3_600_000) + " h";
+        long seconds = Math.round(millis / 1_000);
+        long minutes = Math.round(millis / 60_000);
+        if (seconds < 600) {
+            return inSixtieths(seconds, " min", " s");
+        } else if (minutes < 120) {
+            return minutes + " min";
+        }
+        return minutes < 600 ? inSixtieths(minutes, " h", " min") : Math.round(millis / 3_600_000) + " h";
+    }
+
+    private static String inSixtieths(long parts, String unit, String partUnit) {
+        return parts / 60 + unit + (parts % 60 == 0 ? "" : " " + parts % 60 + partUnit);
     }
 
     private static String rounded(double value) {

@@ -21,6 +21,10 @@ class CloseAttachedTest {
         try (TestShop shop = TestShop.plain(login)) {
             shop.ask("run insert into sales select 1 from pg_sleep(600)");
             Soon.until(() -> sessions("wait_event = 'PgSleep'") == 1);
+            assertThat(CliRun.of("connections", shop.target()).err()).contains("add --server");
+            assertThat(CliRun.of("connections", shop.target(), "--server", CliRun.urlOf(login))
+                            .out())
+                    .contains(" active for ");
             assertThat(closeAll(shop).get("verified").asInt()).isEqualTo(1);
             assertThat(sessions("wait_event = 'PgSleep'")).isZero();
             assertThat(shop.count("release")).as("its caller gets an error").isEqualTo(1);

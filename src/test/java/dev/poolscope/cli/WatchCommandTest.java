@@ -1,14 +1,19 @@
 package dev.poolscope.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.poolscope.model.Login;
 import dev.poolscope.testing.CliRun;
 import dev.poolscope.testing.TestPostgres;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -63,6 +68,26 @@ class WatchCommandTest {
                     assertThat(run.exit()).as(run.err()).isEqualTo(2);
                     assertThat(run.err()).hasLineCount(1).doesNotContain("planted-secret", "Exception");
                 });
+    }
+
+    @Test
+    void aSlipOfTheHandIsNamed() {
+        assertThat(CliRun.of("wacth", "shop.yml").err()).contains("the nearest command is watch");
+        assertThat(CliRun.of("shop.yml", "watch", "other.yml").err()).contains("The command comes first");
+        assertThat(CliRun.of("watch", "4711").err()).contains("write pid:4711");
+    }
+
+    @Test
+    void itEndsOnceNobodyReadsItsOutput() {
+        var closed = new PrintWriter(Writer.nullWriter());
+        closed.close();
+        var terminal = new Terminal(closed, new PrintWriter(Writer.nullWriter()), Map.of(), null);
+
+        assertThat(assertTimeoutPreemptively(
+                        Duration.ofSeconds(60),
+                        () -> Cli.run(
+                                terminal, _ -> Optional.empty(), "watch", CliRun.urlOf(login), "--interval", "100ms")))
+                .isZero();
     }
 
     @Test

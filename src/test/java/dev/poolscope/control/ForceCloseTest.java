@@ -234,4 +234,22 @@ class ForceCloseTest {
             }
         }
     }
+
+    @Test
+    void ofSeveralConnectionsThoseWithWorkAtStakeComeFirst() throws Exception {
+        try (Workbench workbench = Workbenches.started(login, pool("orders", 3));
+                Connection _ = workbench.dataSource("orders").getConnection();
+                Connection working = workbench.dataSource("orders").getConnection()) {
+            working.setAutoCommit(false);
+            Callers.sql("SELECT 1").run(working);
+            List<BorrowRef> all = workbench.targets().inspect(ID, false).connections().stream()
+                    .map(PooledConnection::ref)
+                    .toList();
+
+            List<String> sentences =
+                    workbench.control().plan(new Change.ForceClose(all)).consequences();
+            assertThat(sentences).hasSize(4).startsWith("Uncommitted work may be lost on 1 of the 3.");
+            assertThat(sentences.get(1)).contains("its transaction, open for");
+        }
+    }
 }

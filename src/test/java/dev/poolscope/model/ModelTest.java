@@ -44,6 +44,13 @@ class ModelTest {
     }
 
     @Example
+    void describesTimesAsPeopleSayThem() {
+        assertThat(Stream.of(0.041, 1_250.0, 388_200.0, 599_900.0, 1_000_000.0, 7_500_000.0, 1e8, Double.NaN)
+                        .map(Durations::describe))
+                .containsExactly("41 µs", "1.25 s", "6 min 28 s", "10 min", "17 min", "2 h 5 min", "28 h", "–");
+    }
+
+    @Example
     void scrubsEveryPlaceThatAPasswordCanTake() {
         assertThat(Stream.of(
                                 "jdbc:postgresql://h/db?user=a&password=tiger&ssl=true",
