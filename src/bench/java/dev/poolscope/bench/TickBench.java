@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 
 /**
  * The CPU time and allocation of one tick's history, chart data, findings and recording. Ticks come once a second, as
- * in the window, since a tight loop would run on warm caches and compiled code. Arguments: pools (84), seconds (40).
+ * in the window, since a tight loop would run on warm caches and compiled code. Arguments: pools (84), seconds (60).
  */
 public final class TickBench {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -49,7 +49,7 @@ public final class TickBench {
 
     public static void main(String[] arguments) throws Exception {
         int count = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 84;
-        int seconds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 40;
+        int seconds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 60;
         PoolDefinition[] definitions = IntStream.range(0, count)
                 .mapToObj(i -> Workbenches.pool("tenant-" + i, 1))
                 .toArray(PoolDefinition[]::new);

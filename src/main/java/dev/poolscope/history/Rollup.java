@@ -35,7 +35,7 @@ public final class Rollup {
         time = added++ == 0 ? sample.time() : Math.max(time, sample.time());
         for (int i = 0; i < METRICS.length; i++) {
             double value = sample.get(METRICS[i]);
-            if (Double.isNaN(value)) {
+            if (!Precision.isKnown(value)) {
                 continue;
             }
             boolean first = weights[i] == 0;

@@ -72,7 +72,7 @@ public final class RecordingWriter implements AutoCloseable {
         long time = samples.add(snapshot.time(), snapshot.pools(), this::idOf);
         if (Schema.minuteOf(time) != minute) {
             minute = Schema.minuteOf(time);
-            samples.rollUpBefore(time);
+
             retention.trim(database, time);
         }
     }

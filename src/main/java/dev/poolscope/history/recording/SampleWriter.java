@@ -8,6 +8,7 @@ import dev.poolscope.model.PoolReading;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,11 @@ final class SampleWriter {
     private final SampleReader reader;
     private long latest;
 
+    /** The start of the minute of which every sample is in {@link #running}. */
+    private long runningMinute = -1;
+
+    private Map<Integer, Rollup> running = new TreeMap<>();
+
     SampleWriter(Database database) {
         this.database = database;
         this.reader = new SampleReader(database);
@@ -32,13 +38,20 @@ final class SampleWriter {
     /** Returns the time under which they are stored: the one given, or the next free one. */
     long add(long time, List<PoolReading> pools, ToIntFunction<PoolId> idOf) {
         long tick = time > latest ? time : afterClockStep(time);
+        if (Schema.minuteOf(tick) > latest) {
+            rollUpBefore(Schema.minuteOf(tick));
+            runningMinute = Schema.minuteOf(tick);
+            running = new TreeMap<>();
+        }
         latest = Math.max(latest, tick);
         var ids = new BitSet();
         var rows = new ArrayList<@Nullable Object[]>(pools.size());
         for (PoolReading pool : pools) {
             int id = idOf.applyAsInt(pool.id());
             ids.set(id);
-            rows.add(new SampleRow(id, Stretch.of(pool.sample().withTime(tick))).cells(false));
+            var row = new SampleRow(id, Stretch.of(pool.sample().withTime(tick)));
+            rows.add(row.cells(false));
+            addTo(running, row);
         }
         database.runBatch(INSERT, rows);
         reader.ticks.add(tick, ids);
@@ -46,6 +59,7 @@ final class SampleWriter {
     }
 
     private long afterClockStep(long time) {
+        runningMinute = -1;
         long free = time;
         while (database.number("SELECT count(*) FROM tick WHERE time = ?", free) > 0) {
             free++;
@@ -57,11 +71,9 @@ final class SampleWriter {
         return free;
     }
 
-    /** Rolls up the minutes before this time's. It reads them back, so a restart misses none. */
-    void rollUpBefore(long time) {
-        long end = Schema.minuteOf(time);
+    private void rollUpBefore(long end) {
         for (long start = nextMinute(end); start < end; start = nextMinute(end)) {
-            rollUp(start);
+            addMinute(start, start == runningMinute ? running : readBack(start));
         }
     }
 
@@ -70,12 +82,18 @@ final class SampleWriter {
                 database.number("SELECT ifnull(min(time), ?) FROM tick WHERE time >= ?", ifNone, reader.rolledUntil()));
     }
 
-    private void rollUp(long start) {
+    /** For a minute that a restart or a step of the clock has cut in two. */
+    private Map<Integer, Rollup> readBack(long start) {
         var rollups = new TreeMap<Integer, Rollup>();
-        reader.scanAll(
-                start,
-                start + Schema.MINUTE - 1,
-                row -> rollups.computeIfAbsent(row.pool(), _ -> new Rollup()).add(row.stretch()));
+        reader.scanAll(start, start + Schema.MINUTE - 1, row -> addTo(rollups, row));
+        return rollups;
+    }
+
+    private static void addTo(Map<Integer, Rollup> rollups, SampleRow row) {
+        rollups.computeIfAbsent(row.pool(), _ -> new Rollup()).add(row.stretch());
+    }
+
+    private void addMinute(long start, Map<Integer, Rollup> rollups) {
         var ids = new BitSet();
         var rows = new ArrayList<@Nullable Object[]>();
         rollups.forEach((pool, rollup) -> {
