@@ -18,17 +18,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /**
- * The load generator beside {@code pgbench -M prepared}, on eight connections of a hosted pool, through the router.
- * Arguments: rounds (3), seconds a run (1), and a word that the names of the scripts to run contain.
+ * The load generator beside {@code pgbench -M prepared}, on eight connections of a hosted pool, through the router. A
+ * bare JDBC loop shows what the driver allows. Arguments: rounds (5), seconds a run (2), and a word that the names of
+ * the scripts to run contain.
  */
 public final class GeneratorBench {
     private static final int CONNECTIONS = 8;
     private static final int SCALE = 8;
-    private static final String SELECT =
-            "\\set aid random(1, 100000 * :scale)\nSELECT abalance FROM pgbench_accounts WHERE aid = :aid;\n";
+    private static final String LOOK_UP = "SELECT abalance FROM pgbench_accounts WHERE aid = ?";
+    private static final String SELECT = "\\set aid random(1, 100000 * :scale)\n" + LOOK_UP.replace("?", ":aid;\n");
     private static final String TPCB = BuiltIn.TPCB
             .text(ServerKind.POSTGRESQL)
             .replace(":schema.", "pgbench_")
@@ -36,89 +38,127 @@ public final class GeneratorBench {
             .replace("SELECT balance", "SELECT abalance")
             .replace("tellers SET balance = balance", "tellers SET tbalance = tbalance")
             .replace("branches SET balance = balance", "branches SET bbalance = bbalance");
+    private static final int WARM_UP_SECONDS = 5;
 
-    private record Variant(String name, int callers, boolean allowWrites) {}
+    private final Pgbench pgbench;
+    private final DataSource pool;
 
-    private record Case(String name, String script, List<Variant> variants) {}
+    private interface Runner {
+        double perSecond(int seconds) throws Exception;
+    }
 
-    private GeneratorBench() {}
+    private record Entrant(String name, Runner runner) {}
+
+    private record Case(String name, String script, List<Entrant> entrants) {}
+
+    private GeneratorBench(Pgbench pgbench, DataSource pool) {
+        this.pgbench = pgbench;
+        this.pool = pool;
+    }
 
     public static void main(String[] arguments) throws Exception {
-        int rounds = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 3;
-        int seconds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 1;
+        int rounds = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 5;
+        int seconds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 2;
         String only = arguments.length > 2 ? arguments[2] : "";
-        var plain = new Variant("writes allowed", CONNECTIONS, true);
-        var guarded = new Variant("read-only guard", CONNECTIONS, false);
-        List<Case> cases = List.of(
-                new Case("select-only", SELECT, List.of(plain, guarded, new Variant("10,000 callers", 10_000, true))),
-                new Case("TPC-B-like", TPCB, List.of(plain)),
-                new Case(
-                        "gset in a transaction",
-                        "BEGIN;\n" + SELECT.replace("aid;", "aid \\gset") + "SELECT :abalance + 1;\nEND;\n",
-                        List.of(plain, guarded)));
         Login login = TestPostgres.shared().newDatabase();
         var pgbench = new Pgbench(login);
         pgbench.run("-i", "-I", "dtGvp", "-s", String.valueOf(SCALE));
         try (Workbench workbench = Workbenches.started(login, Workbenches.pool("bench", CONNECTIONS))) {
-            for (Case each : cases) {
+            var bench = new GeneratorBench(pgbench, workbench.dataSource("bench"));
+            for (Case each : bench.cases()) {
                 if (each.name().contains(only)) {
-                    compare(each, pgbench, workbench.dataSource("bench"), rounds, seconds);
+                    bench.compare(each, rounds, seconds);
                 }
             }
         }
     }
 
-    private static void compare(Case each, Pgbench pgbench, DataSource pool, int rounds, int seconds) throws Exception {
-        // The compiler shares the processors with the load, so it needs a while.
-        ours(each, each.variants().getFirst(), pool, 10);
-        List<Double> theirs = new ArrayList<>();
-        List<Double> threaded = new ArrayList<>();
-        Map<Variant, List<Double>> ours = new LinkedHashMap<>();
+    private List<Case> cases() {
+        String gset = "BEGIN;\n" + SELECT.replace("aid;", "aid \\gset") + "SELECT :abalance + 1;\nEND;\n";
+        return List.of(
+                new Case(
+                        "select-only",
+                        SELECT,
+                        List.of(
+                                ours("writes allowed", SELECT, CONNECTIONS, true),
+                                bare("bare JDBC", LOOK_UP),
+                                ours("read-only guard", SELECT, CONNECTIONS, false),
+                                bare("bare JDBC, guarded", "BEGIN READ ONLY;" + LOOK_UP + ";ROLLBACK"),
+                                ours("10,000 callers", SELECT, 10_000, true))),
+                new Case("TPC-B-like", TPCB, List.of(ours("writes allowed", TPCB, CONNECTIONS, true))),
+                new Case(
+                        "gset in a transaction",
+                        gset,
+                        List.of(
+                                ours("writes allowed", gset, CONNECTIONS, true),
+                                ours("read-only guard", gset, CONNECTIONS, false))));
+    }
+
+    private void compare(Case each, int rounds, int seconds) throws Exception {
+        for (Entrant entrant : each.entrants()) {
+            // The compiler shares the processors with the load, so it needs a while.
+            entrant.runner().perSecond(WARM_UP_SECONDS);
+        }
+        Entrant usual = theirs(each.script(), 1);
+        Entrant threaded = theirs(each.script(), Pgbench.PROCESSORS);
+        Map<Entrant, List<Double>> rates = new LinkedHashMap<>();
         for (int round = 0; round < rounds; round++) {
-            tidy(pgbench);
-            theirs.add(pgbench.perSecond(each.script(), CONNECTIONS, 1, seconds, SCALE));
-            tidy(pgbench);
-            threaded.add(pgbench.perSecond(each.script(), CONNECTIONS, Pgbench.PROCESSORS, seconds, SCALE));
-            for (Variant variant : each.variants()) {
-                tidy(pgbench);
-                ours.computeIfAbsent(variant, _ -> new ArrayList<>()).add(ours(each, variant, pool, seconds));
+            for (Entrant entrant : Stream.concat(Stream.of(usual, threaded), each.entrants().stream())
+                    .toList()) {
+                tidy();
+                rates.computeIfAbsent(entrant, _ -> new ArrayList<>())
+                        .add(entrant.runner().perSecond(seconds));
             }
         }
-        var peer = new Spread(theirs);
-        var fastest = new Spread(threaded);
-        System.out.printf(
-                "%s, a second%n  %-18s %s%n  %-18s %s%n",
-                each.name(), "pgbench", peer, "pgbench -j " + Pgbench.PROCESSORS, fastest);
-        ours.forEach((variant, rates) -> System.out.printf(
+        System.out.println(each.name() + ", a second");
+        rates.forEach((entrant, measured) -> System.out.printf(
                 Locale.ROOT,
                 "  %-18s %s, %.2f times pgbench, %.2f times with -j%n",
-                variant.name(),
-                new Spread(rates),
-                new Spread(rates).median() / peer.median(),
-                new Spread(rates).median() / fastest.median()));
+                entrant.name(),
+                new Spread(measured),
+                new Spread(measured).median() / new Spread(rates.get(usual)).median(),
+                new Spread(measured).median() / new Spread(rates.get(threaded)).median()));
     }
 
     /** Gives every run the same tables and fresh plans; the pool's sessions would keep plans from before the tables grew. */
-    private static void tidy(Pgbench pgbench) {
+    private void tidy() {
         TestPostgres.execute(
                 pgbench.login(),
                 "VACUUM (FULL, ANALYZE) pgbench_branches, pgbench_tellers",
                 "TRUNCATE pgbench_history");
     }
 
-    private static double ours(Case each, Variant variant, DataSource pool, int seconds) throws InterruptedException {
+    private Entrant theirs(String script, int threads) {
+        return new Entrant(
+                "pgbench -j " + threads, seconds -> pgbench.perSecond(script, CONNECTIONS, threads, seconds, SCALE));
+    }
+
+    private Entrant bare(String name, String sql) {
+        return new Entrant(name, seconds -> {
+            try (var loop = new BareLoop(pgbench.login(), CONNECTIONS, sql, 100_000 * SCALE)) {
+                Thread.sleep(300);
+                return loop.perSecond(Duration.ofSeconds(seconds));
+            }
+        });
+    }
+
+    private Entrant ours(String name, String script, int callers, boolean allowWrites) {
         var workload = new Workload(
-                List.of(new Weighted<>(Script.parse(each.name(), each.script()), 1)),
+                List.of(new Weighted<>(Script.parse(name, script), 1)),
                 Map.of("scale", String.valueOf(SCALE)),
                 false,
-                variant.allowWrites());
+                allowWrites);
+        return new Entrant(name, seconds -> perSecond(workload, callers, seconds));
+    }
+
+    private double perSecond(Workload workload, int callers, int seconds) throws InterruptedException {
         try (var run = LoadRun.start(
                 "bench",
                 workload,
                 List.of(new Weighted<>(pool, 1)),
-                new Pace.Callers(variant.callers(), Duration.ZERO),
+                new Pace.Callers(callers, Duration.ZERO),
                 CONNECTIONS)) {
-            Thread.sleep(variant.callers() > CONNECTIONS ? 1_000 : 300);
+            Thread.sleep(callers > CONNECTIONS ? 1_000 : 300);
             run.beginMeasuring();
             Thread.sleep(Duration.ofSeconds(seconds));
             Tally tally = run.drain();

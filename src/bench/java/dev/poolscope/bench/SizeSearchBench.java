@@ -25,6 +25,7 @@ import dev.poolscope.model.Login;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.Workbenches;
+import dev.poolscope.workspace.Folders;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -230,7 +231,11 @@ public final class SizeSearchBench {
 
     private static void tpcb(Workbench workbench, Login login, int runs, int sweepSeconds) throws Exception {
         try (var schema = TpcbSchema.create(
-                (BareDataSource) () -> TestPostgres.connect(login), ServerKind.POSTGRESQL, SCALE, new StopSignal())) {
+                (BareDataSource) () -> TestPostgres.connect(login),
+                ServerKind.POSTGRESQL,
+                SCALE,
+                Folders.data(),
+                new StopSignal())) {
             String script = BuiltIn.TPCB.text(ServerKind.POSTGRESQL).replace(":schema", schema.name());
             var sweep = new TreeMap<Integer, Double>();
             long start = System.nanoTime();

@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "load",
         description = "Run scripts through the hosted pools and measure them. Read-only unless writes are allowed.")
-final class LoadCommand extends Subcommand {
+final class LoadCommand extends JsonCommand {
     @Mixin
     TargetOptions target;
 
@@ -95,9 +95,6 @@ final class LoadCommand extends Subcommand {
 
     @Mixin
     Consent consent;
-
-    @Option(names = "--json", description = "Print the result as one JSON object.")
-    boolean json;
 
     private CompletableFuture<Void> csvFailure = new CompletableFuture<>();
 

@@ -16,6 +16,7 @@ import dev.poolscope.model.FleetSnapshot;
 import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.source.Hosting;
+import dev.poolscope.workspace.TextFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,7 +79,7 @@ final class WorkOptions {
         List<Weighted<Script>> own = files.stream()
                 .map(WorkOptions::weighted)
                 .map(file ->
-                        new Weighted<>(Script.parse(file.item(), Script.read(Path.of(file.item()))), file.weight()))
+                        new Weighted<>(Script.parse(file.item(), TextFiles.read(Path.of(file.item()))), file.weight()))
                 .toList();
         Work _ = work(own, ServerKind.POSTGRESQL);
         return server -> work(own, server);
@@ -139,7 +140,7 @@ final class WorkOptions {
     /** Gives a stopped pool this fixed size for this command only. */
     static void setSize(Workbench workbench, String pool, int size) {
         Hosting hosting = workbench.targets().hosting();
-        PoolDefinition definition = hosting.definition(pool).orElseThrow();
+        PoolDefinition definition = hosting.require(pool);
         hosting.define(definition.withSettings(definition.settings().withSize(size, size)));
     }
 

@@ -5,6 +5,8 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -22,6 +24,7 @@ final class Activity {
     private volatile @Nullable Statement running;
     private volatile @Nullable Thread thread;
     private final AtomicBoolean cancelling = new AtomicBoolean();
+    private final Deque<Connection> held = new ArrayDeque<>(2);
     private boolean borrowing;
     private long waitedNanos;
 
@@ -36,7 +39,11 @@ final class Activity {
         }
         long start = System.nanoTime();
         try {
-            return route.borrow();
+            Connection connection = route.borrow();
+            synchronized (this) {
+                held.push(connection);
+            }
+            return connection;
         } finally {
             waitedNanos += System.nanoTime() - start;
             synchronized (this) {
@@ -46,6 +53,11 @@ final class Activity {
                 }
             }
         }
+    }
+
+    /** The connection that was borrowed last has been returned or leaked. */
+    synchronized void letGo() {
+        held.pop();
     }
 
     /** The time spent in {@link #borrow} since the last call. */
@@ -105,33 +117,34 @@ final class Activity {
     void cancel() {
         Statement statement = running;
         if (statement != null && cancelling.compareAndSet(false, true)) {
-            CANCELLERS
-                    .newThread(() -> {
-                        try {
-                            statement.cancel();
-                        } catch (SQLException _) {
-                            // It has ended meanwhile, or the server is out of reach and the caller is cut off next.
-                        } finally {
-                            cancelling.set(false);
-                        }
-                    })
-                    .start();
+            inBackground(() -> {
+                try {
+                    statement.cancel();
+                } finally {
+                    cancelling.set(false);
+                }
+            });
         }
     }
 
-    /** Drops the link under a statement that would not be cancelled. */
-    void cutOff() {
-        Statement statement = running;
-        if (statement != null) {
-            CANCELLERS
-                    .newThread(() -> {
-                        try {
-                            statement.getConnection().abort(Runnable::run);
-                        } catch (SQLException _) {
-                            // It is closed already.
-                        }
-                    })
-                    .start();
-        }
+    /** Drops the links under a statement, commit or rollback that would not end. */
+    synchronized void cutOff() {
+        held.forEach(connection -> inBackground(() -> connection.abort(Runnable::run)));
+    }
+
+    private interface DriverCall {
+        void run() throws SQLException;
+    }
+
+    private static void inBackground(DriverCall call) {
+        CANCELLERS
+                .newThread(() -> {
+                    try {
+                        call.run();
+                    } catch (SQLException _) {
+                        // The work has ended meanwhile, or the server is out of reach.
+                    }
+                })
+                .start();
     }
 }

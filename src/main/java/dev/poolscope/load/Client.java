@@ -22,6 +22,7 @@ final class Client {
     private final Supplier<@Nullable Failure> passes;
     private final Thread thread;
     private volatile long scheduled;
+    private volatile boolean inPass;
     private volatile boolean served;
 
     Client(int id, Job job, Supplier<Pace> pace, Arrivals arrivals, Scoreboard.Stripe score, ThreadFactory threads) {
@@ -46,10 +47,14 @@ final class Client {
         served = false;
     }
 
-    /** When its pass was due, if it is waiting for the pool; {@code firstOnly} skips one that was served before. */
-    OptionalLong waitingSince(boolean firstOnly) {
-        long since = scheduled;
-        return activity.isBorrowing() && !(firstOnly && served) ? OptionalLong.of(since) : OptionalLong.empty();
+    /** When the pass that is under way was due. */
+    OptionalLong busySince() {
+        return inPass ? OptionalLong.of(scheduled) : OptionalLong.empty();
+    }
+
+    /** Whether it has had a connection since the measurement began. */
+    boolean wasServed() {
+        return served;
     }
 
     private void work() {
@@ -94,8 +99,10 @@ final class Client {
 
     private boolean pass(long due) {
         scheduled = due;
+        inPass = true;
         long lag = System.nanoTime() - due;
         Failure failure = passes.get();
+        inPass = false;
         long total = System.nanoTime() - due;
         long waited = lag + activity.takeWaitedNanos();
         if (failure == null) {

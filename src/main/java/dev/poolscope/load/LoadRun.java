@@ -35,9 +35,10 @@ public final class LoadRun implements AutoCloseable {
      * How a run ended.
      *
      * @param rest what was measured since the last {@link #drain}, with the callers that were never served
-     * @param unconfirmed statements whose end the server did not confirm; their links were dropped
+     * @param unfinished the ages of the other passes that were under way
+     * @param unconfirmed passes whose end the server did not confirm; their links were dropped
      */
-    public record Ending(Tally rest, int unconfirmed) {}
+    public record Ending(Tally rest, Times unfinished, int unconfirmed) {}
 
     private LoadRun(String name, Job job, Pace pace, int connections) {
         this.job = job;
@@ -141,8 +142,11 @@ public final class LoadRun implements AutoCloseable {
         Tally rest = drain();
         long now = System.nanoTime();
         List<Long> unserved = arrivals.clear();
-        alive.forEach(
-                client -> client.waitingSince(pace instanceof Pace.Callers).ifPresent(unserved::add));
+        var unfinished = new Times();
+        for (Client client : alive) {
+            boolean starved = client.activity().isBorrowing() && !(pace instanceof Pace.Callers && client.wasServed());
+            client.busySince().ifPresent(starved ? unserved::add : due -> unfinished.add(now - due));
+        }
         unserved.removeIf(due -> pace instanceof Pace.Rate && now - due < JUST_ARRIVED.toNanos());
         rest.addUnserved(unserved.size());
         unserved.forEach(due -> rest.waitedInVain(now - due));
@@ -156,7 +160,7 @@ public final class LoadRun implements AutoCloseable {
         Thread returner = virtual.newThread(job::returnLeaked);
         returner.start();
         Waits.join(returner, Duration.ofSeconds(2));
-        return new Ending(rest, alive.size());
+        return new Ending(rest, unfinished, alive.size());
     }
 
     /** Removes the callers that end in time. */

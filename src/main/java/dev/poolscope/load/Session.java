@@ -137,6 +137,7 @@ final class Session {
     /** Keeps the connection borrowed past the end of the pass. */
     void leak() throws SQLException {
         connection();
+        activity.letGo();
         leaked = true;
     }
 
@@ -148,6 +149,10 @@ final class Session {
     void release() throws SQLException {
         try (Connection _ = connection) {
             end(false);
+        } finally {
+            if (connection != null && !leaked) {
+                activity.letGo();
+            }
         }
     }
 

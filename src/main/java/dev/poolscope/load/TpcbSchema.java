@@ -4,12 +4,17 @@ import dev.poolscope.load.script.Script;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import javax.sql.DataSource;
 
 /** The tables of the TPC-B-like workload, in a schema of their own that {@link #close} drops. */
@@ -17,16 +22,20 @@ public final class TpcbSchema implements AutoCloseable {
     public static final int USUAL_SCALE = 10;
     public static final int LARGEST_SCALE = 100;
 
+    private static final String PREFIX = "poolscope_tpcb_";
+    private static final Duration POLL = Duration.ofMillis(10);
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
     private final DataSource source;
     private final ServerKind server;
     private final int scale;
-    private final String name;
+    private final SchemaClaim claim;
 
-    private TpcbSchema(DataSource source, ServerKind server, int scale) {
+    private TpcbSchema(DataSource source, ServerKind server, int scale, SchemaClaim claim) {
         this.source = source;
         this.server = server;
         this.scale = scale;
-        name = "poolscope_tpcb_" + UUID.randomUUID().toString().substring(0, 8);
+        this.claim = claim;
     }
 
     /** Refuses what {@link #create} cannot do. */
@@ -40,75 +49,138 @@ public final class TpcbSchema implements AutoCloseable {
         }
     }
 
-    /** Each unit of {@code scale} is one branch with 100,000 accounts, about 15 MB.  */
-    public static TpcbSchema create(DataSource source, ServerKind server, int scale, StopSignal stop) {
+    /**
+     * First drops the schemas that earlier runs could not.
+     *
+     * @param scale each unit is one branch with 100,000 accounts, about 15 MB
+     * @param claims the folder in which this user's runs note their schemas
+     */
+    public static TpcbSchema create(DataSource source, ServerKind server, int scale, Path claims, StopSignal stop) {
         check(server, scale);
-        var schema = new TpcbSchema(source, server, scale);
-        // Without IF NOT EXISTS, so that what is dropped later was certainly made here.
-        schema.execute("create", "CREATE SCHEMA %s");
+        for (String earlier : existing(source)) {
+            try {
+                SchemaClaim.onAbandoned(claims, earlier).ifPresent(claim -> drop(source, claim, stop));
+            } catch (TargetException _) {
+                // It belongs to another login, or someone has a table open; the next run tries again.
+            }
+        }
+        String name =
+                PREFIX + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+        var schema = new TpcbSchema(source, server, scale, SchemaClaim.onNew(claims, name));
         try {
-            schema.fill(stop);
+            // Filling may take minutes, so only a server that answers no other session is given up on.
+            run(source, schema.filling(), stop, () -> requireAnswer(source));
             return schema;
         } catch (RuntimeException failure) {
             schema.close();
-            throw failure;
+            throw failure instanceof TargetException cause
+                    ? explained("Could not create the TPC-B-like tables", cause)
+                    : failure;
         }
     }
 
-    private void fill(StopSignal stop) {
-        execute(
-                "fill",
-                "CREATE TABLE %s.branches (bid int PRIMARY KEY, balance int, filler char(88))",
-                "CREATE TABLE %s.tellers (tid int PRIMARY KEY, bid int, balance int, filler char(84))",
-                "CREATE TABLE %s.accounts (aid int NOT NULL, bid int, balance int, filler char(84))",
-                "CREATE TABLE %s.history (tid int, bid int, aid int, delta int, mtime timestamp)");
+    private static List<String> existing(DataSource source) {
+        List<String> names = new ArrayList<>();
+        try (Connection connection = source.getConnection()) {
+            connection.setNetworkTimeout(Runnable::run, (int) PATIENCE.toMillis());
+            try (ResultSet schemas = connection.getMetaData().getSchemas()) {
+                while (schemas.next()) {
+                    names.add(schemas.getString(1).toLowerCase(Locale.ROOT));
+                }
+            }
+        } catch (SQLException failure) {
+            throw new TargetException(Fault.of(failure));
+        }
+        return names.stream()
+                .filter(name -> name.matches(PREFIX + "\\p{XDigit}+"))
+                .toList();
+    }
+
+    private static void requireAnswer(DataSource source) {
+        try {
+            existing(source);
+        } catch (TargetException failure) {
+            if (failure.fault().kind() != Fault.Kind.SERVER_FULL) {
+                throw failure;
+            }
+        }
+    }
+
+    private String filling() {
+        var script = new StringBuilder("""
+            CREATE SCHEMA :schema;
+            CREATE TABLE :schema.branches (bid int PRIMARY KEY, balance int, filler char(88));
+            CREATE TABLE :schema.tellers (tid int PRIMARY KEY, bid int, balance int, filler char(84));
+            CREATE TABLE :schema.accounts (aid int NOT NULL, bid int, balance int, filler char(84));
+            CREATE TABLE :schema.history (tid int, bid int, aid int, delta int, mtime timestamp);
+            """);
         for (int branch = 1; branch <= scale; branch++) {
-            stop.check();
-            execute(
-                    "fill",
-                    "INSERT INTO %s.branches VALUES (" + branch + ", 0, NULL)",
-                    "INSERT INTO %s.tellers SELECT x, " + branch + ", 0, NULL FROM " + numbers(branch, 10),
-                    "INSERT INTO %s.accounts SELECT x, " + branch + ", 0, '' FROM " + numbers(branch, 100_000));
+            script.append("INSERT INTO :schema.branches VALUES (" + branch + ", 0, NULL);\n")
+                    .append(rows("tellers", branch, 10, "NULL"))
+                    .append(rows("accounts", branch, 100_000, "''"));
         }
-        execute("fill", "ALTER TABLE %s.accounts ADD PRIMARY KEY (aid)");
+        script.append("ALTER TABLE :schema.accounts ADD PRIMARY KEY (aid);\n");
         if (server == ServerKind.POSTGRESQL) {
-            execute("fill", "VACUUM ANALYZE %s.branches, %s.tellers, %s.accounts");
+            script.append("VACUUM ANALYZE :schema.branches, :schema.tellers, :schema.accounts;");
         }
+        return script.toString().replace(":schema", name());
     }
 
-    private String numbers(int branch, int each) {
+    private String rows(String table, int branch, int each, String filler) {
         String range = "(" + ((branch - 1) * each + 1) + ", " + branch * each + ")";
-        return server == ServerKind.POSTGRESQL ? "generate_series" + range + " AS x" : "system_range" + range;
+        String numbers = server == ServerKind.POSTGRESQL ? "generate_series" + range + " AS x" : "system_range" + range;
+        return "INSERT INTO :schema." + table + " SELECT x, " + branch + ", 0, " + filler + " FROM " + numbers + ";\n";
     }
 
     public String name() {
-        return name;
+        return claim.schema();
     }
 
     public Workload workload(boolean lazy) {
         // The name goes in before parsing, so that each statement keeps one text.
         Script script =
-                Script.parse(BuiltIn.TPCB.key(), BuiltIn.TPCB.text(server).replace(":schema", name));
+                Script.parse(BuiltIn.TPCB.key(), BuiltIn.TPCB.text(server).replace(":schema", name()));
         return new Workload(List.of(new Weighted<>(script, 1)), Map.of("scale", String.valueOf(scale)), lazy, true);
-    }
-
-    private void execute(String purpose, String... statements) {
-        try (Connection connection = source.getConnection();
-                Statement statement = connection.createStatement()) {
-            connection.setAutoCommit(true);
-            for (String sql : statements) {
-                statement.execute(sql.replace("%s", name));
-            }
-        } catch (SQLException failure) {
-            throw new TargetException(
-                    Fault.Kind.OTHER,
-                    "Could not " + purpose + " the schema " + name + ": "
-                            + Failure.of(failure, name, 0).message());
-        }
     }
 
     @Override
     public void close() {
-        execute("drop", "DROP SCHEMA %s CASCADE");
+        drop(source, claim, new StopSignal());
+    }
+
+    private static void drop(DataSource source, SchemaClaim claim, StopSignal stop) {
+        try (claim) {
+            run(source, "DROP SCHEMA IF EXISTS " + claim.schema() + " CASCADE;", stop, () -> {
+                throw new TargetException(
+                        Fault.Kind.NOT_ANSWERING, "It took more than " + PATIENCE.toSeconds() + " s.");
+            });
+            claim.withdraw();
+        } catch (TargetException cause) {
+            throw explained(
+                    "Could not drop the schema " + claim.schema() + ", which is left to your next TPC-B-like run there",
+                    cause);
+        }
+    }
+
+    /** As one pass of load, so that a stop or a throw from {@code whenSlow} cancels the statement on the server. */
+    private static void run(DataSource source, String sql, StopSignal stop, Runnable whenSlow) {
+        try (var run = LoadRun.start("tpcb", Workload.writing(Script.parse("tpcb", sql)), source, new Pace.Once())) {
+            var pass = new Tally();
+            for (int polls = 1; pass.transactions() == 0; polls++) {
+                stop.sleep(POLL);
+                if (pass.add(run.drain()).failures() > 0) {
+                    throw new TargetException(
+                            Fault.Kind.OTHER,
+                            pass.causes().getFirst().failure().message().replaceFirst("^tpcb, line \\d+: ", ""));
+                } else if (pass.transactions() == 0 && polls % PATIENCE.dividedBy(POLL) == 0) {
+                    whenSlow.run();
+                }
+            }
+        }
+    }
+
+    private static TargetException explained(String what, TargetException cause) {
+        return new TargetException(
+                cause.fault().kind(), what + ": " + cause.fault().message());
     }
 }

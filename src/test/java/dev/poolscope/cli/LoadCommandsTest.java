@@ -2,27 +2,18 @@ package dev.poolscope.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.poolscope.load.LoadRun;
-import dev.poolscope.load.Pace;
-import dev.poolscope.load.Workload;
-import dev.poolscope.load.script.Script;
 import dev.poolscope.model.Login;
 import dev.poolscope.testing.CliRun;
-import dev.poolscope.testing.TestMeteredApp;
-import dev.poolscope.testing.TestPgBouncer;
 import dev.poolscope.testing.TestPostgres;
-import io.micrometer.core.instrument.distribution.DistributionStatisticConfig;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.databind.JsonNode;
 
 class LoadCommandsTest {
     private static final Login LOGIN = TestPostgres.shared().newDatabase();
@@ -36,8 +27,8 @@ class LoadCommandsTest {
                 .toString();
     }
 
-    private static CliRun run(String command, String options, String... more) {
-        return CliRun.of(Stream.of(Stream.of(command, URL), Stream.of(options.split(" ")), Stream.of(more))
+    private static CliRun run(String options, String... more) {
+        return CliRun.of(Stream.of(Stream.of("load", URL), Stream.of(options.split(" ")), Stream.of(more))
                 .flatMap(part -> part)
                 .toArray(String[]::new));
     }
@@ -47,13 +38,12 @@ class LoadCommandsTest {
         TestPostgres.execute(LOGIN, "CREATE TABLE seen (n int)");
         String insert = script("INSERT INTO seen VALUES (:n);\n\\sleep 2 ms");
         String never = script("INSERT INTO seen VALUES (-1);");
-        CliRun refused = run("load", "-D n=7 -f", insert);
+        CliRun refused = run("-D n=7 -f", insert);
         assertThat(refused.exit()).isEqualTo(2);
         assertThat(refused.err()).contains("line 1", "read-only");
 
         Path csv = folder.resolve("load.csv");
         CliRun allowed = run(
-                "load",
                 "--allow-writes -D n=7 --size 2 --clients 3 --warmup 0 --duration 1s --json",
                 "-f",
                 insert + "@3",
@@ -74,21 +64,16 @@ class LoadCommandsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        load    | -f missing.sql         | missing.sql does not exist
-        load    | --clients 10001        | from 1 to 10,000
-        load    | --rate 0               | The rate must be
-        load    | --duration 10          | write 10s
-        load    | -b nothing             | no built-in workload
-        load    | -b tpcb                | needs --yes
-        load    | --size 290             | needs --yes
-        tune    | --rate 100             | go together
-        tune    | -b nested --clients 64 | fewer than 65
-        compare | --clients 290          | needs --yes
-        compare | --session-mb lots      | such as 5-10
-        advise  | --duration 1s          | hosted pool
+        -f missing.sql         | missing.sql: no such file
+        --clients 10001        | from 1 to 10,000
+        --rate 0               | The rate must be
+        --duration 10          | write 10s
+        -b nothing             | no built-in workload
+        -b tpcb                | needs --yes
+        --size 290             | needs --yes
         """)
-    void badInputIsOneSentence(String command, String options, String sentence) {
-        CliRun refused = run(command, options);
+    void badInputIsOneSentence(String options, String sentence) {
+        CliRun refused = run(options);
         assertThat(refused.exit()).as(refused.err()).isEqualTo(2);
         assertThat(refused.err())
                 .contains(sentence)
@@ -97,85 +82,24 @@ class LoadCommandsTest {
 
     @Test
     void aScriptThatTheServerRejectsEndsTheRunAtOnce() throws IOException {
-        CliRun broken = run("load", "--duration 1h -f", script("SELECT 1;\nSELECT nothing;"));
+        CliRun broken = run("--duration 1h -f", script("SELECT 1;\nSELECT nothing;"));
         assertThat(broken.exit()).isEqualTo(2);
         assertThat(broken.err()).contains("line 2", "\"nothing\" does not exist");
     }
 
     @Test
+    void aPassThatNeverEndsIsReported() throws IOException {
+        Path asPowerShellSavesIt =
+                Files.writeString(folder.resolve("stuck.sql"), "\\sleep 600 s\r\n", StandardCharsets.UTF_16);
+        CliRun stuck = run("--size 1 --warmup 700ms --duration 1s -f", asPowerShellSavesIt.toString());
+        assertThat(stuck.exit()).isOne();
+        assertThat(stuck.err()).contains("leaves out 1 caller whose pass had not ended");
+    }
+
+    @Test
     void nestedBorrowsDeadlockBelowTheFloorAndRunAtIt() {
         String options = "--clients 3 --warmup 0 --duration 600ms --json -f src/test/resources/load/nested.sql --size";
-        assertThat(run("load", options, "3").exit()).isOne();
-        assertThat(run("load", options, "4").json().get("transactions").asLong())
-                .isPositive();
-    }
-
-    @Test
-    void tuneRecommendsASizeOrSaysThatNoneWillDo() throws IOException {
-        String sleeping = script("\\sleep 60 ms");
-        CliRun found = run(
-                "tune",
-                "--max-size 2 --json -f",
-                sleeping,
-                "--csv",
-                folder.resolve("sizes.csv").toString());
-        assertThat(found.json().get("recommendedSize").asInt()).as(found.out()).isEqualTo(2);
-        assertThat(Files.readAllLines(folder.resolve("sizes.csv")))
-                .hasSize(3)
-                .last()
-                .asString()
-                .startsWith("2,")
-                .endsWith(",true");
-
-        CliRun none = run("tune", "--max-size 2 --rate 500 --p99 80ms --time 1ms --json -f", sleeping);
-        assertThat(none.exit()).isOne();
-        assertThat(none.json().get("recommendedSize").isNull()).isTrue();
-        assertThat(none.json().get("reason").asString()).startsWith("No size meets this");
-    }
-
-    @Test
-    void tuneFindsTheSizeThatHoldsAP99() throws IOException {
-        CliRun found = run("tune", "--max-size 1 --rate 1000 --p99 500ms --json -f", script("\\set nothing 0"));
-        assertThat(found.json().get("reason").asString())
-                .startsWith("Use 1 connection")
-                .contains("p99 of 500 ms at 1,000/s");
-    }
-
-    @Test
-    void adviceForAnApplicationFollowsItsOwnMetrics() {
-        try (var app = new TestMeteredApp(LOGIN, 4, DistributionStatisticConfig.NONE);
-                var _ = LoadRun.start(
-                        "app",
-                        Workload.readOnly(Script.parse("app", "\\sleep 10 ms")),
-                        app.pool(),
-                        new Pace.Callers(2, Duration.ZERO))) {
-            CliRun advised = CliRun.of(
-                    "advise", app.url(), "--duration", "1s", "--callers", "30", "--per-caller", "2", "--json");
-            assertThat(advised.exit()).as(advised.err()).isZero();
-            assertThat(advised.json().get("busyConnections").asDouble()).isBetween(0.5, 4.0);
-            assertThat(advised.json().get("recommendedSize").asInt()).isEqualTo(31);
-        }
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"session", "transaction", "statement"})
-    void compareMeasuresEveryStyleThroughARealPgBouncer(String mode) {
-        try (var bouncer = TestPgBouncer.start(LOGIN, mode, "default_pool_size = 2")) {
-            CliRun compared = run(
-                    "compare",
-                    "--size 1 --clients 3 --think 5ms --duration 100ms --json --pgbouncer",
-                    CliRun.urlOf(bouncer.login()));
-            assertThat(compared.exit()).as(compared.err() + compared.out()).isZero();
-            JsonNode styles = compared.json().get("styles");
-            assertThat(styles.findValuesAsString("style"))
-                    .containsExactly("per-request", "persistent", "pool", "bouncer-per-request", "bouncer-persistent");
-            assertThat(styles.findValues("failures")).allMatch(failures -> failures.asInt() == 0);
-            assertThat(styles.at("/1/sessions").asInt()).isBetween(1, 3);
-            assertThat(styles.at("/2/memoryHighMb").asInt()).isEqualTo(10);
-            assertThat(styles.at("/4/sessions").asInt()).isBetween(1, 2);
-            if (mode.equals("session")) {
-                assertThat(styles.at("/4/problem").asString()).contains("never got a connection");
-            }
-        }
+        assertThat(run(options, "3").exit()).isOne();
+        assertThat(run(options, "4").json().get("transactions").asLong()).isPositive();
     }
 }

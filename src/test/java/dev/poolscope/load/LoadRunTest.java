@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.poolscope.load.script.Script;
 import dev.poolscope.model.Login;
 import dev.poolscope.testing.TestPostgres;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -60,6 +62,7 @@ class LoadRunTest {
             LoadRun.Ending ending = run.stop();
             assertThat(ending.unconfirmed()).isZero();
             assertThat(ending.rest().unserved()).isEqualTo(3);
+            assertThat(ending.unfinished().count()).isEqualTo(2);
             assertThat(ending.rest().failures()).isZero();
             assertThat(count(busy)).isZero();
             assertThat(count(table)).isZero();
@@ -166,11 +169,11 @@ class LoadRunTest {
     }
 
     @Test
-    void everyBuiltInRunsOnBothServersAndTpcbCleansUp() {
+    void everyBuiltInRunsOnBothServersAndTpcbCleansUp(@TempDir Path claims) {
         for (Login login : List.of(LOGIN, H2)) {
             ServerKind server = ServerKind.ofUrl(login.url());
             try (var pool = pool(login, 2, config -> config.setAutoCommit(false));
-                    var schema = TpcbSchema.create(pool, server, 1, new StopSignal())) {
+                    var schema = TpcbSchema.create(pool, server, 1, claims, new StopSignal())) {
                 for (BuiltIn builtIn : login.equals(H2)
                         ? EnumSet.complementOf(EnumSet.of(BuiltIn.KNEE))
                         : EnumSet.allOf(BuiltIn.class)) {

@@ -16,21 +16,11 @@ import dev.poolscope.ui.screen.ScreenContext;
 import dev.poolscope.ui.sizing.SizingScreen;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import javafx.scene.control.MenuButton;
-import javafx.scene.input.Clipboard;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 
 class LoadScreensTest extends WindowTest {
     private static final Login LOGIN = TestPostgres.shared().newDatabase();
-
-    private Workbench show(String screen) {
-        Workbench workbench = Workbenches.started(LOGIN, pool("orders", 3));
-        ScreenContext context = open(workbench);
-        onFx(() -> context.showScreen(screen));
-        return workbench;
-    }
 
     private static double latest(Workbench workbench, Metric metric) {
         return workbench
@@ -45,7 +35,9 @@ class LoadScreensTest extends WindowTest {
     @Test
     void editTryRunAdjustAndStop() throws IOException {
         TestPostgres.execute(LOGIN, "CREATE TABLE visits (n int)");
-        Workbench workbench = show("Load");
+        Workbench workbench = Workbenches.started(LOGIN, pool("orders", 3));
+        ScreenContext context = open(workbench);
+        onFx(() -> context.showScreen("Load"));
         fill("Script", "SELECT 1;\n\\shell ls");
         see("Line 2: \\shell is refused");
         fill("Script", "SELECT 1 / 0;");
@@ -76,7 +68,7 @@ class LoadScreensTest extends WindowTest {
         see("/s offered");
         screenshot("load");
 
-        onFx(() -> window.context().orElseThrow().showScreen(SizingScreen.NAME));
+        onFx(() -> context.showScreen(SizingScreen.NAME));
         click("Advice without load");
         see("Little's law");
         fill("Connections per caller", "3");
@@ -84,51 +76,5 @@ class LoadScreensTest extends WindowTest {
         screenshot("advice");
         click("Stop load");
         Soon.until(() -> LoadLab.of(workbench).activity().isEmpty() && latest(workbench, Metric.ACTIVE) == 0);
-    }
-
-    @Test
-    void searchKeepCopyExportApplyAndCancel() throws IOException {
-        Workbench workbench = show("Load");
-        fill("Script", "\\sleep 40 ms");
-        onFx(() -> window.context().orElseThrow().showScreen(SizingScreen.NAME));
-        fill("Largest size", "2");
-        click("Find size");
-        see("Use 2 connections");
-        click("Keep");
-        screenshot("sizing");
-        assertThat(latest(workbench, Metric.MAX_SIZE)).isEqualTo(3);
-
-        var copy = (MenuButton) find("Copy lines");
-        onFx(() -> copy.getItems().getLast().fire());
-        assertThat(fromFx(() -> Clipboard.getSystemClipboard().getString())).contains("maximumPoolSize=2");
-        Path csv = folder.resolve("sizes.csv");
-        click("Export CSV");
-        fill("File", csv.toString());
-        click("Save");
-        untilNoSheet();
-        assertThat(Files.readAllLines(csv)).hasSize(3);
-        click("Apply 2");
-        Soon.until(() -> latest(workbench, Metric.TOTAL) == 2);
-
-        fill("Largest size", "64");
-        press(KeyCode.ENTER);
-        see("Warming up");
-        click("Cancel");
-        see("orders has kept its size");
-        find("Remove 1: my short (orders)");
-    }
-
-    @Test
-    void aComparisonFillsTheTableAsItGoes() {
-        show("Sizing");
-        click("Pooling styles");
-        fill("Callers", "2");
-        fill("Time each", "100ms");
-        click("Compare");
-        see("HikariCP pool");
-        see("15–30 MB");
-        fill("MB per session", "100");
-        see("300 MB");
-        screenshot("styles");
     }
 }

@@ -11,8 +11,12 @@ import dev.poolscope.load.Tally;
 import dev.poolscope.load.Weighted;
 import dev.poolscope.load.Workload;
 import dev.poolscope.model.BadInputException;
+import dev.poolscope.model.Durations;
 import dev.poolscope.model.Fault;
+import dev.poolscope.model.FleetSnapshot;
 import dev.poolscope.model.JournalEntry;
+import dev.poolscope.model.PoolDefinition;
+import dev.poolscope.model.ServerState;
 import dev.poolscope.model.TargetException;
 import dev.poolscope.model.Words;
 import java.time.Duration;
@@ -21,12 +25,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plain load on one or more hosted pools, which it starts if they are stopped. */
 public final class PoolLoad {
     private static final Duration TICK = Duration.ofMillis(500);
     private static final Duration TICK_FOR_ONE_PASS = Duration.ofMillis(10);
+    private static final Duration STUCK = Duration.ofSeconds(1);
 
     private final Workbench workbench;
     private final List<Weighted<String>> pools;
@@ -48,7 +54,14 @@ public final class PoolLoad {
      * @param warnings sentences on what limits or spoils it
      * @param serverFailed it stopped answering, or let no pass succeed
      */
-    public record Result(Tally total, List<String> warnings, boolean serverFailed) {}
+    public record Result(Tally total, List<String> warnings, boolean serverFailed) {
+        private Result with(Fault fault) {
+            return new Result(
+                    total,
+                    Stream.concat(warnings.stream(), Stream.of(fault.message())).toList(),
+                    true);
+        }
+    }
 
     public PoolLoad(Workbench workbench, List<Weighted<String>> pools, Work work, Pace pace) {
         if (pools.isEmpty()) {
@@ -87,24 +100,29 @@ public final class PoolLoad {
         String where = pools.size() == 1 ? first.pool().name() : Words.count(pools.size(), "pool");
         return new Proposal<>("Run " + work.name() + " on " + where, List.copyOf(consequences), stop -> {
             starting.ifPresent(plan -> startPools(plan, stop));
-            return first.with(work, stop, workload -> measure(workload, warmUp, duration, listener, stop));
+            var measured = new CompletableFuture<Result>();
+            try {
+                first.with(
+                        work, stop, workload -> measured.complete(measure(workload, warmUp, duration, listener, stop)));
+                return measured.join();
+            } catch (TargetException failure) {
+                if (!measured.isDone()) {
+                    throw failure;
+                }
+                // Only the clean-up failed, which must not cost the figures.
+                return measured.join().with(failure.fault());
+            }
         });
     }
 
     private Optional<Plan> planStart() {
-        List<Change> starts = pools.stream()
+        List<String> stopped = pools.stream()
                 .map(Weighted::item)
                 .filter(pool -> !workbench.targets().hosting().isRunning(pool))
-                .<Change>map(Change.Start::new)
                 .toList();
-        return starts.isEmpty()
+        return stopped.isEmpty()
                 ? Optional.empty()
-                : Optional.of(workbench
-                        .control()
-                        .plan(
-                                starts.size() == 1
-                                        ? starts.getFirst()
-                                        : new Change.Batch("Start " + starts.size() + " pools", starts)));
+                : Optional.of(workbench.control().plan(Change.startAll(stopped)));
     }
 
     private void startPools(Plan plan, StopSignal stop) {
@@ -125,8 +143,7 @@ public final class PoolLoad {
                         .map(pool -> new Weighted<>(workbench.dataSource(pool.item()), pool.weight()))
                         .toList(),
                 pace,
-                pools.stream()
-                        .flatMap(pool -> workbench.targets().hosting().definition(pool.item()).stream())
+                definitions()
                         .mapToInt(pool -> pool.settings().maximumPoolSize())
                         .sum());
         return run;
@@ -147,17 +164,41 @@ public final class PoolLoad {
             var total = new Tally();
             follow(load, duration, stop, seen, latest -> listener.tick(latest, new Tally().add(total.add(latest))));
             LoadRun.Ending ending = load.stop();
-            total.add(ending.rest());
-            List<String> warnings = new ArrayList<>(total.bottleneck().stream().toList());
-            if (ending.unconfirmed() > 0) {
-                warnings.add("The server did not confirm the end of " + Words.count(ending.unconfirmed(), "statement")
-                        + ", which may still be running there.");
-            }
-            boolean allFailed = total.transactions() == 0
-                    && total.causes().stream()
-                            .anyMatch(cause -> !cause.failure().isPoolFull());
-            return new Result(total, warnings, allFailed || ending.unconfirmed() > 0);
+            Result result = judge(total.add(ending.rest()), ending);
+            return outage().map(result::with).orElse(result);
         }
+    }
+
+    private static Result judge(Tally total, LoadRun.Ending ending) {
+        List<String> warnings = new ArrayList<>(total.bottleneck().stream().toList());
+        long slowestMillis =
+                Math.max(STUCK.toMillis(), 2 * Math.round(total.latency().max()));
+        long stuck = ending.unfinished().countAbove(Duration.ofMillis(slowestMillis));
+        if (stuck > 0) {
+            warnings.add(
+                    "The latency leaves out " + Words.count(stuck, "caller") + " whose pass had not ended after up to "
+                            + Durations.describe(ending.unfinished().max()) + ".");
+        }
+        if (ending.unconfirmed() > 0) {
+            warnings.add("The server did not confirm the end of " + Words.count(ending.unconfirmed(), "statement")
+                    + ", which may still be running there.");
+        }
+        boolean allFailed = total.transactions() == 0
+                && total.causes().stream().anyMatch(cause -> !cause.failure().isPoolFull());
+        return new Result(total, warnings, allFailed || ending.unconfirmed() > 0);
+    }
+
+    /** Callers that wait for the pool when the server stops answering fail nothing, so the monitor is asked. */
+    private Optional<Fault> outage() {
+        FleetSnapshot latest = workbench.monitor().latest();
+        return definitions()
+                .flatMap(pool -> latest.server(pool.server()).map(ServerState::fault).stream())
+                .filter(fault -> fault.kind() == Fault.Kind.NOT_ANSWERING || fault.kind() == Fault.Kind.UNREACHABLE)
+                .findFirst();
+    }
+
+    private Stream<PoolDefinition> definitions() {
+        return pools.stream().flatMap(pool -> workbench.targets().hosting().definition(pool.item()).stream());
     }
 
     /** Hands over each tick until the time is up or the load is stopped, and adds it to {@code seen}. */

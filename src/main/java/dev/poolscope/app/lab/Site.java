@@ -13,6 +13,7 @@ import dev.poolscope.model.Login;
 import dev.poolscope.model.Mode;
 import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.TargetException;
+import dev.poolscope.workspace.Folders;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -76,7 +77,8 @@ final class Site {
                 // Not through the pool, which may be exhausted or stopped by the time of the drop.
                 BareDataSource direct =
                         () -> workbench.connector().open(workbench.loginOf(pool), pool.name() + " setup");
-                TpcbSchema schema = TpcbSchema.create(direct, ServerKind.ofUrl(address.url()), scale, stop);
+                TpcbSchema schema =
+                        TpcbSchema.create(direct, ServerKind.ofUrl(address.url()), scale, Folders.data(), stop);
                 try {
                     yield task.apply(schema.workload(lazy));
                 } finally {

@@ -1,18 +1,11 @@
 package dev.poolscope.load.script;
 
-import dev.poolscope.model.BadInputException;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A parsed script. One pass through it counts as one transaction. */
 public record Script(String name, List<Step> steps) {
-    public static final int MOST_CHARACTERS = 1_000_000;
+    private static final int MOST_CHARACTERS = 1_000_000;
 
     /** Throws {@link ScriptException} with the line of the first mistake. */
     public static Script parse(String name, String text) {
@@ -24,25 +17,6 @@ public record Script(String name, List<Step> steps) {
             throw new ScriptException(name, 1, "the script has no commands.");
         }
         return script;
-    }
-
-    /** Reads a UTF-8 file. */
-    public static String read(Path file) {
-        try (var input = Files.newInputStream(file)) {
-            byte[] bytes = input.readNBytes(MOST_CHARACTERS + 1);
-            if (bytes.length > MOST_CHARACTERS) {
-                throw new BadInputException(file + " is too large: a script may have at most 1 MB.");
-            }
-            return StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString();
-        } catch (CharacterCodingException _) {
-            throw new BadInputException(file + " is not UTF-8 text; save it as UTF-8.");
-        } catch (IOException _) {
-            throw new BadInputException(
-                    file + (Files.exists(file) ? " cannot be read as a file." : " does not exist."));
-        }
     }
 
     /** Every step, those inside branches and nested blocks included. */

@@ -1,5 +1,6 @@
 package dev.poolscope.ui.load;
 
+import atlantafx.base.theme.Styles;
 import dev.poolscope.app.lab.LoadLab;
 import dev.poolscope.app.lab.Proposal;
 import dev.poolscope.model.BadInputException;
@@ -39,14 +40,18 @@ public final class LabFlow {
 
     /** The view's main button, which starts the work and then stops it. A refusal from {@code start} shows in the banner. */
     public Button startStopButton(String verb, String stopVerb, Runnable start) {
-        Button button = Ui.primary(Ui.button(verb, () -> {
+        Button button = Ui.button(verb, () -> {
             if (busy.get()) {
                 stop();
             } else {
                 attempt(start);
             }
-        }));
+        });
         busy.subscribe(running -> {
+            button.getStyleClass().removeAll(Styles.ACCENT);
+            if (!running) {
+                Ui.primary(button);
+            }
             button.setText(running ? stopVerb : verb);
             button.setGraphic(Ui.icon(running ? Feather.SQUARE : Feather.PLAY));
         });

@@ -36,7 +36,8 @@ final class LoadFigures {
     private final StatTile waiting = new StatTile("Waiting for pool p99");
     private final StatTile working = new StatTile("Working p99");
     private final StatTile failed = new StatTile("Failed");
-    private final XyChart rates = new XyChart("Passes a second", Axis.number("").fromData(), Axis.number(""));
+    private final XyChart rates =
+            new XyChart("Transactions a second", Axis.number("seconds").fromData(), Axis.number(""));
     private final XyChart times = new XyChart("Latency", Axis.number("seconds").fromData(), Axis.millis(""));
     private final TableView<Tally.Cause> causes = Tables.create("Failures by cause", "");
     private final VBox causesCard = Ui.flushCard(causes);
@@ -57,8 +58,8 @@ final class LoadFigures {
         Tables.count(causes, "Failed", 70, cause -> (double) cause.count());
         Tables.text(causes, "Cause", 600, cause -> cause.failure().message());
         causesCard.setMinHeight(VBox.USE_PREF_SIZE);
-        rates.setWhenEmpty("Start the load to see offered against achieved rate.");
-        times.setWhenEmpty("Latency counts from each pass's scheduled start.");
+        rates.setWhenEmpty("Start the load to see its rate.");
+        times.setWhenEmpty("Latency includes the wait for the pool.");
         view = Ui.column(
                 new Island(Ui.card(Ui.columns(achieved, latency, waiting, working, failed))),
                 Ui.grow(Ui.card(Ui.grow(rates), Ui.grow(times))),
@@ -141,7 +142,6 @@ final class LoadFigures {
     }
 
     private Series series(String name, Ink ink, ToDoubleFunction<Tick> value) {
-
         return new Series(
                 name,
                 ink,

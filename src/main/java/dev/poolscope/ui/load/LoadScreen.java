@@ -51,7 +51,7 @@ public final class LoadScreen implements Screen {
     public LoadScreen(ScreenContext context) {
         this.context = context;
         flow = new LabFlow(context, banner);
-        workload = new WorkloadPanel(context, this::serverKind);
+        workload = new WorkloadPanel(context, this::serverKind, flow.busy());
         pools.valueProperty().subscribe(this::poolsChosen);
         pools.disableProperty().bind(flow.busy());
         skew.disableProperty().bind(flow.busy());
@@ -63,7 +63,6 @@ public final class LoadScreen implements Screen {
         flow.busy().subscribe(busy -> {
             if (!busy) {
                 pace.release();
-                workload.view().setDisable(false);
                 status.setText("");
             }
         });
@@ -79,7 +78,7 @@ public final class LoadScreen implements Screen {
                         Feather.DATABASE,
                         () -> context.showPool(PoolId.hosted(pools.getValue().getFirst()))),
                 once,
-                flow.startStopButton("Start load", "Stop", this::start));
+                flow.startStopButton("Start load", "Stop load", this::start));
         VBox side = Ui.column(
                 Ui.card(new HBox(8, Ui.grow(Field.labelled("Pool", pools)), skew)), workload.view(), pace.view());
 
@@ -90,8 +89,11 @@ public final class LoadScreen implements Screen {
                 new VBox(12, new Island(header), banner, Ui.grow(new HBox(12, scrolling, Ui.grow(figures.view())))));
         empty = NoHostedPool.view(context);
         view = Ui.page(content, empty);
-        view.widthProperty()
-                .subscribe(width -> scrolling.setMinWidth(Math.clamp(width.doubleValue() - FIGURES_WIDTH, 380, 680)));
+        view.widthProperty().subscribe(width -> {
+            double rest = Math.clamp(width.doubleValue() - FIGURES_WIDTH, 380, 680);
+            scrolling.setMinWidth(rest);
+            scrolling.setMaxWidth(rest);
+        });
         poolsChosen();
     }
 
@@ -187,9 +189,6 @@ public final class LoadScreen implements Screen {
         flow.run(
                 () -> load.propose(Duration.ZERO, null, listener),
                 () -> {
-                    // A running load keeps its scripts and its right to write, so the switches must not suggest
-                    // otherwise.
-                    workload.view().setDisable(true);
                     figures.clear();
                     status.setText("Starting…");
                     pace.control(first, load::setPace);
@@ -220,7 +219,7 @@ public final class LoadScreen implements Screen {
         PoolLoad load = load(List.of(new Weighted<>(pools.getValue().getFirst(), 1)), new Pace.Once());
         flow.run(
                 () -> load.propose(Duration.ZERO, null, new PoolLoad.Listener() {}),
-                workload::fill,
+                () -> {},
                 result -> result.map(PoolLoad.Result::total).ifPresent(this::showOnce));
     }
 

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleBooleanProperty;
@@ -75,15 +76,24 @@ public final class WorkloadDraft implements AutoCloseable {
         Optional<BuiltIn> chosen = builtIn.get();
         if (chosen.equals(Optional.of(BuiltIn.TPCB))) {
             return new Work.Tpcb(scaleOf(scale.get()), lazy.get());
+        } else if (chosen.isPresent()) {
+            var script = new Weighted<>(chosen.get().script(server), 1);
+            return new Work.Scripts(new Workload(List.of(script), Map.of(), lazy.get(), false));
         }
-        List<Weighted<Script>> all = chosen.isPresent()
-                ? List.of(new Weighted<>(chosen.get().script(server), 1))
-                : scripts.stream()
-                        .filter(own -> weightOf(own.weight) > 0)
-                        .map(own -> new Weighted<>(Script.parse(own.name, own.text), weightOf(own.weight)))
-                        .toList();
-        return new Work.Scripts(
-                new Workload(all, definitions(variables.get()), lazy.get(), chosen.isEmpty() && allowWrites.get()));
+        List<Weighted<Script>> own = scripts.stream()
+                .filter(script -> weightOf(script.weight) > 0)
+                .map(script -> new Weighted<>(Script.parse(script.name, script.text), weightOf(script.weight)))
+                .toList();
+        return new Work.Scripts(new Workload(own, definitions(variables.get()), lazy.get(), allowWrites.get()));
+    }
+
+    /** Failures name their script, so no two may share a name. */
+    String unusedName(String wanted) {
+        return Stream.iterate(1, number -> number + 1)
+                .map(number -> number == 1 ? wanted : wanted + " " + number)
+                .filter(name -> scripts.stream().noneMatch(script -> script.name.equals(name)))
+                .findFirst()
+                .orElseThrow();
     }
 
     static boolean isSample(OwnScript script) {

@@ -14,10 +14,13 @@ import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.load.WorkloadDraft.OwnScript;
 import dev.poolscope.ui.screen.ScreenContext;
+import dev.poolscope.workspace.TextFiles;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
@@ -34,6 +37,7 @@ final class WorkloadPanel {
     private final ScreenContext context;
     private final WorkloadDraft draft;
     private final Supplier<ServerKind> server;
+    private final ReadOnlyBooleanProperty running;
     private final ScriptEditor editor = Ui.grow(new ScriptEditor());
     private final ComboBox<OwnScript> script = Ui.named(Ui.grow(Pickers.of(own -> own.name)), "Script to edit");
     private final Field<Integer> weight = Field.of("Weight", "1", WorkloadDraft::weightOf);
@@ -46,12 +50,14 @@ final class WorkloadPanel {
     private final VBox view;
     private boolean filling;
 
-    WorkloadPanel(ScreenContext context, Supplier<ServerKind> server) {
+    /** A running load keeps its scripts and its right to write, so nothing can be changed while {@code running}. */
+    WorkloadPanel(ScreenContext context, Supplier<ServerKind> server, ReadOnlyBooleanProperty running) {
         this.context = context;
         this.server = server;
+        this.running = running;
         draft = WorkloadDraft.of(context.workbench());
         var lazy = new CheckBox("Borrow lazily");
-        lazy.setTooltip(Ui.tooltip("Borrow at the first statement instead of at the start of a pass."));
+        lazy.setTooltip(Ui.tooltip("Take the connection at the first SQL statement, not at the start of the script."));
         lazy.selectedProperty().bindBidirectional(draft.lazy);
         writes.setTooltip(Ui.tooltip("Without this, scripts run in read-only transactions."));
         writes.selectedProperty().bindBidirectional(draft.allowWrites);
@@ -67,8 +73,11 @@ final class WorkloadPanel {
                 Ui.named(Ui.grow(Pickers.workload(draft)), "Workload"),
                 Ui.button("Open…", Feather.FOLDER, this::askForFile));
         var switches = new HBox(16, writes, lazy);
-        view = Ui.grow(Ui.card(choice, mix, editor, note, variables, scale, switches));
+        view = Ui.grow(Ui.card(Field.labelled("Workload", choice), mix, editor, note, variables, scale, switches));
 
+        Stream.of(choice, remove, weight, variables, scale, switches)
+                .forEach(control -> control.disableProperty().bind(running));
+        running.subscribe(this::fill);
         editor.text().subscribe(this::typed);
         weight.input()
                 .textProperty()
@@ -97,7 +106,7 @@ final class WorkloadPanel {
             editor.text().set(text);
             filling = false;
         }
-        editor.setEditable(!tpcb);
+        editor.setEditable(!tpcb && !running.get());
         weight.input().setText(own.weight);
         Ui.show(mix, builtIn.isEmpty() && draft.scripts.size() > 1);
         Ui.show(variables, builtIn.isEmpty());
@@ -112,7 +121,7 @@ final class WorkloadPanel {
         }
         String text = editor.text().get();
         if (draft.builtIn.get().isPresent()) {
-            add(new OwnScript("my " + draft.builtIn.get().get().key(), text), false);
+            add(new OwnScript(draft.unusedName("my " + draft.builtIn.get().get().key()), text), false);
         } else {
             script.getValue().text = text;
             check();
@@ -160,12 +169,12 @@ final class WorkloadPanel {
         context.dialogs()
                 .show(new Sheet("Open a script", Ui.column(file, mixed)).confirm("Open", file.valid(), sheet -> {
                     Path path = file.value();
-                    sheet.work(() -> Script.read(path), text -> {
+                    sheet.work(() -> TextFiles.read(path), text -> {
                         sheet.close();
                         add(
                                 new OwnScript(
-                                        String.valueOf(path.getFileName()),
-                                        text.replace("\r\n", "\n").replace("\uFEFF", "")),
+                                        draft.unusedName(String.valueOf(path.getFileName())),
+                                        text.replaceAll("\r\n?", "\n")),
                                 mixed.isSelected());
                     });
                 }));

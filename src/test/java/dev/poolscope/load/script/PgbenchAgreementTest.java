@@ -4,15 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.poolscope.load.Loads;
+import dev.poolscope.load.PgbenchRun;
 import dev.poolscope.load.Weighted;
 import dev.poolscope.load.Workload;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Login;
-import dev.poolscope.testing.Prerequisites;
 import dev.poolscope.testing.TestPostgres;
 import java.io.IOException;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -76,34 +74,15 @@ class PgbenchAgreementTest {
     @TempDir
     Path directory;
 
-    private record Output(int status, String text) {}
-
-    private Output pgbench(String script, int passes) throws IOException, InterruptedException {
-        URI server = URI.create(LOGIN.url().substring("jdbc:".length()));
-        var command = new ArrayList<>(List.of(
-                Prerequisites.program("pgbench").toString(),
-                "-n",
-                "-t",
-                String.valueOf(passes),
-                "-h",
-                server.getHost(),
-                "-p",
-                String.valueOf(server.getPort()),
-                "-U",
-                LOGIN.user(),
-                "-f",
-                Files.writeString(directory.resolve("s.sql"), script).toString()));
-        DEFINED.forEach((name, value) -> command.addAll(List.of("-D", name + "=" + value)));
-        command.add(server.getPath().substring(1));
-        var builder = new ProcessBuilder(command).redirectErrorStream(true);
-        builder.environment().put("PGPASSWORD", LOGIN.password().reveal());
-        Process process = builder.start();
-        String text = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        return new Output(process.waitFor(), text);
+    private PgbenchRun pgbench(String script, int passes) throws IOException, InterruptedException {
+        Path file = Files.writeString(directory.resolve("s.sql"), script);
+        var arguments = new ArrayList<>(List.of("-n", "-t" + passes, "-f" + file));
+        DEFINED.forEach((name, value) -> arguments.add("-D" + name + "=" + value));
+        return PgbenchRun.of(LOGIN, arguments);
     }
 
     private List<Value> theirs(List<String> expressions, int passes) throws IOException, InterruptedException {
-        Output output = pgbench(
+        PgbenchRun output = pgbench(
                 expressions.stream().map(e -> "\\set x debug(" + e + ")\n").collect(Collectors.joining()), passes);
         assertThat(output.status()).as(output.text()).isZero();
         return DEBUG_LINE
@@ -207,7 +186,7 @@ class PgbenchAgreementTest {
             BEGIN; INSERT INTO out_:n (v) VALUES ('undone'); ROLLBACK;
             \\sleep :two us
             """;
-        Output output = pgbench(script, 1);
+        PgbenchRun output = pgbench(script, 1);
         assertThat(output.status()).as(output.text()).isZero();
         List<String> expected = takeRows();
         try (var pool = Loads.pool(LOGIN, 1)) {
