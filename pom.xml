@@ -571,6 +571,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
+                  <classpathScope>runtime</classpathScope>
                   <commandlineArgs>-classpath %classpath packaging/Dist.java target/${project.build.finalName}.jar ${project.version} ${installers}</commandlineArgs>
                 </configuration>
               </execution>
