@@ -27,6 +27,7 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <!-- The words after `poolscope`, as in -Dargs="watch shop.yml" -->
     <args/>
+    <oracle.version>23.26.4.0.0</oracle.version>
   </properties>
 
   <dependencyManagement>
@@ -84,7 +85,14 @@
     <dependency>
       <groupId>com.oracle.database.jdbc</groupId>
       <artifactId>ojdbc11</artifactId>
-      <version>23.26.4.0.0</version>
+      <version>${oracle.version}</version>
+    </dependency>
+    <dependency>
+      <!-- The driver reads wallets through it. -->
+      <groupId>com.oracle.database.security</groupId>
+      <artifactId>oraclepki</artifactId>
+      <version>${oracle.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
@@ -535,7 +543,7 @@
             <artifactId>exec-maven-plugin</artifactId>
             <configuration>
               <classpathScope>test</classpathScope>
-              <commandlineArgs>--enable-native-access=ALL-UNNAMED -classpath %classpath dev.poolscope.bench.${bench}Bench ${args}</commandlineArgs>
+              <commandlineArgs>@packaging/jvm.options -classpath %classpath dev.poolscope.bench.${bench}Bench ${args}</commandlineArgs>
             </configuration>
           </plugin>
         </plugins>
