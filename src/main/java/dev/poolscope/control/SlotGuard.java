@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
@@ -19,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rule that taking more than half of a server's free slots needs an explicit yes. */
 public final class SlotGuard {
+    private record Asked(ServerState server, List<Step.Demand> demands) {}
+
     private final Targets targets;
 
     SlotGuard(Targets targets) {
@@ -41,50 +42,46 @@ public final class SlotGuard {
 
     /** Reading a server opens its monitor connection, so no pool can take the slot that it needs. */
     List<String> objections(List<Step.Demand> demands) {
+        if (demands.stream().noneMatch(demand -> demand.sessions() > 0)) {
+            return List.of();
+        }
         var states = new HashMap<String, Optional<ServerState>>();
         // Two names for one server share its slots.
-        var byIdentity = new LinkedHashMap<String, List<Step.Demand>>();
-        var servers = new HashMap<String, ServerState>();
-        if (demands.stream().anyMatch(demand -> demand.sessions() > 0)) {
-            for (Step.Demand demand : demands) {
-                states.computeIfAbsent(String.valueOf(demand.server()), _ -> targets.logIn(demand.server()))
-                        .ifPresent(state -> {
-                            servers.put(state.identity(), state);
-                            byIdentity
-                                    .computeIfAbsent(state.identity(), _ -> new ArrayList<>())
-                                    .add(demand);
-                        });
-            }
+        var byIdentity = new LinkedHashMap<String, Asked>();
+        for (Step.Demand demand : demands) {
+            states.computeIfAbsent(String.valueOf(demand.server()), _ -> targets.logIn(demand.server()))
+                    .map(state ->
+                            byIdentity.computeIfAbsent(state.identity(), _ -> new Asked(state, new ArrayList<>())))
+                    .ifPresent(asked -> asked.demands.add(demand));
         }
-        return byIdentity.entrySet().stream()
-                .flatMap(group ->
-                        objection(Objects.requireNonNull(servers.get(group.getKey())), group.getValue()).stream())
+        return byIdentity.values().stream()
+                .flatMap(asked -> objection(asked.server, asked.demands).stream())
                 .toList();
     }
 
     private static Optional<String> objection(ServerState server, List<Step.Demand> demands) {
         Fault fault = server.fault();
-        if (fault != null && fault.kind() == Fault.Kind.SERVER_FULL) {
-            return tooMany(server, demands, OptionalInt.of(0));
-        } else if (fault != null && (fault.kind() == Fault.Kind.BAD_LOGIN || fault.kind() == Fault.Kind.DENIED)) {
-            // The pool may well get in where the monitor's login does not.
-            return Optional.of("The free slots of " + server.name() + " cannot be checked. " + fault.message());
+        if (fault != null) {
+            return switch (fault.kind()) {
+                case SERVER_FULL -> tooMany(server, demands, OptionalInt.of(0));
+                case UNREACHABLE, BAD_ADDRESS -> Optional.empty();
+                // The pool may well get in where the monitor does not.
+                case BAD_LOGIN, DENIED, NOT_ANSWERING, OTHER ->
+                    Optional.of("The free slots of " + server.name() + " cannot be checked. " + fault.message());
+            };
         }
         // The server's limit counts every demand; a user's or database's limit counts only its own.
         Map<List<@Nullable String>, List<Step.Demand>> byLogin = demands.stream()
                 .collect(Collectors.groupingBy(demand -> Arrays.<@Nullable String>asList(demand.url(), demand.user())));
         return tooMany(server, demands, server.freeSlots(null, null))
                 .or(() -> byLogin.values().stream()
-                        .flatMap(own ->
-                                tooMany(
-                                        server,
-                                        own,
-                                        freeSlots(
-                                                server,
-                                                own.getFirst().url(),
-                                                own.getFirst().user()))
-                                        .stream())
+                        .flatMap(own -> tooManyForLogin(server, own).stream())
                         .findFirst());
+    }
+
+    private static Optional<String> tooManyForLogin(ServerState server, List<Step.Demand> own) {
+        Step.Demand first = own.getFirst();
+        return tooMany(server, own, freeSlots(server, first.url(), first.user()));
     }
 
     private static Optional<String> tooMany(ServerState server, List<Step.Demand> demands, OptionalInt free) {

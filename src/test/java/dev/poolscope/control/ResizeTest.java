@@ -18,6 +18,8 @@ import dev.poolscope.testing.Callers;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.Workbenches;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Set;
@@ -152,6 +154,23 @@ class ResizeTest {
                     .containsExactly(
                             "This may open 11 sessions on main, which has 20 free slots: that is more than half of"
                                     + " them.");
+        }
+    }
+
+    @Test
+    void aServerThatDoesNotAnswerIsNotTakenToHaveRoom() throws Exception {
+        try (var silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+                Workbench workbench = Workbenches.open(
+                        new Login(
+                                "jdbc:postgresql://127.0.0.1:" + silent.getLocalPort()
+                                        + "/shop?sslmode=disable&socketTimeout=1",
+                                "app",
+                                login.password()),
+                        pool("orders", 2))) {
+            assertThat(workbench.control().plan(new Change.Start("orders")).consequences())
+                    .singleElement()
+                    .asString()
+                    .contains("cannot be checked", "does not answer");
         }
     }
 
