@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /**
  * What a pool was asked for while it was watched.
@@ -32,6 +32,8 @@ public record ObservedDemand(
         int unreturned) {
     /** Shorter stretches would take the chance bunching of arrivals, which Erlang C allows for, for a higher rate. */
     private static final int STRETCH_MILLIS = 10_000;
+    /** With so many borrows a rate is known well enough to stand by itself, without the idle time around it. */
+    private static final int BURST_BORROWS = 200;
     /** So many standard errors above an estimate lies the value that it stays under 19 times in 20. */
     private static final double MARGIN = 1.645;
 
@@ -44,9 +46,7 @@ public record ObservedDemand(
         if (whole == null || !whole.has(Metric.USAGE_MEAN) || whole.get(Metric.BORROWS) == 0) {
             return Optional.empty();
         }
-        // Cut from both ends, so that neither end is left over.
-        Sample busiest = Stream.of(samples, samples.reversed())
-                .flatMap(ordered -> stretches(ordered).stream())
+        Sample busiest = stretches(samples).stream()
                 .filter(stretch -> stretch.has(Metric.USAGE_MEAN))
                 .max(Comparator.comparingDouble(ObservedDemand::busy))
                 .orElse(whole);
@@ -68,19 +68,29 @@ public record ObservedDemand(
                 heldThroughout ? (int) Math.max(0, Math.round(fewestActive - busy(whole))) : 0));
     }
 
+    /** One that ends at each sample; the whole if it is shorter than a stretch. */
     private static List<Sample> stretches(List<Sample> samples) {
         List<Sample> stretches = new ArrayList<>();
         int start = 0;
         double millis = 0;
-        for (int i = 0; i < samples.size(); i++) {
-            millis += samples.get(i).get(Metric.INTERVAL);
-            if (millis >= STRETCH_MILLIS) {
-                stretches.add(Rollup.of(samples.subList(start, i + 1)));
-                start = i + 1;
-                millis = 0;
+        for (int end = 1; end <= samples.size(); end++) {
+            millis += samples.get(end - 1).get(Metric.INTERVAL);
+            while (millis - samples.get(start).get(Metric.INTERVAL) >= STRETCH_MILLIS) {
+                millis -= samples.get(start++).get(Metric.INTERVAL);
+            }
+            if (millis >= STRETCH_MILLIS || end == samples.size()) {
+                stretches.add(withoutIdleEnds(samples.subList(start, end)));
             }
         }
         return stretches;
+    }
+
+    private static Sample withoutIdleEnds(List<Sample> stretch) {
+        Predicate<Sample> idle = sample -> sample.get(Metric.BORROWS) == 0;
+        Sample burst = Rollup.of(stretch.stream().dropWhile(idle).toList().reversed().stream()
+                .dropWhile(idle)
+                .toList());
+        return burst.get(Metric.BORROWS) >= BURST_BORROWS ? burst : Rollup.of(stretch);
     }
 
     /** How many callers asked for a connection a second, served or not. */
@@ -94,11 +104,13 @@ public record ObservedDemand(
     }
 
     public double busy() {
-        return Queueing.busyConnections(perSecond, usageMillis);
+        double busy = Queueing.busyConnections(perSecond, usageMillis);
+        // A borrow that outlasts the stretch brings all its time into it.
+        return exactPeak && !queued ? Math.min(busy, peak) : busy;
     }
 
     /** With a margin for chance: the count of borrows and their mean usage each err by about one in its square root. */
     public double busyAtMost() {
-        return busy() * (1 + MARGIN * Math.sqrt(2 / stretchBorrows));
+        return busy() * Math.min(2, 1 + MARGIN * Math.sqrt(2 / stretchBorrows));
     }
 }

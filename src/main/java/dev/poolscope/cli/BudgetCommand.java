@@ -99,6 +99,9 @@ final class BudgetCommand extends JsonCommand {
         try (Workbench workbench = target.open(terminal().options())) {
             FleetSnapshot snapshot = observe(workbench);
             List<ServerBudget> servers = Budget.of(snapshot, whatIf);
+            if (servers.isEmpty()) {
+                throw new BadInputException("This target has no pool and no server to add up.");
+            }
             var rules = new Fit.Rules(pinnedIn(servers), unpinned.smallest(), unpinned.sparePercent());
             Budgets budgets = Budgets.of(workbench);
             List<BudgetReport> reports = servers.stream()
@@ -115,7 +118,14 @@ final class BudgetCommand extends JsonCommand {
             } else {
                 reports.forEach(report -> report.print(terminal()));
             }
-            return apply ? apply(workbench, reports) : status(snapshot, servers);
+            faultsOf(snapshot)
+                    .forEach(fault -> terminal().err().println("Warning: " + Terminal.plain(fault.message())));
+            if (apply) {
+                return Math.max(apply(workbench, reports), statusOfUnknowns(snapshot, servers));
+            }
+            return servers.stream().anyMatch(server -> server.verdict() == ServerBudget.Verdict.OVER)
+                    ? Exit.UNMET
+                    : statusOfUnknowns(snapshot, servers);
         }
     }
 
@@ -174,27 +184,20 @@ final class BudgetCommand extends JsonCommand {
     }
 
     /** A budget that could not be checked never exits as one that fits. */
-    private int status(FleetSnapshot snapshot, List<ServerBudget> servers) {
-        List<Fault> faults = faultsOf(snapshot);
-        faults.forEach(fault -> terminal().err().println("Warning: " + Terminal.plain(fault.message())));
-        if (servers.stream().anyMatch(server -> server.verdict() == ServerBudget.Verdict.OVER)) {
-            return Exit.UNMET;
-        } else if (servers.isEmpty()) {
-            throw new BadInputException("This target has no pool and no server to add up.");
-        }
+    private int statusOfUnknowns(FleetSnapshot snapshot, List<ServerBudget> servers) {
         for (ServerBudget server : servers) {
-            if (server.verdict() == ServerBudget.Verdict.UNKNOWN
-                    && !server.lines().isEmpty()) {
+            String name = Terminal.plain(server.name());
+            if (server.caps().isEmpty() && !server.lines().isEmpty()) {
                 terminal()
                         .err()
-                        .println(
-                                server.caps().isEmpty()
-                                        ? "The limit of " + Terminal.plain(server.name())
-                                                + " is not known; give --limit N"
-                                                + (server.state() == null ? " or --server JDBC_URL." : ".")
-                                        : "The ceiling of " + Terminal.plain(server.name()) + " is not known in full.");
-                return faults.isEmpty() ? Exit.BAD_INPUT : Exit.TARGET_FAILED;
+                        .println("The limit of " + name + " is not known; give --limit N"
+                                + (server.state() == null ? " or --server JDBC_URL." : "."));
+            } else if (server.firstUnbounded().isPresent()) {
+                terminal().err().println("The ceiling of " + name + " is not known in full.");
+            } else {
+                continue;
             }
+            return faultsOf(snapshot).isEmpty() ? Exit.BAD_INPUT : Exit.TARGET_FAILED;
         }
         return Exit.FINE;
     }
@@ -203,7 +206,7 @@ final class BudgetCommand extends JsonCommand {
         int status = Exit.FINE;
         for (BudgetReport report : reports) {
             Fit proposal = Objects.requireNonNull(report.fit());
-            if (proposal.problem() != null) {
+            if (proposal.problem() != null && !report.server().lines().isEmpty()) {
                 status = Math.max(status, Exit.UNMET);
             } else if (!proposal.changes().isEmpty()) {
                 Budgets.of(workbench).whyNotApplicable(proposal).ifPresent(reason -> {

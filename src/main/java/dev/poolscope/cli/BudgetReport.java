@@ -98,8 +98,9 @@ record BudgetReport(
                 "unclaimed",
                 count(server.unclaimed()),
                 server.unclaimed().isEmpty() ? "the server's sessions cannot be seen" : "sessions of no known pool"));
+        Optional<Cap> shared = server.sharedCap();
         server.caps().stream()
-                .filter(cap -> !server.sharedCap().equals(Optional.of(cap)))
+                .filter(cap -> !shared.equals(Optional.of(cap)))
                 .forEach(cap -> figures.add(List.of(
                         "limit",
                         count(cap.limit()),
@@ -108,7 +109,7 @@ record BudgetReport(
                 List.of(
                         "usable",
                         count(server.usable()),
-                        server.sharedCap().map(Cap::explanation).orElse("not known")),
+                        shared.map(Cap::explanation).orElse("not known")),
                 figures);
         terminal.out().println();
         printPools(terminal);

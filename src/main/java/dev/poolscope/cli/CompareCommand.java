@@ -9,6 +9,7 @@ import dev.poolscope.experiment.StyleResult;
 import dev.poolscope.experiment.StyleResult.SessionMemory;
 import dev.poolscope.load.Pace;
 import dev.poolscope.load.ServerKind;
+import dev.poolscope.load.Tally;
 import dev.poolscope.model.Durations;
 import dev.poolscope.model.Metric;
 import java.time.Duration;
@@ -27,6 +28,9 @@ import picocli.CommandLine.Option;
         description =
                 "Run one workload with a new connection per request, one per caller, a HikariCP pool and PgBouncer.")
 final class CompareCommand extends JsonCommand {
+    private static final List<String> HEADER =
+            List.of("style", "per second", "p50", "p99", "to get a connection", "sessions", "memory (estimate)", "");
+
     @Mixin
     TargetOptions target;
 
@@ -101,37 +105,28 @@ final class CompareCommand extends JsonCommand {
         } else {
             terminal()
                     .table(
-                            List.of(
-                                    "style",
-                                    "per second",
-                                    "p50",
-                                    "p99",
-                                    "to get a connection",
-                                    "sessions",
-                                    "memory (estimate)",
-                                    ""),
+                            HEADER,
                             results.stream()
-                                    .map(result -> List.of(
-                                            result.style().label(),
-                                                    Metric.TOTAL.format(
-                                                            result.tally().perSecond()),
-                                            Durations.describe(result.tally()
-                                                            .latency()
-                                                            .p50()),
-                                                    Durations.describe(result.tally()
-                                                            .latency()
-                                                            .p99()),
-                                            Durations.describe(result.tally()
-                                                            .waiting()
-                                                            .mean()),
-                                                    Metric.TOTAL.format(result.sessions()),
-                                            memory.describe(result.sessions()), result.problem()))
+                                    .map(result -> cells(result, memory))
                                     .toList());
         }
         if (csv.file != null) {
             StyleResult.writeCsv(results, memory, csv.file, csv.style(), csv.force);
         }
         return results.stream().allMatch(result -> result.tally().transactions() > 0) ? Exit.FINE : Exit.UNMET;
+    }
+
+    private static List<String> cells(StyleResult result, SessionMemory memory) {
+        Tally tally = result.tally();
+        return List.of(
+                result.style().label(),
+                Metric.TOTAL.format(tally.perSecond()),
+                Durations.describe(tally.latency().p50()),
+                Durations.describe(tally.latency().p99()),
+                Durations.describe(tally.waiting().mean()),
+                Metric.TOTAL.format(result.sessions()),
+                memory.describe(result.sessions()),
+                result.problem());
     }
 
     private static Map<String, @Nullable Object> fields(StyleResult result, SessionMemory memory) {

@@ -171,6 +171,12 @@ final class KneeFinder {
         if (readings.isEmpty() || isClimbing()) {
             return Verdict.inconclusive("the time ran out while throughput was still rising; allow more time");
         }
+        if (risesAtTheLimit()) {
+            return Verdict.inconclusive(
+                    "throughput still rises at the limit of " + Words.count(bySize.lastKey(), "connection") + ", to "
+                            + measured(bySize.lastKey())
+                            + ", so this load does not saturate the server; search for a p99 at your rate, or allow larger sizes");
+        }
         int wanted = answerAt(LEAN);
         int size = Collections.min(
                 bySize.descendingKeySet(),
@@ -194,6 +200,14 @@ final class KneeFinder {
                         + ", which vary by " + spread + ").");
     }
 
+    /** By at least half of what the last connections could add. */
+    private boolean risesAtTheLimit() {
+        int end = bySize.lastKey();
+        int before = sizeNear(Math.min(end - 1, 0.9 * end));
+        return end == sizes[sizes.length - 1]
+                && chance(curve -> curve.level(end) - curve.level(before) >= Math.log((double) end / before) / 2) > 0.5;
+    }
+
     private String reason(int size) {
         int last = goodUpTo(size);
         int end = bySize.lastKey();
@@ -203,8 +217,6 @@ final class KneeFinder {
         if (chance(curve -> curve.level(end) < curve.level(size)) > 0.95 && last < end) {
             return found + asGood + (last > size ? ", and" : ";") + " larger pools slow the server down, to "
                     + measured(end) + " with " + end + ".";
-        } else if (end == sizes[sizes.length - 1] && size > 0.85 * end) {
-            return found + ", but it still rises at the limit of " + end + ", so a larger pool may give more.";
         }
         return found + asGood + (last > size ? ", and no faster." : ".");
     }

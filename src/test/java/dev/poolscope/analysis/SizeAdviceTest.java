@@ -85,6 +85,14 @@ class SizeAdviceTest {
         assertThat(advice(rising, 1, 1).demand().perSecond()).isEqualTo(181);
     }
 
+    @Test
+    void idleTimeDoesNotDiluteAShortBusySpell() {
+        List<Sample> spell = Stream.of(seconds(26, 0, 0), seconds(7, 385, 13), seconds(30, 0, 0))
+                .flatMap(List::stream)
+                .toList();
+        assertThat(advice(spell, 1, 1).demand().perSecond()).isEqualTo(385);
+    }
+
     /** Five seconds of random arrivals with exponential usage times of 20 ms, on a pool that is never full. */
     private static Sample randomArrivals(double busy, long seed) {
         var random = new SplittableRandom(seed);

@@ -58,6 +58,7 @@ class BudgetCommandTest {
         assertThat(unknown.exit()).isEqualTo(3);
         assertThat(unknown.json().path("servers").path(0).path("fits").isNull()).isTrue();
         assertThat(unknown.err()).contains("Nothing is listening", "--limit");
+        assertThat(run(login, "budget", file, "--apply", "--yes").exit()).isEqualTo(3);
         assertThat(run(login, "budget", file, "--limit", "20").exit()).isZero();
         assertThat(run(login, "budget", file, "--limit", "20", "--overlap", "1").out())
                 .contains("20 too many");

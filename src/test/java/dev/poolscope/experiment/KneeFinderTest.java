@@ -27,7 +27,13 @@ class KneeFinderTest {
         assertThat(falling.goodUpTo()).isBetween(12, 14);
         assertThat(falling.reason()).startsWith("Use 12 connections").contains("slow the server down");
         assertThat(quiet(knee(5, 1)).reason()).startsWith("Use 5 connections").endsWith("are as good, and no faster.");
-        assertThat(quiet(size -> size).reason()).contains("still rises at the limit of 64");
+    }
+
+    @Test
+    void aCurveWithoutAKneeGivesNoSize() {
+        Verdict verdict = quiet(size -> size);
+        assertThat(verdict.size()).isNull();
+        assertThat(verdict.reason()).contains("still rises at the limit of 64");
     }
 
     @Test

@@ -17,6 +17,8 @@ import java.util.Optional;
  */
 public record Demand(double load, int peak, boolean starved) {
     private static final double BUSY_MOMENTS = 0.95;
+    private static final int QUEUED_SAMPLES = 3;
+    private static final double QUEUED_SHARE = 0.02;
 
     /** Empty if the pool was never seen running. */
     static Optional<Demand> of(List<Sample> all) {
@@ -59,26 +61,22 @@ public record Demand(double load, int peak, boolean starved) {
         return sample.getOr(Metric.PEAK_ACTIVE, sample.get(Metric.ACTIVE));
     }
 
-    private static double waiting(Sample sample) {
-        return sample.getOr(Metric.PEAK_WAITING, sample.getOr(Metric.WAITING, 0)) + sample.getOr(Metric.REFUSALS, 0);
-    }
-
     private static double callers(Sample sample) {
-        return inUse(sample) + waiting(sample);
+        return inUse(sample)
+                + sample.getOr(Metric.PEAK_WAITING, sample.getOr(Metric.WAITING, 0))
+                + sample.getOr(Metric.REFUSALS, 0);
     }
 
-    /** One moment of waiting, as when a pool starts, is no shortage unless a caller was turned away. */
+    /** Moments of waiting, as when a pool starts or its JVM stalls, are no shortage unless a caller was turned away. */
     private static boolean wentShort(double size, List<Sample> samples) {
-        List<Sample> queued =
-                samples.stream().filter(sample -> queuedAt(size, sample)).toList();
-        return queued.size() >= Math.min(2, samples.size())
-                || queued.stream()
+        // A queue from before the pool was enlarged does not count.
+        List<Sample> full =
+                samples.stream().filter(sample -> inUse(sample) >= size).toList();
+        long queued =
+                full.stream().filter(sample -> sample.get(Metric.WAITING) > 0).count();
+        return queued >= Math.max(Math.min(QUEUED_SAMPLES, samples.size()), QUEUED_SHARE * samples.size())
+                || full.stream()
                         .anyMatch(sample -> sample.getOr(Metric.TIMEOUTS, 0) + sample.getOr(Metric.REFUSALS, 0) > 0);
-    }
-
-    /** A queue from before the pool was enlarged does not count. */
-    private static boolean queuedAt(double size, Sample sample) {
-        return inUse(sample) >= size && waiting(sample) + sample.getOr(Metric.TIMEOUTS, 0) > 0;
     }
 
     private static double meanUsage(List<Sample> samples) {

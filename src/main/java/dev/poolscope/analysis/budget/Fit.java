@@ -6,7 +6,7 @@ import dev.poolscope.model.PoolId;
 import dev.poolscope.model.Setting;
 import dev.poolscope.model.Words;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -66,6 +66,11 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
         public boolean changes() {
             return ceiling() != line.ceiling();
         }
+
+        /** It shrinks below its demand, or to one connection with no demand known. */
+        public boolean isShort() {
+            return after < before() && (demand == null ? after == 1 : after < demand.load());
+        }
     }
 
     public static Fit of(ServerBudget server, Usage usage, Rules rules) {
@@ -74,12 +79,12 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
                 .average()
                 .orElse(0);
         List<Share> shares = server.lines().stream()
-                .map(line -> new Share(line, usage.demandOf(line).orElse(null), average, rules))
+                .map(line -> new Share(line, server.caps(), usage.demandOf(line).orElse(null), average, rules))
                 .toList();
         if (server.caps().isEmpty()) {
             return unchanged(shares, "The server's limit is not known; type one to fit against.");
         }
-        var room = new LinkedHashMap<Cap, Long>();
+        var room = new HashMap<Cap, Long>();
         for (Cap cap : server.caps()) {
             long needed = shares.stream()
                     .filter(share -> cap.covers(share.line))
@@ -97,7 +102,9 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
                                 cap.subject(),
                                 available));
             }
-            room.put(cap, available - needed - Math.ceilDiv((long) cap.limit() * rules.sparePercent(), 100));
+            long usable = available - Math.ceilDiv((long) cap.limit() * rules.sparePercent(), 100);
+            // What looks free may belong to a pool whose maximum is unknown, so the total must not grow.
+            room.put(cap, (server.firstUnbounded().isPresent() ? Math.min(usable, cap.ceiling()) : usable) - needed);
         }
         shareOut(shares, room);
         return new Fit(shares.stream().map(Share::result).toList(), null);
@@ -113,10 +120,8 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
         while (!queue.isEmpty()) {
             Share next = queue.remove();
             long cost = next.line.instances();
-            List<Cap> caps =
-                    room.keySet().stream().filter(cap -> cap.covers(next.line)).toList();
-            if (caps.stream().allMatch(cap -> room.getOrDefault(cap, 0L) >= cost)) {
-                caps.forEach(cap -> room.merge(cap, -cost, Long::sum));
+            if (next.caps.stream().allMatch(cap -> room.getOrDefault(cap, 0L) >= cost)) {
+                next.caps.forEach(cap -> room.merge(cap, -cost, Long::sum));
                 next.grow();
                 if (next.wantsMore()) {
                     queue.add(next);
@@ -149,12 +154,22 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
                 .count();
         return String.format(
                 Locale.ROOT,
-                "The ceiling goes from %,d to %,d: %,d to shrink and %,d to grow.%s",
+                "The ceiling goes from %,d to %,d: %,d to shrink and %,d to grow.%s%s",
                 sizes.stream().mapToLong(size -> size.line.ceiling()).sum(),
                 ceiling(),
                 changes().stream().filter(size -> size.after < size.before()).count(),
                 changes().stream().filter(size -> size.after >= size.before()).count(),
-                unseen == 0 ? "" : " No demand is known for " + Words.count(unseen, "pool") + ", taken to be average.");
+                unseen == 0 ? "" : " No demand is known for " + Words.count(unseen, "pool") + ", taken to be average.",
+                !isTight()
+                        ? ""
+                        : " Callers may queue at "
+                                + Words.count(
+                                        sizes.stream().filter(Size::isShort).count(), "pool")
+                                + " cut below demand or to one connection; consider a higher limit, or PgBouncer.");
+    }
+
+    public boolean isTight() {
+        return sizes.stream().anyMatch(Size::isShort);
     }
 
     public List<Size> changes() {
@@ -163,6 +178,7 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
 
     private static final class Share {
         private final PoolLine line;
+        private final List<Cap> caps;
         private final @Nullable Demand demand;
         private final boolean pinned;
         private final double load;
@@ -170,8 +186,9 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
         /** The share of callers that would find all {@code size} connections in use. */
         private double blocking = 1;
 
-        Share(PoolLine line, @Nullable Demand demand, double averageLoad, Rules rules) {
+        Share(PoolLine line, List<Cap> all, @Nullable Demand demand, double averageLoad, Rules rules) {
             this.line = line;
+            caps = all.stream().filter(cap -> cap.covers(line)).toList();
             this.demand = demand;
             pinned = line.pools().isEmpty()
                     || !line.bounded()

@@ -71,7 +71,12 @@ public record ServerBudget(
         if (caps.stream().anyMatch(cap -> cap.headroom() < 0)) {
             return Verdict.OVER;
         }
-        return !caps.isEmpty() && lines.stream().allMatch(PoolLine::bounded) ? Verdict.FITS : Verdict.UNKNOWN;
+        return !caps.isEmpty() && firstUnbounded().isEmpty() ? Verdict.FITS : Verdict.UNKNOWN;
+    }
+
+    /** A line that may open more than its ceiling says. */
+    public Optional<PoolLine> firstUnbounded() {
+        return lines.stream().filter(line -> !line.bounded()).findFirst();
     }
 
     /** The verdict with its arithmetic, in one sentence. */
@@ -85,22 +90,14 @@ public record ServerBudget(
                 Locale.ROOT,
                 "The pools may open %,d sessions%s, and %s admits %,d",
                 cap.ceiling(),
-                cap.others() == 0
-                        ? ""
-                        : String.format(Locale.ROOT, " beside %,d unclaimed or Poolscope's own", cap.others()),
+                cap.others() == 0 ? "" : String.format(Locale.ROOT, ", Poolscope and others hold %,d", cap.others()),
                 cap.subject(),
                 cap.limit());
         return sum
                 + switch (verdict()) {
                     case OVER -> String.format(Locale.ROOT, ": %,d too many.", -cap.headroom());
                     case FITS -> String.format(Locale.ROOT, ": %,d to spare.", cap.headroom());
-                    case UNKNOWN ->
-                        ", but "
-                                + lines.stream()
-                                        .filter(line -> !line.bounded())
-                                        .findFirst()
-                                        .orElseThrow()
-                                        .name() + " may open more.";
+                    case UNKNOWN -> ", but " + firstUnbounded().orElseThrow().name() + " may open more.";
                 };
     }
 

@@ -7,6 +7,7 @@ import dev.poolscope.analysis.budget.WhatIf;
 import dev.poolscope.app.Budgets;
 import dev.poolscope.model.FleetSnapshot;
 import dev.poolscope.model.SessionKey;
+import dev.poolscope.ui.action.Action;
 import dev.poolscope.ui.kit.EmptyState;
 import dev.poolscope.ui.kit.Fx;
 import dev.poolscope.ui.kit.Segmented;
@@ -64,6 +65,10 @@ public final class BudgetScreen implements Screen {
         pools = new PoolsPane(context, budgets, this::refresh);
         sessions = new SessionsPane(context);
         Button fit = Ui.rigid(Ui.primary(Ui.button("Fit to budget…", Feather.MINIMIZE_2, this::openFit)));
+        context.actions().add(Action.of("Budget", "Fit to budget…", Feather.MINIMIZE_2, () -> {
+            context.showScreen(NAME);
+            openFit();
+        }));
         servers.setMaxWidth(220);
         servers.valueProperty().subscribe(() -> refresh());
         tab.valueProperty().subscribe(chosen -> {

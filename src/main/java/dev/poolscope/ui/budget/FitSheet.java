@@ -12,7 +12,7 @@ import dev.poolscope.ui.kit.Tables;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
-import dev.poolscope.workspace.ConfigFormat;
+import dev.poolscope.ui.sizing.CopyLines;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,6 @@ import java.util.Set;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.scene.control.MenuButton;
-import javafx.scene.control.MenuItem;
 import javafx.scene.control.TableView;
 
 /** Shows each pool's size before and after a fit, and applies it. */
@@ -35,7 +34,7 @@ final class FitSheet {
             Field.count("Percent left free", Fit.Rules.DEFAULT.sparePercent(), 0, Fit.Rules.MOST_SPARE_PERCENT);
     private final TableView<Fit.Size> table = Tables.create("Proposed sizes", "No known pool uses this server.");
     private final Banner summary = new Banner();
-    private final MenuButton copy = new MenuButton("Copy as");
+    private final MenuButton copy;
     private final BooleanProperty applicable = new SimpleBooleanProperty();
     private Fit fit = new Fit(List.of(), null);
 
@@ -44,6 +43,7 @@ final class FitSheet {
         this.budgets = Budgets.of(context.workbench());
         this.server = server;
         this.usage = usage;
+        copy = new CopyLines(context.notices(), format -> format.lines(Budgets.settingsFor(fit)));
     }
 
     void open() {
@@ -52,17 +52,14 @@ final class FitSheet {
         Tables.count(table, "Instances", 90, size -> size.line().instances());
         Tables.count(table, "Before", 80, Fit.Size::before);
         Tables.count(table, "After", 80, Fit.Size::after);
-        Tables.text(table, "Change", 110, FitSheet::changeOf, size -> size.after() > size.before() ? Tone.INFO : null)
+        Tables.text(
+                        table,
+                        "Change",
+                        110,
+                        FitSheet::changeOf,
+                        size -> size.isShort() ? Tone.WARNING : size.after() > size.before() ? Tone.INFO : null)
                 .setComparator(Comparator.comparingInt(size -> size.after() - size.before()));
         table.setPrefHeight(Tables.ROW_HEIGHT * (Math.clamp(server.lines().size(), 3, 9) + 1) + 6);
-        for (ConfigFormat format : ConfigFormat.values()) {
-            var item = new MenuItem(format.label());
-            item.setOnAction(_ -> {
-                Ui.copy(format.lines(Budgets.settingsFor(fit)));
-                context.notices().done("Copied the new sizes as " + format.label() + ".");
-            });
-            copy.getItems().add(item);
-        }
         smallest.input().textProperty().subscribe(this::propose);
         spare.input().textProperty().subscribe(this::propose);
         propose();
@@ -75,7 +72,8 @@ final class FitSheet {
                         .confirm(
                                 "Apply sizes",
                                 applicable,
-                                sheet -> context.changes().submit(sheet, Budgets.changeFor(fit), _ -> {})));
+                                sheet -> context.changes().submit(sheet, Budgets.changeFor(fit), _ -> {}))
+                        .deliberate());
     }
 
     private void propose() {
@@ -92,11 +90,11 @@ final class FitSheet {
                 size -> size.line().name());
         Optional<String> obstacle = budgets.whyNotApplicable(fit);
         applicable.set(obstacle.isEmpty());
-        copy.setDisable(fit.changes().isEmpty());
+        copy.setDisable(fit.problem() != null);
         String next = fit.changes().isEmpty()
                 ? ""
                 : " " + obstacle.orElse("Pools shrink before any grows, and one Revert undoes it all.");
-        summary.show(fit.problem() == null ? Tone.INFO : Tone.WARNING, fit.summary() + next);
+        summary.show(fit.problem() == null && !fit.isTight() ? Tone.INFO : Tone.WARNING, fit.summary() + next);
     }
 
     private static String changeOf(Fit.Size size) {

@@ -7,14 +7,15 @@ import dev.poolscope.analysis.budget.ServerBudget;
 import dev.poolscope.analysis.budget.Usage;
 import dev.poolscope.app.Budgets;
 import dev.poolscope.model.Metric;
+import dev.poolscope.model.Words;
 import dev.poolscope.ui.chart.Axis;
 import dev.poolscope.ui.chart.BarChart;
 import dev.poolscope.ui.chart.Ink;
 import dev.poolscope.ui.kit.Tables;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -66,7 +67,7 @@ final class PoolsPane extends HBox {
                 notes,
                 Ui.wrapped(Ui.caption(
                         "Demand is how many connections a pool's callers would keep busy in its busy moments."
-                                + " A starved pool made them wait.")));
+                                + " A pool is marked starved if they queued.")));
         side.setPrefWidth(370);
         side.setMinWidth(370);
 
@@ -119,16 +120,19 @@ final class PoolsPane extends HBox {
         notes.setText(notesOn(server));
     }
 
+    private static String noteOn(Cap cap) {
+        return Words.capitalized(cap.subject()) + " admits " + Metric.TOTAL.format(cap.limit())
+                + (cap.scope() == Cap.Scope.SERVER
+                        ? ": " + cap.explanation()
+                        : "; its pools may open " + Metric.TOTAL.format((double) cap.ceiling()))
+                + ".";
+    }
+
     private static String notesOn(ServerBudget server) {
         return Stream.concat(
                         server.caps().stream()
-                                .map(cap -> String.format(
-                                        Locale.ROOT,
-                                        "Limit of %s: %,d%s, against %,d.",
-                                        cap.subject(),
-                                        cap.limit(),
-                                        cap.scope() == Cap.Scope.SERVER ? " (" + cap.explanation() + ")" : "",
-                                        cap.ceiling() + cap.others())),
+                                .sorted(Comparator.comparingLong(Cap::headroom))
+                                .map(PoolsPane::noteOn),
                         server.lines().stream()
                                 .filter(line -> !line.note().isEmpty())
                                 .map(line -> line.name() + ": " + line.note() + "."))

@@ -111,10 +111,10 @@ final class SessionsPane extends HBox {
         Tables.text(
                 table,
                 "Waits",
-                145,
+                115,
                 SessionRow::waits,
                 row -> row.blocking() > 0 ? Tone.DANGER : row.isBlocked() ? Tone.WARNING : null);
-        Tables.text(table, "SQL", 200, SessionRow::sqlOnOneLine);
+        Tables.text(table, "SQL", 230, SessionRow::sqlOnOneLine);
     }
 
     void show(ServerBudget budget, Map<SessionKey, String> owners) {

@@ -20,7 +20,7 @@ final class WhatIfBar extends HBox {
         super(6);
         setAlignment(Pos.CENTER_LEFT);
         setMinWidth(USE_PREF_SIZE);
-        replicas = add("Replicas", "seen", 1, WhatIf.MOST_INSTANCES, "Instances of each application", onChange);
+        replicas = add("Replicas", "as now", 1, WhatIf.MOST_INSTANCES, "Instances of each application", onChange);
         overlap = add(
                 "Deploy overlap",
                 "0",
@@ -30,7 +30,7 @@ final class WhatIfBar extends HBox {
                 onChange);
         limit = add(
                 "Limit",
-                "server's",
+                "as now",
                 1,
                 WhatIf.HIGHEST_LIMIT,
                 "Usable sessions, in place of the server's own figure",
@@ -41,7 +41,7 @@ final class WhatIfBar extends HBox {
         TextField field = Ui.named(new TextField(), name);
         field.setId(name.toLowerCase(Locale.ROOT).replace(' ', '-'));
         field.setPromptText(whenEmpty);
-        field.setPrefWidth(most > WhatIf.MOST_INSTANCES ? 84 : 62);
+        field.setPrefWidth(most > WhatIf.MOST_INSTANCES ? 84 : 72);
         field.setTooltip(Ui.tooltip(help));
         field.setTextFormatter(new TextFormatter<>(change -> {
             String text = change.getControlNewText();

@@ -36,7 +36,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
 /** A size from what a pool was seen to do, for pools on which no test is allowed. */
-final class AdviceView implements SizingScreen.Part {
+final class AdviceView {
     private static final int TICKS_BETWEEN_UPDATES = 5;
     private static final int MOST_POINTS = 40;
 
@@ -45,7 +45,7 @@ final class AdviceView implements SizingScreen.Part {
     private final Segmented<Duration> span = new Segmented<>(
             List.of(Duration.ofMinutes(1), Duration.ofMinutes(15), Duration.ofHours(1), Duration.ofHours(24)),
             Duration.ofMinutes(15),
-            Durations::format);
+            time -> Durations.format(time).replace("min", "m"));
     private final Field<Integer> perCaller = Field.count("Connections per caller", 1, 1, Nesting.MOST_CONNECTIONS);
     private final Field<Integer> callers = Field.count("Callers", 50, 1, Nesting.MOST_CALLERS);
     private final Label answer = Ui.wrapped(Ui.heading(""));
@@ -70,9 +70,15 @@ final class AdviceView implements SizingScreen.Part {
         poolField.setPrefWidth(260);
         perCaller.setPrefWidth(150);
         callers.setPrefWidth(100);
+        Ui.show(callers, false);
         perCaller
                 .input()
                 .setTooltip(Ui.tooltip("How many connections one thread holds at once, such as 2 with REQUIRES_NEW."));
+        rate.setDetail("at its busiest");
+        usage.setDetail("from borrow to return");
+        busy.setDetail("connections, at that rate");
+        peak.setDetail("connections at once");
+        floor.setDetail("fewer can deadlock");
         details = Ui.grow(new VBox(
                 12,
                 Ui.card(Ui.columns(rate, usage, busy, peak, floor)),
@@ -93,18 +99,11 @@ final class AdviceView implements SizingScreen.Part {
         compute();
     }
 
-    @Override
-    public String title() {
-        return "Advice without load";
-    }
-
-    @Override
-    public Node view() {
+    Node view() {
         return view;
     }
 
-    @Override
-    public boolean refresh() {
+    boolean refresh() {
         boolean first = pools.getValue() == null;
         Pickers.offer(
                 pools,
@@ -130,7 +129,7 @@ final class AdviceView implements SizingScreen.Part {
         }
         try {
             int each = perCaller.value();
-            callers.setDisable(each == 1);
+            Ui.show(callers, each > 1);
             Nesting nesting = each == 1 ? Nesting.NONE : new Nesting(callers.value(), each);
             Duration time = span.value();
             job = Fx.async(

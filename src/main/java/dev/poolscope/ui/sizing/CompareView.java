@@ -6,7 +6,6 @@ import dev.poolscope.experiment.Comparison;
 import dev.poolscope.experiment.PoolingStyle;
 import dev.poolscope.experiment.StyleResult;
 import dev.poolscope.experiment.StyleResult.SessionMemory;
-import dev.poolscope.history.CsvStyle;
 import dev.poolscope.load.Pace;
 import dev.poolscope.ui.chart.Axis;
 import dev.poolscope.ui.chart.BarChart;
@@ -37,7 +36,7 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** One workload under each pooling style, in a chart and a table. */
-final class CompareView implements SizingScreen.Part {
+final class CompareView {
 
     private static final int STYLES_WITHOUT_BOUNCER = 3;
 
@@ -120,18 +119,11 @@ final class CompareView implements SizingScreen.Part {
         show(List.of());
     }
 
-    @Override
-    public String title() {
-        return "Pooling styles";
-    }
-
-    @Override
-    public Node view() {
+    Node view() {
         return view;
     }
 
-    @Override
-    public boolean refresh() {
+    boolean refresh() {
         return subject.refresh() || flow.busy().get();
     }
 
@@ -194,7 +186,7 @@ final class CompareView implements SizingScreen.Part {
     private BarChart chart(String title, Axis axis, List<String> parts, Function<StyleResult, List<Double>> values) {
         var chart = new BarChart(title, axis, false);
         chart.setWhenEmpty(
-                "A new connection per request, one per caller, a HikariCP pool and PgBouncer, on the same workload.");
+                "Is a pool worth it, and where? Compare runs one workload with no pool, with HikariCP and with PgBouncer.");
         chart.show(
                 parts.stream()
                         .map(name -> new BarChart.Part(name, name.equals("p99") ? Ink.VIOLET : Ink.BLUE))
@@ -209,13 +201,11 @@ final class CompareView implements SizingScreen.Part {
         flow.attempt(() -> {
             List<StyleResult> shown = results;
             SessionMemory estimate = memory.value();
-            context.dialogs()
-                    .saveFile(
-                            "Export the comparison as CSV",
-                            "~/pooling-styles.csv",
-                            "*.csv",
-                            file -> StyleResult.writeCsv(shown, estimate, file, CsvStyle.STANDARD, true),
-                            file -> context.notices().done("Wrote " + file + "."));
+            CsvSheet.show(
+                    context,
+                    "Export the comparison as CSV",
+                    "pooling-styles.csv",
+                    (file, style) -> StyleResult.writeCsv(shown, estimate, file, style, true));
         });
     }
 }

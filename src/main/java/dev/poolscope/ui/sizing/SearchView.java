@@ -7,7 +7,6 @@ import dev.poolscope.experiment.SizePoint;
 import dev.poolscope.experiment.SizeReport;
 import dev.poolscope.experiment.SizeSearch;
 import dev.poolscope.experiment.Verdict;
-import dev.poolscope.history.CsvStyle;
 import dev.poolscope.load.Pace;
 import dev.poolscope.model.Durations;
 import dev.poolscope.model.PoolId;
@@ -38,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The size search: one button, the curves as they are measured, and one sentence. */
-final class SearchView implements SizingScreen.Part {
+final class SearchView {
     private static final String THROUGHPUT = "Throughput";
     private static final String LATENCY = "p99 at a rate";
 
@@ -89,7 +88,7 @@ final class SearchView implements SizingScreen.Part {
         Stream.of(rate, p99, callers, largest, time)
                 .forEach(field -> field.input().setOnAction(_ -> start.fire()));
         runButtons = Ui.rigid(Ui.row(
-                Ui.button("Keep", Feather.LAYERS, () -> flow.attempt(charts::keepLatest)),
+                Ui.button("Keep to compare", Feather.LAYERS, () -> flow.attempt(charts::keepLatest)),
                 Ui.button("Export CSV", Feather.DOWNLOAD, this::export)));
         progress.setMaxWidth(Double.MAX_VALUE);
         view = new VBox(
@@ -116,18 +115,11 @@ final class SearchView implements SizingScreen.Part {
         });
     }
 
-    @Override
-    public String title() {
-        return "Size search";
-    }
-
-    @Override
-    public Node view() {
+    Node view() {
         return view;
     }
 
-    @Override
-    public boolean refresh() {
+    boolean refresh() {
         return subject.refresh() || flow.busy().get();
     }
 
@@ -186,13 +178,8 @@ final class SearchView implements SizingScreen.Part {
 
     private void export() {
         SizeReport report = Objects.requireNonNull(finished);
-        context.dialogs()
-                .saveFile(
-                        "Export the sizes as CSV",
-                        "~/sizes.csv",
-                        "*.csv",
-                        file -> report.writeCsv(file, CsvStyle.STANDARD, true),
-                        file -> context.notices().done("Wrote " + file + "."));
+        CsvSheet.show(
+                context, "Export the sizes as CSV", "sizes.csv", (file, style) -> report.writeCsv(file, style, true));
     }
 
     private void say(String headline, String explanation, @Nullable Tone tone) {

@@ -7,18 +7,15 @@ import dev.poolscope.model.PoolInfo;
 import dev.poolscope.model.PoolReading;
 import dev.poolscope.model.PoolSettings;
 import dev.poolscope.model.Sample;
+import dev.poolscope.source.Resizing;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
-import dev.poolscope.workspace.ConfigFormat;
 import java.util.Objects;
 import java.util.Optional;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.MenuButton;
-import javafx.scene.control.MenuItem;
 import javafx.scene.layout.HBox;
 import org.jspecify.annotations.Nullable;
-import org.kordamp.ikonli.feather.Feather;
 
 /** What can be done with a size: apply it to the pool, or copy it as configuration lines. */
 final class SizeButtons {
@@ -30,12 +27,9 @@ final class SizeButtons {
 
     SizeButtons(ScreenContext context) {
         this.context = context;
-        MenuButton copy = Ui.rigid(new MenuButton("Copy lines", Ui.icon(Feather.COPY)));
-        for (ConfigFormat format : ConfigFormat.values()) {
-            var item = new MenuItem(format.label());
-            item.setOnAction(_ -> copy(format));
-            copy.getItems().add(item);
-        }
+        var copy = new CopyLines(
+                context.notices(),
+                format -> format.lines(PoolSettings.DEFAULTS.withSize(size, resize().minimumIdle())));
         view = Ui.rigid(Ui.row(apply, copy));
         hide();
     }
@@ -48,6 +42,13 @@ final class SizeButtons {
         pool = target;
         size = newSize;
         apply.setText("Apply " + newSize);
+        Ui.show(
+                apply,
+                context.workbench()
+                        .targets()
+                        .capability(target, Resizing.class)
+                        .whyNot()
+                        .isEmpty());
         Ui.show(view, true);
     }
 
@@ -81,10 +82,5 @@ final class SizeButtons {
                 context.notices().done(outcome.action() + ": " + outcome.result());
             }
         });
-    }
-
-    private void copy(ConfigFormat format) {
-        Ui.copy(format.lines(PoolSettings.DEFAULTS.withSize(size, resize().minimumIdle())));
-        context.notices().done("Copied the lines for " + format.label() + ".");
     }
 }

@@ -9,6 +9,7 @@ import dev.poolscope.ui.load.Pickers;
 import dev.poolscope.ui.screen.Screen;
 import dev.poolscope.ui.screen.ScreenContext;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import javafx.scene.Node;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
@@ -23,19 +24,18 @@ public final class SizingScreen implements Screen {
     private final Node empty;
     private final VBox view;
 
-    /** One of the screen's views. */
-    interface Part {
-        String title();
-
-        Node view();
-
-        /** Called on each tick while it shows. False if it needs a hosted pool and there is none. */
-        boolean refresh();
-    }
+    /** @param refresh called on each tick while it shows; false if it needs a hosted pool and there is none */
+    private record Part(String title, Node view, BooleanSupplier refresh) {}
 
     public SizingScreen(ScreenContext context) {
         this.context = context;
-        List<Part> all = List.of(new SearchView(context), new AdviceView(context), new CompareView(context));
+        var search = new SearchView(context);
+        var advice = new AdviceView(context);
+        var compare = new CompareView(context);
+        List<Part> all = List.of(
+                new Part("Size search", search.view(), search::refresh),
+                new Part("Advice without load", advice.view(), advice::refresh),
+                new Part("Pooling styles", compare.view(), compare::refresh));
         parts = new Segmented<>(all, all.get(Pickers.hostedPools(context).isEmpty() ? 1 : 0), Part::title);
         empty = NoHostedPool.view(context);
         view = Ui.page(Ui.row(Ui.rigid(Ui.title(NAME)), Ui.spacer(), parts), body);
@@ -59,7 +59,7 @@ public final class SizingScreen implements Screen {
 
     @Override
     public void update(FleetSnapshot snapshot) {
-        Node wanted = parts.value().refresh() ? parts.value().view() : empty;
+        Node wanted = parts.value().refresh().getAsBoolean() ? parts.value().view() : empty;
         if (!body.getChildren().contains(wanted)) {
             body.getChildren().setAll(Ui.grow(wanted));
         }

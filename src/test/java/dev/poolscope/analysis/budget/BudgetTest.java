@@ -107,7 +107,7 @@ class BudgetTest {
 
         assertThat(budget.unclaimed()).hasValue(3);
         assertThat(budget.summary())
-                .isEqualTo("The pools may open 20 sessions beside 4 unclaimed or Poolscope's own, and the server admits"
+                .isEqualTo("The pools may open 20 sessions, Poolscope and others hold 4, and the server admits"
                         + " 24: 0 to spare.");
     }
 

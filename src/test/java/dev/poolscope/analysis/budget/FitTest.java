@@ -93,6 +93,28 @@ class FitTest {
     }
 
     @Test
+    void besideAPoolOfUnknownSizeTheTotalDoesNotGrow() {
+        ServerBudget budget =
+                budget(server(97), hosted("busy", 10), hosted("idle", 10), attached("web", null, Double.NaN, 0));
+
+        Fit fit = Fit.of(
+                budget, usage(Map.of("busy", new Demand(30, 10, true), "idle", new Demand(0, 0, false))), NO_SPARE);
+
+        assertThat(sizes(fit)).containsEntry("busy", 19).containsEntry("idle", 1);
+    }
+
+    @Test
+    void aFitThatLeavesPoolsShortSaysSo() {
+        PoolReading[] pools = {hosted("a", 10), hosted("b", 10)};
+        Usage busy = usage(Map.of("a", new Demand(4, 8, false), "b", new Demand(0.1, 1, false)));
+
+        assertThat(Fit.of(budget(server(12), pools), busy, NO_SPARE).isTight()).isFalse();
+        assertThat(Fit.of(budget(server(4), pools), busy, NO_SPARE).summary()).contains("1 pool", "Callers may queue");
+        assertThat(Fit.of(budget(server(2), pools), Usage.NONE, NO_SPARE).summary())
+                .contains("2 pools", "Callers may queue");
+    }
+
+    @Test
     void eachReplicaIsPaidFor() {
         FleetSnapshot fleet = fleet(server(81), List.of(attached("web0", "web", 20, 0)));
 
@@ -159,13 +181,14 @@ class FitTest {
     }
 
     @Test
-    void oneMomentOfWaitingIsNotStarvation() {
+    void momentsOfWaitingAreNotStarvation() {
         Sample queued = full().set(Metric.WAITING, 2).build();
-        Sample calm = full().set(Metric.WAITING, 0).build();
+        Sample calm = full().set(Metric.WAITING, 0).set(Metric.PEAK_WAITING, 5).build();
         Sample timedOut = full().set(Metric.WAITING, 2).set(Metric.TIMEOUTS, 1).build();
 
-        assertThat(Demand.of(List.of(queued, calm, calm)).map(Demand::starved)).hasValue(false);
         assertThat(Demand.of(List.of(queued, calm, queued)).map(Demand::starved))
+                .hasValue(false);
+        assertThat(Demand.of(List.of(queued, calm, queued, queued)).map(Demand::starved))
                 .hasValue(true);
         assertThat(Demand.of(List.of(timedOut, calm, calm)).map(Demand::starved))
                 .hasValue(true);

@@ -1,0 +1,29 @@
+package dev.poolscope.ui.sizing;
+
+import dev.poolscope.history.CsvStyle;
+import dev.poolscope.ui.history.CsvStyleBox;
+import dev.poolscope.ui.screen.ScreenContext;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+
+/** Asks where, and in which style, to write a table of results. */
+final class CsvSheet {
+    private CsvSheet() {}
+
+    /** {@code write} runs off the FX thread, once the user has agreed to replace a file that exists. */
+    static void show(ScreenContext context, String title, String fileName, BiConsumer<Path, CsvStyle> write) {
+        var box = new CsvStyleBox();
+        var style = new AtomicReference<>(box.style());
+        box.selectedProperty().subscribe(() -> style.set(box.style()));
+        context.dialogs()
+                .saveFile(
+                        title,
+                        "~/" + fileName,
+                        "*.csv",
+                        file -> write.accept(file, Objects.requireNonNull(style.get())),
+                        file -> context.notices().done("Wrote " + file + "."),
+                        box);
+    }
+}
