@@ -4,6 +4,7 @@ import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.Redaction;
 import dev.poolscope.model.Secret;
+import dev.poolscope.remote.Address;
 import dev.poolscope.remote.agent.JvmSources;
 import dev.poolscope.remote.jmx.ProcessPin;
 import dev.poolscope.remote.pgbouncer.PgBouncerSource;
@@ -14,13 +15,10 @@ import dev.poolscope.workspace.Secrets;
 import dev.poolscope.workspace.SourceSpec;
 import dev.poolscope.workspace.Workspace;
 import dev.poolscope.workspace.WorkspaceFile;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -67,11 +65,11 @@ public final class Sources {
             return pinned(typed, Instant.now());
         }
         var options = new LinkedHashMap<>(typed.options());
-        String user = decode(login.group(2));
+        String user = Address.decode(login.group(2));
         options.put("user", user);
         var spec = new SourceSpec(typed.name(), login.group(1) + login.group(4), typed.server(), options);
         if (login.group(3) != null) {
-            remember(spec, secrets, new Secret(decode(login.group(3))), false);
+            remember(spec, secrets, new Secret(Address.decode(login.group(3))), false);
         }
         return spec;
     }
@@ -84,24 +82,14 @@ public final class Sources {
     /** Connects to nothing; throws {@link BadInputException} for a malformed address. */
     public static PoolSource create(SourceSpec spec, Secrets secrets) {
         String target = spec.target();
-        String user = spec.options().get("user");
-        Supplier<Optional<Secret>> password = () -> Optional.ofNullable(passwordOf(spec, secrets));
+        var own = new HashMap<>(spec.options());
+        own.keySet().removeAll(COMMON_OPTIONS);
+        Supplier<@Nullable Secret> password = () -> passwordOf(spec, secrets);
         return switch (target.split(":", 2)[0].toLowerCase(Locale.ROOT)) {
-            case "http", "https" -> new MetricsSource(spec.name(), target, user, password);
-            case "prometheus+http", "prometheus+https" ->
-                new PrometheusSource(
-                        spec.name(),
-                        target,
-                        user,
-                        password,
-                        spec.options().get("selector"),
-                        spec.options().get("groupBy"));
-            case "pid", "jmx" -> {
-                var own = new HashMap<>(spec.options());
-                own.keySet().removeAll(COMMON_OPTIONS);
-                yield JvmSources.create(spec.name(), target, own, () -> passwordOf(spec, secrets));
-            }
-            case "pgbouncer" -> new PgBouncerSource(spec.name(), target, user, password);
+            case "http", "https" -> new MetricsSource(spec.name(), target, own, password);
+            case "prometheus+http", "prometheus+https" -> new PrometheusSource(spec.name(), target, own, password);
+            case "pid", "jmx" -> JvmSources.create(spec.name(), target, own, password);
+            case "pgbouncer" -> new PgBouncerSource(spec.name(), target, own, password);
             default ->
                 throw new BadInputException("Source " + spec.name() + ": '" + Redaction.address(target)
                         + "' is no kind of target that Poolscope knows.");
@@ -139,11 +127,5 @@ public final class Sources {
 
     private static boolean isPgBouncer(SourceSpec spec) {
         return spec.target().toLowerCase(Locale.ROOT).startsWith("pgbouncer:");
-    }
-
-    /** Percent escapes only: in a login, a plus is a plus and a stray percent sign is itself. */
-    private static String decode(String text) {
-        return URLDecoder.decode(
-                text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), StandardCharsets.UTF_8);
     }
 }

@@ -3,6 +3,8 @@ package dev.poolscope.testing;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -18,8 +20,19 @@ public final class TestHttpServer implements AutoCloseable {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
 
     public TestHttpServer(HttpHandler handler) {
+        this(handler, null);
+    }
+
+    /** Speaks HTTPS if it is given a configuration for that. */
+    public TestHttpServer(HttpHandler handler, HttpsConfigurator tls) {
+        var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         try {
-            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", handler);
+            server = tls == null
+                    ? HttpServer.create(address, 0, "/", handler)
+                    : HttpsServer.create(address, 0, "/", handler);
+            if (server instanceof HttpsServer secure) {
+                secure.setHttpsConfigurator(tls);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -46,7 +59,7 @@ public final class TestHttpServer implements AutoCloseable {
     }
 
     public String url(String path) {
-        return "http://" + hostAndPort() + path;
+        return (server instanceof HttpsServer ? "https://" : "http://") + hostAndPort() + path;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.poolscope.remote.jmx;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
+import dev.poolscope.remote.Tls;
 import java.io.InvalidClassException;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
@@ -56,11 +57,7 @@ final class JmxFaults {
                         "A reply from " + target + " is larger than " + (BoundedSockets.LARGEST_REPLY >> 20) + " MB.");
             case SocketTimeoutException _ ->
                 new Fault(Fault.Kind.NOT_ANSWERING, "No answer came from " + target + " in time.");
-            case SSLException tls ->
-                new Fault(
-                        Fault.Kind.BAD_ADDRESS,
-                        "TLS to " + target + " failed; if the certificate is private, give it or its CA as"
-                                + " 'certificate': " + quote(tls));
+            case SSLException _ -> Tls.explain(cause, target).orElse(null);
             case UnknownHostException _ ->
                 new Fault(Fault.Kind.BAD_ADDRESS, "The host of " + target + " is not known: " + quote(cause));
             case ConnectException _ -> new Fault(Fault.Kind.UNREACHABLE, "Nothing answers at " + target + ".");

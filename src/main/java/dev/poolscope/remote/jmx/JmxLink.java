@@ -3,6 +3,7 @@ package dev.poolscope.remote.jmx;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
 import dev.poolscope.model.Threads;
+import dev.poolscope.remote.Deadline;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;

@@ -3,11 +3,16 @@ package dev.poolscope.remote.jmx;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.Secret;
 import dev.poolscope.model.TargetException;
+import dev.poolscope.remote.Tls;
 import java.io.IOException;
+import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
+import java.rmi.ConnectException;
 import java.rmi.ConnectIOException;
 import java.rmi.NotBoundException;
 import java.rmi.Remote;
 import java.rmi.RemoteException;
+import java.rmi.UnknownHostException;
 import java.rmi.registry.LocateRegistry;
 import java.util.HashMap;
 import java.util.function.Supplier;
@@ -46,14 +51,19 @@ public final class JmxPort implements JmxEndpoint {
             }
             environment.put(JMXConnector.CREDENTIALS, new String[] {address.user(), secret.reveal()});
         }
-        var connector = new RMIConnector(address.tls() ? secured() : lookUp(null), environment);
+        Tls tls = address.tls();
+        var connector = new RMIConnector(tls == null ? lookUp(null) : secured(tls), environment);
         try {
             connector.connect();
             return connector;
         } catch (SecurityException e) {
             refused = secret;
             throw badLogin(secret);
-        } catch (java.rmi.ConnectException | java.rmi.UnknownHostException e) {
+        } catch (ConnectIOException e) {
+            throw tls == null || e.getCause() instanceof SocketTimeoutException
+                    ? JmxFaults.of(e, label())
+                    : new TargetException(Tls.explain(e, label()).orElse(Tls.brokeOff(label())));
+        } catch (ConnectException | UnknownHostException e) {
             throw new TargetException(
                     Fault.Kind.UNREACHABLE,
                     label() + " sent Poolscope on to an address that does not answer; start the application with"
@@ -62,8 +72,8 @@ public final class JmxPort implements JmxEndpoint {
         }
     }
 
-    private RMIServer secured() throws IOException {
-        var sockets = new TlsSockets(address);
+    private RMIServer secured(Tls tls) throws IOException {
+        var sockets = new TlsSockets(address, tls);
         try {
             return sockets.secure(lookUp(sockets));
         } catch (ConnectIOException e) {
@@ -87,7 +97,7 @@ public final class JmxPort implements JmxEndpoint {
         } catch (NotBoundException e) {
             throw notJmx();
         } catch (ConnectIOException e) {
-            if (sockets == null && !(e.getCause() instanceof java.net.NoRouteToHostException)) {
+            if (sockets == null && !(e.getCause() instanceof NoRouteToHostException)) {
                 throw notJmx();
             }
             throw e;

@@ -8,6 +8,7 @@ import com.sun.tools.attach.VirtualMachine;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
 import dev.poolscope.model.Threads;
+import dev.poolscope.remote.Deadline;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;

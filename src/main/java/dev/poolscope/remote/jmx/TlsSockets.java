@@ -1,30 +1,21 @@
 package dev.poolscope.remote.jmx;
 
-import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
+import dev.poolscope.remote.Tls;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.net.Socket;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.rmi.RemoteException;
 import java.rmi.server.RMIClientSocketFactory;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import javax.management.remote.rmi.RMIConnection;
 import javax.management.remote.rmi.RMIServer;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
 import javax.rmi.ssl.SslRMIClientSocketFactory;
 
 /**
@@ -32,15 +23,13 @@ import javax.rmi.ssl.SslRMIClientSocketFactory;
  * no host name, so each stub is copied with this factory in its place.
  */
 final class TlsSockets implements RMIClientSocketFactory {
-    private static final int LARGEST_FILE = 1 << 20;
 
     private final JmxAddress address;
     private final SSLSocketFactory sockets;
 
-    TlsSockets(JmxAddress address) {
+    TlsSockets(JmxAddress address, Tls tls) {
         this.address = address;
-        Path file = address.certificate();
-        sockets = file == null ? (SSLSocketFactory) SSLSocketFactory.getDefault() : trusting(file);
+        sockets = tls.sockets();
     }
 
     /** Goes to the host that the user named, whatever name the server gives itself. */
@@ -85,30 +74,6 @@ final class TlsSockets implements RMIClientSocketFactory {
             return copy;
         } catch (ClassNotFoundException e) {
             throw new IOException(e);
-        }
-    }
-
-    private static SSLSocketFactory trusting(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-            store.load(null, null);
-            var text = new ByteArrayInputStream(in.readNBytes(LARGEST_FILE));
-            for (Certificate certificate :
-                    CertificateFactory.getInstance("X.509").generateCertificates(text)) {
-                store.setCertificateEntry("trusted-" + store.size(), certificate);
-            }
-            if (store.size() == 0) {
-                throw new GeneralSecurityException("empty");
-            }
-            var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(store);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
-            return context.getSocketFactory();
-        } catch (IOException e) {
-            throw new BadInputException("The certificate file " + file + " cannot be read.");
-        } catch (GeneralSecurityException e) {
-            throw new BadInputException(file + " is not a PEM or DER certificate; keytool -exportcert writes one.");
         }
     }
 

@@ -3,6 +3,7 @@ package dev.poolscope.remote.pgbouncer;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +16,8 @@ record BouncerState(
         Map<String, Entry> entries,
         Map<String, Row> users,
         Map<String, Row> stats,
-        List<BouncerPool> pools) {
+        Map<String, BouncerPool> poolsByName) {
+    private static final int MOST_POOLS = 10_000;
     private static final String CONSOLE = "pgbouncer";
 
     static BouncerState read(Console console) {
@@ -36,9 +38,15 @@ record BouncerState(
         }
         for (Entry entry : unused.values()) {
             String user = entry.forcedUser().isEmpty() ? BouncerPool.ANY_USER : entry.forcedUser();
-            pools.add(new BouncerPool(entry, user, userRow(users, user), new Row(Map.of())));
+            pools.add(new BouncerPool(entry, user, userRow(users, user), Row.NONE));
         }
-        return new BouncerState(new Row(config), entries, users, byName(console.show("STATS"), "database"), pools);
+        if (pools.size() > MOST_POOLS) {
+            throw new TargetException(
+                    Fault.Kind.OTHER, "PgBouncer at " + console.address() + " has more than 10,000 pools.");
+        }
+        var named = new LinkedHashMap<String, BouncerPool>();
+        pools.forEach(pool -> named.put(pool.name(), pool));
+        return new BouncerState(new Row(config), entries, users, byName(console.show("STATS"), "database"), named);
     }
 
     private static Map<String, Row> byName(List<Row> rows, String column) {
@@ -49,22 +57,22 @@ record BouncerState(
     }
 
     static Row userRow(Map<String, Row> users, String user) {
-        return users.getOrDefault(user, new Row(Map.of()));
+        return users.getOrDefault(user, Row.NONE);
     }
 
-    Optional<BouncerPool> pool(String name) {
-        return pools.stream().filter(pool -> pool.name().equals(name)).findFirst();
+    Collection<BouncerPool> pools() {
+        return poolsByName.values();
     }
 
     BouncerPool require(String name) {
-        return pool(name)
+        return Optional.ofNullable(poolsByName.get(name))
                 .orElseThrow(
                         () -> new TargetException(Fault.Kind.OTHER, "PgBouncer no longer has the pool " + name + "."));
     }
 
     /** All the pools of one database entry, which its commands and statistics cover together. */
     List<BouncerPool> poolsOf(Entry entry) {
-        return pools.stream()
+        return pools().stream()
                 .filter(pool -> pool.entry().name().equals(entry.name()))
                 .toList();
     }

@@ -4,6 +4,9 @@ import dev.poolscope.model.Fault;
 import dev.poolscope.model.Redaction;
 import dev.poolscope.model.Secret;
 import dev.poolscope.model.TargetException;
+import dev.poolscope.remote.Tls;
+import java.io.EOFException;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -14,6 +17,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -24,19 +28,20 @@ import org.jspecify.annotations.Nullable;
 /** One connection to the admin console, opened when first needed and again after a failure. */
 final class Console implements AutoCloseable {
     private static final int TIMEOUT_SECONDS = 5;
-    private static final int MOST_ROWS = 200_000;
+    private static final int MOST_ROWS = 50_000;
+    private static final int LARGEST_REPLY_MB = 8;
 
     private final ConsoleAddress address;
-    private final Supplier<Optional<Secret>> passwords;
+    private final Supplier<@Nullable Secret> passwords;
     private final ReentrantLock lock = new ReentrantLock();
     private volatile @Nullable Connection connection;
     private volatile boolean closed;
     private @Nullable Secret password;
     private @Nullable Fault refusal;
 
-    Console(ConsoleAddress address, Supplier<Optional<Secret>> passwords) {
+    Console(ConsoleAddress address, Supplier<@Nullable Secret> passwords) {
         this.address = address;
-        this.passwords = address.password() == null ? passwords : () -> Optional.ofNullable(address.password());
+        this.passwords = address.password() == null ? passwords : address::password;
     }
 
     ConsoleAddress address() {
@@ -61,7 +66,7 @@ final class Console implements AutoCloseable {
         lock.lock();
         try (Statement statement = connection().createStatement()) {
             statement.setEscapeProcessing(false);
-            statement.setMaxRows(MOST_ROWS + 1);
+
             return statement.execute(command) ? rows(statement.getResultSet()) : List.of();
         } catch (SQLException failed) {
             // The console gives nearly every error the state of a lost link, so a new link is the only sure way on.
@@ -78,17 +83,25 @@ final class Console implements AutoCloseable {
         ResultSetMetaData columns = result.getMetaData();
         var rows = new ArrayList<Row>();
         while (result.next()) {
+            if (rows.size() == MOST_ROWS) {
+                throw new TargetException(tooLarge());
+            }
             var values = new HashMap<String, String>();
             for (int column = 1; column <= columns.getColumnCount(); column++) {
-                values.put(columns.getColumnLabel(column), Objects.requireNonNullElse(result.getString(column), ""));
+                // Nearly all values repeat from row to row.
+                values.put(
+                        columns.getColumnLabel(column),
+                        Objects.requireNonNullElse(result.getString(column), "").intern());
             }
-            rows.add(new Row(values));
-        }
-        if (rows.size() > MOST_ROWS) {
-            throw new TargetException(
-                    Fault.Kind.OTHER, "PgBouncer at " + address + " lists over " + MOST_ROWS + " rows.");
+            rows.add(new Row(Map.copyOf(values)));
         }
         return rows;
+    }
+
+    private Fault tooLarge() {
+        return new Fault(
+                Fault.Kind.OTHER,
+                "A list from PgBouncer at " + address + " has over 50,000 rows or " + LARGEST_REPLY_MB + " MB.");
     }
 
     private Connection connection() throws SQLException {
@@ -106,18 +119,19 @@ final class Console implements AutoCloseable {
     }
 
     private Properties properties() {
-        Secret offered = passwords.get().orElse(null);
+        Secret offered = passwords.get();
         if (refusal != null && Objects.equals(offered, password)) {
             throw new TargetException(refusal);
         }
         password = offered;
-        var properties = new Properties();
-        properties.putAll(address.tls());
+        Properties properties = address.tlsProperties();
         properties.setProperty("user", address.user());
         if (offered != null) {
             properties.setProperty("password", offered.reveal());
         }
         properties.setProperty("preferQueryMode", "simple");
+        // In that mode the driver holds a whole reply before its rows can be counted.
+        properties.setProperty("maxResultBuffer", LARGEST_REPLY_MB + "M");
         // Keeps the driver from sending SET extra_float_digits, which the console refuses.
         properties.setProperty("replication", "database");
         for (String timeout : List.of("connectTimeout", "loginTimeout", "socketTimeout")) {
@@ -132,8 +146,14 @@ final class Console implements AutoCloseable {
                 .replaceFirst("(?s)\\.?(\\n.*)?$", "");
         String state = String.valueOf(failed.getSQLState());
         String here = "PgBouncer at " + address;
+        Optional<Fault> tlsFault = Tls.explain(failed, here)
+                .or(() -> tlsAdvice(message, here).map(advice -> new Fault(Fault.Kind.BAD_ADDRESS, advice)));
         if (failed.getCause() instanceof SocketTimeoutException || message.contains("timed out")) {
             return new Fault(Fault.Kind.NOT_ANSWERING, here + " did not answer within " + TIMEOUT_SECONDS + " s.");
+        } else if (message.contains("maxResultBuffer")) {
+            return tooLarge();
+        } else if (tlsFault.isPresent()) {
+            return tlsFault.get();
         } else if (message.contains("no password was provided")) {
             return new Fault(
                     Fault.Kind.BAD_LOGIN,
@@ -148,10 +168,30 @@ final class Console implements AutoCloseable {
                             + "; list the user in stats_users to read, or in admin_users to make changes.");
         } else if (state.equals("3D000") || message.contains("replication")) {
             return new Fault(Fault.Kind.BAD_ADDRESS, address + " is a PostgreSQL server, not a PgBouncer.");
+        } else if (state.equals("08001") && isHangUp(failed.getCause()) && address.requiresTls()) {
+            return Tls.brokeOff(here);
         } else if (state.equals("08001") || state.equals("08006") || state.equals("08003")) {
             return new Fault(Fault.Kind.UNREACHABLE, here + " cannot be reached.");
         }
         return new Fault(Fault.Kind.OTHER, here + " answered: " + message + ".");
+    }
+
+    private static boolean isHangUp(@Nullable Throwable cause) {
+        return cause instanceof EOFException || (cause != null && cause.getClass() == SocketException.class);
+    }
+
+    /** For what the driver or PgBouncer finds wrong outside the handshake. */
+    private static Optional<String> tlsAdvice(String message, String here) {
+        if (message.contains("could not be verified by hostnameverifier")) {
+            return Optional.of(Tls.wrongHost(here));
+        } else if (message.contains("Could not open SSL root certificate")) {
+            return Optional.of("To verify " + here + ", give its CA's file as the option certificate or sslrootcert.");
+        } else if (message.contains("does not support SSL")) {
+            return Optional.of(here + " does not offer TLS, so nothing was sent; set its client_tls_sslmode.");
+        } else if (message.contains("SSL required")) {
+            return Optional.of(here + " requires TLS; leave out sslmode=disable.");
+        }
+        return Optional.empty();
     }
 
     private void disconnect() {

@@ -3,58 +3,74 @@ package dev.poolscope.remote.pgbouncer;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Redaction;
 import dev.poolscope.model.Secret;
-import java.net.URI;
-import java.net.URISyntaxException;
+import dev.poolscope.remote.Address;
+import dev.poolscope.remote.Tls;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a console is, from {@code pgbouncer://user@host:port}.
  *
- * @param tls the driver's TLS properties, from the query
+ * @param sslMode as libpq spells it
+ * @param files the options of {@link Tls}
  */
 record ConsoleAddress(
-        String host, int port, String user, @Nullable Secret password, Map<String, String> tls) {
+        String host, int port, String user, @Nullable Secret password, String sslMode, Map<String, String> files) {
     private static final int DEFAULT_PORT = 6432;
-    private static final Set<String> TLS_KEYS = Set.of("sslmode", "sslrootcert", "sslcert", "sslkey");
+    private static final List<String> SSL_MODES =
+            List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
+    private static final Map<String, String> LIBPQ_NAMES =
+            Map.of("sslrootcert", Tls.CERTIFICATE, "sslcert", Tls.CLIENT_CERTIFICATE, "sslkey", Tls.CLIENT_KEY);
 
-    static ConsoleAddress parse(String address, @Nullable String defaultUser) {
-        URI uri;
-        try {
-            uri = new URI(address.strip());
-        } catch (URISyntaxException malformed) {
-            throw malformed(address);
+    static ConsoleAddress parse(String typed, Map<String, String> options) {
+        Address address = Address.parse(typed).orElseThrow(() -> malformed(typed));
+        var all = new HashMap<String, String>();
+        address.over(options).forEach((name, value) -> all.put(LIBPQ_NAMES.getOrDefault(name, name), value));
+        if (all.containsKey("password")) {
+            throw new BadInputException(
+                    "A PgBouncer password goes in POOLSCOPE_PASSWORD or after the user, not in a parameter.");
         }
-        if (!"pgbouncer".equalsIgnoreCase(uri.getScheme()) || uri.getHost() == null || uri.getPort() > 65_535) {
-            throw malformed(address);
-        }
-        String[] login = Objects.requireNonNullElse(uri.getUserInfo(), "").split(":", 2);
-        String user = login[0].isEmpty() ? defaultUser : login[0];
+        Address.allowOnly(all, "A PgBouncer address", "sslmode");
+        String user = all.get("user");
         if (user == null) {
-            throw malformed(address);
+            throw new BadInputException("PgBouncer's console needs a user, as in pgbouncer://admin@host:6432.");
         }
-        Secret password = login.length > 1 ? new Secret(login[1]) : null;
-        var tls = new HashMap<String, String>();
-        for (String parameter : Objects.requireNonNullElse(uri.getQuery(), "").split("&", -1)) {
-            String[] pair = parameter.split("=", 2);
-            if (pair.length == 2 && pair[0].equals("password")) {
-                password = new Secret(pair[1]);
-            } else if (pair.length == 2 && TLS_KEYS.contains(pair[0])) {
-                tls.put(pair[0], pair[1]);
-            } else if (!parameter.isEmpty()) {
-                throw new BadInputException(
-                        "A PgBouncer address takes only the parameters password, sslmode, sslrootcert, sslcert and"
-                                + " sslkey.");
-            }
+        // Left to itself, the driver would fall back on a link without TLS.
+        String sslMode = all.getOrDefault("sslmode", Tls.of(all).hasFiles() ? "verify-full" : "prefer");
+        all.keySet().retainAll(Tls.OPTIONS);
+        if (!SSL_MODES.contains(sslMode)) {
+            throw new BadInputException("The option sslmode is one of " + String.join(", ", SSL_MODES) + ".");
         }
-        return new ConsoleAddress(uri.getHost(), uri.getPort() < 0 ? DEFAULT_PORT : uri.getPort(), user, password, tls);
+        return new ConsoleAddress(
+                address.host(),
+                address.port() < 0 ? DEFAULT_PORT : address.port(),
+                user,
+                address.password(),
+                sslMode,
+                all);
     }
 
-    private static BadInputException malformed(String address) {
-        return new BadInputException("'" + Redaction.scrub(address)
+    boolean requiresTls() {
+        return SSL_MODES.indexOf(sslMode) >= SSL_MODES.indexOf("require");
+    }
+
+    /** Throws {@link BadInputException} for a file that is of no use, which the driver would take for a lost link. */
+    Properties tlsProperties() {
+        var properties = new Properties();
+        properties.setProperty("sslmode", sslMode);
+        if (!files.isEmpty()) {
+            var _ = Tls.of(files).sockets();
+            properties.putAll(files);
+            properties.setProperty("sslfactory", ConsoleSockets.class.getName());
+        }
+        return properties;
+    }
+
+    private static BadInputException malformed(String typed) {
+        return new BadInputException("'" + Redaction.address(typed)
                 + "' is not a PgBouncer address; write it like pgbouncer://user@host:6432.");
     }
 

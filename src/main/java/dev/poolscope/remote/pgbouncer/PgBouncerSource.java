@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The pools of one PgBouncer, 1.18 or newer, named {@code database/user}. */
@@ -31,13 +30,13 @@ public final class PgBouncerSource implements PoolSource {
     /**
      * Connects to nothing yet.
      *
-     * @param address {@code pgbouncer://user@host:port}; it may hold a password and the driver's TLS parameters
-     * @param user used where the address has none
-     * @param password asked at each login; empty leaves it to the driver and .pgpass
+     * @param address {@code pgbouncer://user@host:port}; it may hold a password and options
+     * @param password asked at each login; null leaves it to the driver and .pgpass
      */
-    public PgBouncerSource(String name, String address, @Nullable String user, Supplier<Optional<Secret>> password) {
+    public PgBouncerSource(
+            String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password) {
         this.name = name;
-        this.console = new Console(ConsoleAddress.parse(address, user), password);
+        this.console = new Console(ConsoleAddress.parse(address, options), password);
     }
 
     @Override
@@ -58,7 +57,7 @@ public final class PgBouncerSource implements PoolSource {
         BouncerState state = BouncerState.read(console);
         long nanos = System.nanoTime();
         var readings = new BouncerReadings(name, console.address(), state, before, (nanos - previousNanos) / 1e6);
-        before.keySet().retainAll(state.pools().stream().map(BouncerPool::name).collect(Collectors.toSet()));
+        before.keySet().retainAll(state.poolsByName().keySet());
         traffic = before;
         previousNanos = nanos;
         latest = state;
@@ -74,7 +73,7 @@ public final class PgBouncerSource implements PoolSource {
     @Override
     public <T extends PoolFeature> Capability<T> capability(String poolName, Class<T> feature) {
         BouncerState state = latest;
-        BouncerPool pool = state == null ? null : state.pool(poolName).orElse(null);
+        BouncerPool pool = state == null ? null : state.poolsByName().get(poolName);
         if (state == null || pool == null) {
             return new Capability.Missing<>("PgBouncer has not shown a pool named " + poolName + ".");
         }

@@ -4,6 +4,8 @@ import java.util.Map;
 
 /** One row of a SHOW command. Columns are read by name, since versions add and move them. */
 record Row(Map<String, String> columns) {
+    static final Row NONE = new Row(Map.of());
+
     /** Empty for NULL, and for a column that this version lacks. */
     String text(String column) {
         return columns.getOrDefault(column, "");

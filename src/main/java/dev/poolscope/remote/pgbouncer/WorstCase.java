@@ -2,11 +2,12 @@ package dev.poolscope.remote.pgbouncer;
 
 import dev.poolscope.model.Pooler;
 import dev.poolscope.model.Words;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -16,13 +17,17 @@ final class WorstCase {
     private final BouncerState state;
     private final ConsoleAddress console;
     private final int maxClients;
-    private final Set<String> users;
+
+    /** Users whose own sizes are the same are worked out once, since there may be as many as there are databases. */
+    private final Collection<List<String>> usersAlike;
 
     private WorstCase(BouncerState state, ConsoleAddress console) {
         this.state = state;
         this.console = console;
         this.maxClients = state.config().count("max_client_conn");
-        this.users = users(state);
+        this.usersAlike = users(state).stream()
+                .collect(Collectors.groupingBy(this::ownSizes, LinkedHashMap::new, Collectors.toList()))
+                .values();
     }
 
     static Pooler of(BouncerState state, ConsoleAddress console) {
@@ -48,8 +53,13 @@ final class WorstCase {
         return users.isEmpty() ? Set.of(BouncerPool.ANY_USER) : users;
     }
 
+    private List<String> ownSizes(String user) {
+        Row row = BouncerState.userRow(state.users(), user);
+        return List.of(row.text("pool_size"), row.text("reserve_pool_size"));
+    }
+
     private Pooler.Upstream upstream(List<Entry> entries) {
-        var demandOfUser = new HashMap<String, Long>();
+        var demandOfEach = new IdentityHashMap<List<String>, Long>();
         var shapes = new LinkedHashMap<String, Integer>();
         long underDatabaseCaps = 0;
         boolean bounded = true;
@@ -57,15 +67,16 @@ final class WorstCase {
             long demand = 0;
             boolean forced = !entry.forcedUser().isEmpty();
             var sizes = new LinkedHashMap<String, Integer>();
-            for (String user : forced ? Set.of(entry.forcedUser()) : users) {
-                var pool = new BouncerPool(entry, user, BouncerState.userRow(state.users(), user), new Row(Map.of()));
+            for (List<String> alike : forced ? List.of(List.of(entry.forcedUser())) : usersAlike) {
+                String user = alike.getFirst();
+                var pool = new BouncerPool(entry, user, BouncerState.userRow(state.users(), user), Row.NONE);
                 int size = pool.size() > 0 ? pool.size() : maxClients;
                 long most = (long) size + pool.reserve();
-                demand += most;
-                demandOfUser.merge(user, most, Long::sum);
+                demand += most * alike.size();
+                demandOfEach.merge(alike, most, Long::sum);
                 sizes.merge(
                         pool.reserve() > 0 ? "(" + size + " + " + pool.reserve() + " reserve)" : "" + size,
-                        1,
+                        alike.size(),
                         Integer::sum);
                 bounded &= entry.cap() > 0
                         || (pool.size() > 0
@@ -74,6 +85,8 @@ final class WorstCase {
             sizes.forEach((size, count) -> shapes.merge(Words.count(count, "user") + " × " + size, 1, Integer::sum));
             underDatabaseCaps += capped(demand, entry.cap());
         }
+        var demandOfUser = new HashMap<String, Long>();
+        demandOfEach.forEach((alike, most) -> alike.forEach(user -> demandOfUser.merge(user, most, Long::sum)));
         long uncapped =
                 demandOfUser.values().stream().mapToLong(Long::longValue).sum();
         long underUserCaps = demandOfUser.entrySet().stream()

@@ -2,13 +2,15 @@ package dev.poolscope.remote.prometheus;
 
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
-import java.util.ArrayList;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** Reads Spring Boot's JSON metrics endpoint, which takes a request for each meter and pool, into series. */
 final class Actuator {
@@ -24,26 +26,24 @@ final class Actuator {
 
     private final HttpEndpoint endpoint;
     private final String path;
-    private final long deadline;
-    private final List<Series> found = new ArrayList<>();
+    private final Consumer<Series> found;
 
-    private Actuator(HttpEndpoint endpoint, String path, long deadline) {
+    private Actuator(HttpEndpoint endpoint, String path, Consumer<Series> found) {
         this.endpoint = endpoint;
         this.path = path;
-        this.deadline = deadline;
+        this.found = found;
     }
 
     /** Reads the endpoint at {@code path}, whose index of meter names is {@code index}. */
-    static List<Series> read(HttpEndpoint endpoint, String path, JsonNode index, long deadline) {
+    static void read(HttpEndpoint endpoint, String path, JsonNode index, Consumer<Series> found) throws IOException {
         Set<String> names =
                 index.path("names").valueStream().map(name -> name.asString("")).collect(Collectors.toSet());
-        var actuator = new Actuator(endpoint, path, deadline);
+        var actuator = new Actuator(endpoint, path, found);
         actuator.readAll(POOL_METERS, "pool", names);
         actuator.readAll(DATA_SOURCE_METERS, "name", names);
-        return actuator.found;
     }
 
-    private void readAll(List<String> meters, String poolTag, Set<String> names) {
+    private void readAll(List<String> meters, String poolTag, Set<String> names) throws IOException {
         if (!names.contains(meters.getFirst())) {
             return;
         }
@@ -63,7 +63,7 @@ final class Actuator {
         }
     }
 
-    private void read(String meter, String poolTag, String pool, boolean withPercentiles) {
+    private void read(String meter, String poolTag, String pool, boolean withPercentiles) throws IOException {
         String tag = HttpEndpoint.parameter("tag", poolTag + ":" + pool);
         // Spring splits a single parameter at its commas, but leaves a repeated one whole.
         JsonNode answer = meter(meter, pool.contains(",") ? List.of(tag, tag) : List.of(tag));
@@ -73,14 +73,14 @@ final class Actuator {
         for (JsonNode measurement : answer.path("measurements")) {
             String suffix = timer ? SUFFIXES.get(measurement.path("statistic").asString("")) : "";
             if (suffix != null) {
-                found.add(new Series(name + suffix, Map.of(poolTag, pool), value(measurement)));
+                found.accept(new Series(name + suffix, Map.of(poolTag, pool), value(measurement)));
             }
         }
         for (String phi : withPercentiles ? List.of("0.5", "0.99") : List.<String>of()) {
             JsonNode percentile =
                     meter(meter + ".percentile", List.of(tag, HttpEndpoint.parameter("tag", "phi:" + phi)));
             for (JsonNode measurement : percentile.path("measurements")) {
-                found.add(new Series(name, Map.of(poolTag, pool, "quantile", phi), value(measurement)));
+                found.accept(new Series(name, Map.of(poolTag, pool, "quantile", phi), value(measurement)));
             }
         }
     }
@@ -90,10 +90,14 @@ final class Actuator {
     }
 
     /** A meter that is not there, for this pool or any more, has no measurements. */
-    private JsonNode meter(String name, List<String> tags) {
-        String meterPath = path + "/" + name;
-        HttpEndpoint.Reply reply = endpoint.get(meterPath, tags, ACCEPT, deadline);
-        return endpoint.json(reply.status() == 404 ? "{}" : endpoint.body(reply, meterPath));
+    private JsonNode meter(String name, List<String> tags) throws IOException {
+        return endpoint.get(path + "/" + name, tags, ACCEPT, reply -> {
+            if (reply.status() == 404) {
+                return MissingNode.getInstance();
+            }
+            reply.requireSuccess();
+            return reply.json(reply::tree);
+        });
     }
 
     private static List<String> tagValues(JsonNode meter, String tag) {

@@ -2,48 +2,65 @@ package dev.poolscope.remote.prometheus;
 
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
-import java.util.ArrayList;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Reads the pool series of a page in Prometheus's or OpenMetrics's text format, and skips all other lines. */
 final class Exposition {
     private static final int MOST_LABELS = 100;
+    private static final int LONGEST_LINE = 1 << 20;
     private static final Pattern START =
             Pattern.compile("\\s*+(\\z|#|[a-zA-Z_:][\\w:]*+( *\\{|[ \\t]++([-+.\\d]|NaN)))");
 
-    private final String page;
+    private final String line;
     private final int end;
     private final int lineNumber;
     private int at;
 
-    private Exposition(String page, int start, int end, int lineNumber) {
-        this.page = page;
-        this.at = start;
-        this.end = end;
+    private Exposition(String line, int lineNumber) {
+        this.line = line;
+        this.end = line.length();
         this.lineNumber = lineNumber;
     }
 
     /** Judged by how it starts: with nothing, a comment, or a name and its labels or value. */
-    static boolean isOne(String page) {
-        return START.matcher(page).lookingAt();
+    static boolean isOne(String start) {
+        return START.matcher(start).lookingAt();
     }
 
-    static List<Series> parse(String page) {
-        var found = new ArrayList<Series>();
+    /** {@code readLine} would gather a line of any length, and end one at a carriage return inside a label. */
+    static void parse(InputStream page, Consumer<Series> found) throws IOException {
+        var text = new InputStreamReader(page, StandardCharsets.UTF_8);
+        var block = new char[8_192];
+        var line = new StringBuilder();
         int lineNumber = 1;
-        for (int start = 0; start < page.length(); lineNumber++) {
-            int newline = page.indexOf('\n', start);
-            int end = newline < 0 ? page.length() : newline;
-            if (SeriesNames.mayStartAt(page, start)) {
-                new Exposition(page, start, end, lineNumber).series().ifPresent(found::add);
+        for (int length = text.read(block); length >= 0; length = text.read(block)) {
+            int start = 0;
+            for (int at = 0; at < length; at++) {
+                if (block[at] == '\n') {
+                    parse(line.append(block, start, at - start).toString(), lineNumber++, found);
+                    line.setLength(0);
+                    start = at + 1;
+                }
             }
-            start = end + 1;
+            if (line.append(block, start, length - start).length() > LONGEST_LINE) {
+                throw new Exposition("", lineNumber).malformed("is longer than 1 MB");
+            }
         }
-        return found;
+        parse(line.toString(), lineNumber, found);
+    }
+
+    private static void parse(String line, int lineNumber, Consumer<Series> found) {
+        if (SeriesNames.mayStart(line)) {
+            new Exposition(line, lineNumber).series().ifPresent(found);
+        }
     }
 
     private Optional<Series> series() {
@@ -79,11 +96,11 @@ final class Exposition {
     private String quoted() {
         var text = new StringBuilder();
         while (at < end) {
-            char next = page.charAt(at++);
+            char next = line.charAt(at++);
             if (next == '"') {
                 return text.toString();
             } else if (next == '\\' && at < end) {
-                char escaped = page.charAt(at++);
+                char escaped = line.charAt(at++);
                 text.append(escaped == 'n' ? '\n' : escaped);
             } else {
                 text.append(next);
@@ -95,15 +112,15 @@ final class Exposition {
     private String word() {
         skipBlanks();
         int start = at;
-        while (at < end && page.charAt(at) > ' ' && "{}=,\"".indexOf(page.charAt(at)) < 0) {
+        while (at < end && line.charAt(at) > ' ' && "{}=,\"".indexOf(line.charAt(at)) < 0) {
             at++;
         }
-        return page.substring(start, at);
+        return line.substring(start, at);
     }
 
     private boolean take(char expected) {
         skipBlanks();
-        boolean found = at < end && page.charAt(at) == expected;
+        boolean found = at < end && line.charAt(at) == expected;
         if (found) {
             at++;
         }
@@ -111,7 +128,7 @@ final class Exposition {
     }
 
     private void skipBlanks() {
-        while (at < end && page.charAt(at) <= ' ') {
+        while (at < end && line.charAt(at) <= ' ') {
             at++;
         }
     }

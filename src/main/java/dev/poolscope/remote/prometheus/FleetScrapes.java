@@ -23,9 +23,9 @@ final class FleetScrapes {
         this.groupBy = groupBy;
     }
 
-    Collection<Scrape> advanceTo(PromQuery.Moment moment) {
+    Collection<Scrape> advanceTo(Moment moment) {
         var next = new LinkedHashMap<PoolKey, Scrape>();
-        for (ScrapedPool pool : ScrapedPool.among(moment.series(), groupBy)) {
+        for (ScrapedPool pool : moment.series().pools(groupBy)) {
             long time = moment.scrapeTimes().getOrDefault(pool.key(), moment.time());
             Scrape before = newest.get(pool.key());
             if (before == null) {

@@ -12,28 +12,18 @@ import org.jspecify.annotations.Nullable;
 /** Basic login where there is a user, else the password as a bearer token. */
 final class HttpLogin {
     private final @Nullable String user;
-    private final Supplier<Optional<Secret>> passwords;
+    private final Supplier<@Nullable Secret> passwords;
     private @Nullable Secret password;
     private @Nullable TargetException refusal;
 
-    private HttpLogin(@Nullable String user, Supplier<Optional<Secret>> passwords) {
+    HttpLogin(@Nullable String user, Supplier<@Nullable Secret> passwords) {
         this.user = user;
         this.passwords = passwords;
     }
 
-    static HttpLogin of(@Nullable String userInfo, @Nullable String user, Supplier<Optional<Secret>> passwords) {
-        if (userInfo == null) {
-            return new HttpLogin(user, passwords);
-        }
-        String[] parts = userInfo.split(":", 2);
-        return new HttpLogin(
-                parts[0].isEmpty() ? null : parts[0],
-                parts.length == 1 ? passwords : () -> Optional.of(new Secret(parts[1])));
-    }
-
     synchronized Optional<String> header() {
         if (password == null || refusal != null) {
-            Secret offered = passwords.get().orElse(null);
+            Secret offered = passwords.get();
             // A directory behind the login locks the account after a few tries, so each password gets one.
             if (refusal != null && user != null && offered != null && offered.equals(password)) {
                 throw new TargetException(refusal.fault());

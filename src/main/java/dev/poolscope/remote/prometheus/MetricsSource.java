@@ -6,9 +6,11 @@ import dev.poolscope.model.Sample;
 import dev.poolscope.model.Secret;
 import dev.poolscope.model.SourceKind;
 import dev.poolscope.model.TargetException;
+import dev.poolscope.remote.Address;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.PoolFeature;
 import dev.poolscope.source.PoolSource;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,10 +34,12 @@ public final class MetricsSource implements PoolSource {
      * Connects to nothing yet.
      *
      * @param address of the page, of an Actuator, or of its metrics endpoint; it may hold {@code user:password@}
-     * @param user null to send the password, if there is one, as a bearer token
+     * @param password is sent as a bearer token where there is no user
      */
-    public MetricsSource(String name, String address, @Nullable String user, Supplier<Optional<Secret>> password) {
-        this(name, new HttpEndpoint(address, user, password, HttpEndpoint.TIME_LIMIT));
+    public MetricsSource(
+            String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password) {
+        Address.allowOnly(options, "A metrics source");
+        this(name, new HttpEndpoint(address, options, password, HttpEndpoint.TIME_LIMIT));
     }
 
     MetricsSource(String name, HttpEndpoint endpoint) {
@@ -58,8 +62,8 @@ public final class MetricsSource implements PoolSource {
         // If this poll fails, the next must not book the whole gap as one interval.
         Map<PoolKey, PoolFigures> before = previous;
         previous = Map.of();
-        List<ScrapedPool> pools =
-                ScrapedPool.among(read(endpoint.path(), endpoint.deadline()), PoolKey.APPLICATION_LABELS);
+        List<ScrapedPool> pools = endpoint.inTime(() -> read(endpoint.path(), new PoolCollector(new PoolKeys())))
+                .pools(PoolKey.APPLICATION_LABELS);
         // As a failure, this keeps the pools that it had in sight, as stale, while the application restarts.
         if (pools.isEmpty() && hasHadPools) {
             throw new TargetException(
@@ -85,29 +89,35 @@ public final class MetricsSource implements PoolSource {
     }
 
     /** Paths are built here and links are not followed, so the login goes to no other host. */
-    private List<Series> read(String path, long deadline) {
-        HttpEndpoint.Reply reply = endpoint.get(path, List.of(), ACCEPT, deadline);
-        String body = endpoint.body(reply, path);
-        if (!reply.isJson()) {
-            if (!Exposition.isOne(body)) {
+    private PoolCollector read(String path, PoolCollector found) throws IOException {
+        Optional<JsonNode> answer = endpoint.get(path, List.of(), ACCEPT, reply -> {
+            reply.requireSuccess();
+            if (reply.isJson()) {
+                return Optional.of(reply.json(reply::tree));
+            } else if (!Exposition.isOne(reply.start())) {
                 throw notMetrics("is not a metrics page; give an address such as /actuator/prometheus");
             }
-            return Exposition.parse(body);
-        }
-        JsonNode json = endpoint.json(body);
+            Exposition.parse(reply, found);
+            return Optional.empty();
+        });
+        return answer.isEmpty() ? found : readActuator(path, answer.get(), found);
+    }
+
+    private PoolCollector readActuator(String path, JsonNode json, PoolCollector found) throws IOException {
         String base = path.replaceFirst("/$", "");
         if (json.has("names")) {
-            return Actuator.read(endpoint, base, json, deadline);
+            Actuator.read(endpoint, base, json, found);
+            return found;
         } else if (!path.equals(endpoint.path())) {
             throw notMetrics("leads to no metrics");
         } else if (json.has("measurements") && base.contains("/")) {
-            return read(base.substring(0, base.lastIndexOf('/')), deadline);
+            return read(base.substring(0, base.lastIndexOf('/')), found);
         } else if (!json.has("_links")) {
             throw notMetrics("is neither a metrics page nor an Actuator");
         }
         for (String exposed : List.of("prometheus", "metrics")) {
             if (json.path("_links").has(exposed)) {
-                return read(base + "/" + exposed, deadline);
+                return read(base + "/" + exposed, found);
             }
         }
         throw notMetrics("exposes no metrics; add prometheus or metrics to management.endpoints.web.exposure.include");

@@ -1,7 +1,8 @@
 package dev.poolscope.remote.prometheus;
 
+import dev.poolscope.model.Durations;
 import dev.poolscope.model.Metric;
-import dev.poolscope.remote.prometheus.SeriesNames.Scheme;
+import dev.poolscope.model.Sample;
 import dev.poolscope.remote.prometheus.SeriesNames.Subject;
 import java.util.EnumMap;
 import java.util.List;
@@ -28,12 +29,15 @@ final class MissingMetrics {
     private final Map<Metric, String> reasons = new EnumMap<>(Metric.class);
     private final PoolFigures figures;
 
-    private MissingMetrics(PoolFigures figures) {
+    private final Sample sample;
+
+    private MissingMetrics(PoolFigures figures, Sample sample) {
         this.figures = figures;
+        this.sample = sample;
     }
 
-    static Map<Metric, String> of(PoolFigures figures) {
-        var missing = new MissingMetrics(figures);
+    static Map<Metric, String> of(PoolFigures figures, Sample sample) {
+        var missing = new MissingMetrics(figures, sample);
         if (figures.isStarted()) {
             missing.values();
             missing.timer(
@@ -64,16 +68,34 @@ final class MissingMetrics {
     }
 
     private void timer(TimerTotals timer, Metric count, Metric mean, Metric p50, Metric p99, Metric max) {
-        String noPercentiles = figures.scheme() == Scheme.MICROMETER
-                ? "The application exports no buckets or quantiles; set"
-                        + " management.metrics.distribution.percentiles-histogram.hikaricp=true and read"
-                        + " /actuator/prometheus."
-                : "The application exports no buckets or quantiles.";
         unless(!Double.isNaN(timer.count()), count, NOT_EXPORTED);
         unless(!Double.isNaN(timer.count()), mean, NOT_EXPORTED);
-        unless(timer.hasPercentile(0.5), p50, noPercentiles);
-        unless(timer.hasPercentile(0.99), p99, noPercentiles);
+        Map.of(p50, 0.5, p99, 0.99).forEach((metric, quantile) -> {
+            if (timer.hasBuckets() && sample.has(mean) && !sample.has(metric)) {
+                reasons.put(
+                        metric,
+                        "It lies above the application's highest bucket, which ends at "
+                                + Durations.describe(timer.lastBound()) + ".");
+            } else if (!timer.hasPercentile(quantile)) {
+                reasons.put(metric, whyNoPercentiles(timer));
+            }
+        });
         unless(!Double.isNaN(timer.max()), max, NOT_EXPORTED);
+    }
+
+    private String whyNoPercentiles(TimerTotals timer) {
+        if (Double.isFinite(timer.firstBound())) {
+            return "The application's lowest bucket ends at " + Durations.describe(timer.firstBound())
+                    + ", which is too wide for a percentile; give its histogram finer buckets.";
+        }
+        return switch (figures.scheme()) {
+            case MICROMETER ->
+                "The application exports no buckets or quantiles; set"
+                        + " management.metrics.distribution.percentiles-histogram.hikaricp=true and read"
+                        + " /actuator/prometheus.";
+            case OPEN_TELEMETRY -> "The application has exported no buckets so far.";
+            default -> "The application exports no buckets or quantiles.";
+        };
     }
 
     private void unless(boolean known, Metric metric, String reason) {

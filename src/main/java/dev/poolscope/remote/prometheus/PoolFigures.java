@@ -23,6 +23,12 @@ final class PoolFigures {
     }
 
     void add(Meaning meaning, Series series) {
+        if (scheme == Scheme.OPEN_TELEMETRY && isFromHikari(meaning, series)) {
+            // OpenTelemetry exports a counter or a timer only once it has counted something.
+            values.putIfAbsent(Subject.TIMEOUTS, 0.0);
+            acquire.startAtZero();
+            usage.startAtZero();
+        }
         switch (meaning.subject()) {
             case ACQUIRE -> acquire.add(meaning, series);
             case USAGE -> usage.add(meaning, series);
@@ -36,6 +42,12 @@ final class PoolFigures {
             }
             default -> values.put(meaning.subject(), series.value());
         }
+    }
+
+    /** Its instrumentation of most other pools has gauges only, and their counts are unknown rather than zero. */
+    private static boolean isFromHikari(Meaning meaning, Series series) {
+        return meaning.subject() == Subject.ACQUIRE
+                || series.labels().getOrDefault("otel_scope_name", "").contains("hikaricp");
     }
 
     Scheme scheme() {
@@ -92,9 +104,7 @@ final class PoolFigures {
     /** After a counter has gone back, as at a restart, nobody knows what the interval held. */
     Sample since(PoolFigures before, long time, double intervalMs) {
         Sample.Builder sample = gauges(time);
-        // OpenTelemetry exports a counter only once it has counted something.
-        boolean firstTimeouts = scheme == Scheme.OPEN_TELEMETRY && !before.exports(Subject.TIMEOUTS);
-        double timeouts = value(Subject.TIMEOUTS) - (firstTimeouts ? 0 : before.value(Subject.TIMEOUTS));
+        double timeouts = value(Subject.TIMEOUTS) - before.value(Subject.TIMEOUTS);
         double attempts = acquire.count() - before.acquire.count();
         double returns = usage.count() - before.usage.count();
         if (scheme != before.scheme || timeouts < 0 || attempts < 0 || returns < 0) {

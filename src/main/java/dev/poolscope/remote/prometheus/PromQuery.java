@@ -1,22 +1,13 @@
 package dev.poolscope.remote.prometheus;
 
 import dev.poolscope.model.BadInputException;
-import dev.poolscope.model.Fault;
-import dev.poolscope.model.Redaction;
-import dev.poolscope.model.TargetException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** Asks a Prometheus server for every pool series, together with the time at which each pool was scraped. */
 final class PromQuery {
@@ -26,13 +17,10 @@ final class PromQuery {
     private static final Pattern MATCHERS = Pattern.compile(MATCHER + "(?:," + MATCHER + ")*+");
     private static final int LONGEST_SELECTOR = 500;
 
-    /** What the server knew at one moment. Times are epoch milliseconds by the server's clock. */
-    record Moment(long time, List<Series> series, Map<PoolKey, Long> scrapeTimes) {}
-
     private final HttpEndpoint endpoint;
     private final String expression;
 
-    PromQuery(HttpEndpoint endpoint, @Nullable String selector) {
+    PromQuery(HttpEndpoint endpoint, String selector) {
         this.endpoint = endpoint;
         String matchers = matchers(selector);
         var query = new StringJoiner(" or ");
@@ -45,8 +33,8 @@ final class PromQuery {
     }
 
     /** Only label matchers pass, so that a selector cannot become a query of its own. */
-    private static String matchers(@Nullable String selector) {
-        if (selector == null || selector.isBlank()) {
+    private static String matchers(String selector) {
+        if (selector.isBlank()) {
             return "";
         }
         String matchers = selector.strip().replaceFirst("^\\{(.*)}$", "$1");
@@ -76,39 +64,11 @@ final class PromQuery {
         String path = endpoint.path().replaceFirst("(/api/v1)?/?$", "") + "/api/v1/" + operation;
         var parameters = new ArrayList<>(times);
         parameters.add(HttpEndpoint.parameter("query", expression));
-        HttpEndpoint.Reply reply = endpoint.get(path, parameters, "application/json", endpoint.deadline());
-        JsonNode answer = endpoint.json(reply.isJson() ? reply.body() : endpoint.body(reply, path));
-        if (answer.has("errorType")) {
-            String error = answer.path("error").asString("");
-            throw new TargetException(
-                    Fault.Kind.OTHER,
-                    "Prometheus refused the query: "
-                            + Redaction.scrub(error.substring(0, Math.min(300, error.length()))));
-        } else if (!answer.path("status").asString("").equals("success")) {
-            throw new TargetException(Fault.Kind.BAD_ADDRESS, endpoint + " has no Prometheus query API.");
-        }
-        var moments = new TreeMap<Long, Moment>();
-        answer.path("data").path("result").forEach(result -> add(result, moments));
-        return moments.values();
-    }
-
-    private static void add(JsonNode result, NavigableMap<Long, Moment> moments) {
-        var labels = new HashMap<String, String>();
-        result.path("metric")
-                .properties()
-                .forEach(label -> labels.put(label.getKey(), label.getValue().asString("")));
-        SeriesNames.Meaning timed = SeriesNames.meaningOf(labels.getOrDefault(SCRAPE_TIME_LABEL, ""));
-        Iterable<JsonNode> points = result.has("value") ? List.of(result.path("value")) : result.path("values");
-        for (JsonNode point : points) {
-            Moment moment = moments.computeIfAbsent(
-                    Math.round(point.path(0).asDouble(0) * 1_000),
-                    time -> new Moment(time, new ArrayList<>(), new HashMap<>()));
-            double value = Series.number(point.path(1).asString(""));
-            if (timed == null) {
-                moment.series().add(new Series(labels.getOrDefault("__name__", ""), labels, value));
-            } else {
-                moment.scrapeTimes().put(PoolKey.of(timed.scheme(), labels), Math.round(value * 1_000));
+        return endpoint.inTime(() -> endpoint.get(path, parameters, "application/json", reply -> {
+            if (!reply.isJson()) {
+                reply.requireSuccess();
             }
-        }
+            return reply.json(parser -> new PromAnswer(reply, parser).moments(endpoint.toString()));
+        }));
     }
 }

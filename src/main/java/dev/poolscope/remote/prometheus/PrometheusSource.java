@@ -9,6 +9,7 @@ import dev.poolscope.model.Sample;
 import dev.poolscope.model.Secret;
 import dev.poolscope.model.SourceKind;
 import dev.poolscope.model.TargetException;
+import dev.poolscope.remote.Address;
 import dev.poolscope.remote.prometheus.FleetScrapes.Scrape;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.PoolFeature;
@@ -18,7 +19,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,31 +42,28 @@ public final class PrometheusSource implements PoolSource {
     private final PromQuery query;
     private final List<String> groupBy;
     private final FleetScrapes live;
-    private PromQuery.@Nullable Moment latest;
+    private @Nullable Moment latest;
     private long restsUntil;
 
     /**
      * Connects to nothing yet.
      *
      * @param address {@code prometheus+http(s)://host:port}, with any path prefix; it may hold {@code user:password@}
-     * @param user null to send the password, if there is one, as a bearer token
-     * @param selector label matchers that narrow the fleet; null for all of it
-     * @param groupBy comma-separated labels whose values name an application; null for the usual ones
+     * @param options {@code selector}, label matchers that narrow the fleet, and {@code groupBy}, the comma-separated
+     *     labels whose values name an application
+     * @param password is sent as a bearer token where there is no user
      */
     public PrometheusSource(
-            String name,
-            String address,
-            @Nullable String user,
-            Supplier<Optional<Secret>> password,
-            @Nullable String selector,
-            @Nullable String groupBy) {
+            String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password) {
+        Address.allowOnly(options, "A Prometheus source", "selector", "groupBy");
+        String groupBy = options.getOrDefault("groupBy", "");
         this.name = name;
         String http = address.regionMatches(true, 0, PREFIX, 0, PREFIX.length())
                 ? address.substring(PREFIX.length())
                 : address;
-        this.endpoint = new HttpEndpoint(http, user, password, HttpEndpoint.TIME_LIMIT);
-        this.query = new PromQuery(endpoint, selector);
-        this.groupBy = groupBy == null || groupBy.isBlank()
+        this.endpoint = new HttpEndpoint(http, options, password, HttpEndpoint.TIME_LIMIT);
+        this.query = new PromQuery(endpoint, options.getOrDefault("selector", ""));
+        this.groupBy = groupBy.isBlank()
                 ? PoolKey.APPLICATION_LABELS
                 : List.of(groupBy.strip().split("\\s*,\\s*"));
         this.live = new FleetScrapes(this.groupBy);
@@ -84,7 +81,7 @@ public final class PrometheusSource implements PoolSource {
 
     @Override
     public List<PoolReading> poll() {
-        PromQuery.Moment moment = latest != null && System.nanoTime() - restsUntil < 0 ? latest : ask();
+        Moment moment = latest != null && System.nanoTime() - restsUntil < 0 ? latest : ask();
         long time = System.currentTimeMillis();
         return live.advanceTo(moment).stream()
                 .map(scrape ->
@@ -92,11 +89,11 @@ public final class PrometheusSource implements PoolSource {
                 .toList();
     }
 
-    private PromQuery.Moment ask() {
+    private Moment ask() {
         long start = System.nanoTime();
         latest = null;
         try {
-            PromQuery.Moment moment = query.now()
+            Moment moment = query.now()
                     .orElseThrow(() -> new TargetException(
                             Fault.Kind.OTHER,
                             endpoint
@@ -147,8 +144,7 @@ public final class PrometheusSource implements PoolSource {
         var samples = new LinkedHashMap<PoolId, List<Sample>>();
         long expected = 0;
         for (long from = end - span.toMillis(); from <= end; from += step * STEPS_PER_REQUEST) {
-            for (PromQuery.Moment moment :
-                    query.range(from, Math.min(end, from + step * (STEPS_PER_REQUEST - 1)), step)) {
+            for (Moment moment : query.range(from, Math.min(end, from + step * (STEPS_PER_REQUEST - 1)), step)) {
                 if (moment.time() > expected + step / 2) {
                     past.forget();
                 }

@@ -113,9 +113,9 @@ final class SeriesNames {
         return MEANINGS.get(name);
     }
 
-    static boolean mayStartAt(String page, int offset) {
+    static boolean mayStart(String line) {
         for (String prefix : PREFIXES) {
-            if (page.startsWith(prefix, offset)) {
+            if (line.startsWith(prefix)) {
                 return true;
             }
         }
@@ -140,18 +140,13 @@ final class SeriesNames {
                 Scheme.OPEN_TELEMETRY,
                 prefix,
                 Map.of(
-                        byState,
-                        Subject.BY_STATE,
-                        "_pending_requests",
-                        Subject.WAITING,
-                        "_max",
-                        Subject.MAXIMUM,
-                        "_idle_min",
-                        Subject.MINIMUM,
-                        "_timeouts",
-                        Subject.TIMEOUTS,
-                        "_timeouts_total",
-                        Subject.TIMEOUTS));
+                        "_pending_requests", Subject.WAITING,
+                        "_max", Subject.MAXIMUM,
+                        "_limit", Subject.MAXIMUM,
+                        "_idle_min", Subject.MINIMUM,
+                        "_timeouts", Subject.TIMEOUTS,
+                        "_timeouts_total", Subject.TIMEOUTS));
+        values(Scheme.OPEN_TELEMETRY, prefix, Map.of(byState, Subject.BY_STATE));
         Map.of("_wait_time", Subject.ACQUIRE, "_use_time", Subject.USAGE).forEach((name, subject) -> {
             timer(Scheme.OPEN_TELEMETRY, subject, prefix + name, millisWithoutSuffix);
             timerInAnyUnit(Scheme.OPEN_TELEMETRY, subject, prefix + name);

@@ -1,18 +1,31 @@
 package dev.poolscope.remote.prometheus;
 
+import dev.poolscope.model.Fault;
+import dev.poolscope.model.TargetException;
 import dev.poolscope.remote.prometheus.SeriesNames.Meaning;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One timer as it was scraped: totals since the application started, in milliseconds. */
 final class TimerTotals {
-    private final NavigableMap<Double, Double> buckets = new TreeMap<>();
-    private final Map<Double, Double> quantiles = new HashMap<>();
+    private static final int MOST_BUCKETS = 1_000;
+
+    /** Nearly every time would fall into a wider first bucket, and a percentile would be a guess within it. */
+    private static final double WIDEST_FIRST_BUCKET = 100;
+
+    private static final double[] NONE = {};
+
+    /** Ascending, and in arrays because a large page is nearly all buckets. */
+    private double[] bounds = NONE;
+
+    private double[] filled = NONE;
+    private int buckets;
     private double count = Double.NaN;
     private double sum = Double.NaN;
     private double max = Double.NaN;
+    private @Nullable Double p50;
+    private @Nullable Double p99;
 
     void add(Meaning meaning, Series series) {
         double millis = series.value() * meaning.millis();
@@ -20,13 +33,45 @@ final class TimerTotals {
             case COUNT -> count = series.value();
             case SUM -> sum = millis;
             case MAX -> max = millis;
-            case VALUE -> quantiles.put(label(series, "quantile"), millis);
-            case BUCKET -> buckets.put(label(series, "le") * meaning.millis(), series.value());
+            case VALUE -> {
+                double quantile = label(series, "quantile");
+                if (quantile == 0.5) {
+                    p50 = millis;
+                } else if (quantile == 0.99) {
+                    p99 = millis;
+                }
+            }
+            case BUCKET -> addBucket(label(series, "le") * meaning.millis(), series.value());
         }
     }
 
     private static double label(Series series, String name) {
         return Series.number(series.labels().getOrDefault(name, ""));
+    }
+
+    private void addBucket(double bound, double value) {
+        int at = -1 - Arrays.binarySearch(bounds, 0, buckets, bound);
+        if (at < 0 || Double.isNaN(bound)) {
+            return;
+        } else if (buckets == MOST_BUCKETS) {
+            throw new TargetException(Fault.Kind.OTHER, "A timer of the source has more than 1,000 buckets.");
+        } else if (buckets == bounds.length) {
+            bounds = Arrays.copyOf(bounds, buckets + buckets / 2 + 4);
+            filled = Arrays.copyOf(filled, bounds.length);
+        }
+        System.arraycopy(bounds, at, bounds, at + 1, buckets - at);
+        System.arraycopy(filled, at, filled, at + 1, buckets - at);
+        bounds[at] = bound;
+        filled[at] = value;
+        buckets++;
+    }
+
+    /** For a timer that is exported only once it has counted something. */
+    void startAtZero() {
+        if (Double.isNaN(count)) {
+            count = 0;
+            sum = 0;
+        }
     }
 
     double count() {
@@ -38,12 +83,27 @@ final class TimerTotals {
         return max;
     }
 
-    boolean hasBuckets() {
-        return buckets.size() > 1;
+    /** Where the lowest bucket that can hold a time ends; infinite if there is none. */
+    double firstBound() {
+        return Arrays.stream(bounds, 0, buckets)
+                .filter(bound -> bound > 0)
+                .findFirst()
+                .orElse(Double.POSITIVE_INFINITY);
     }
 
+    /** Where the highest bucket with an end ends. Only for a timer that {@link #hasBuckets}. */
+    double lastBound() {
+        return bounds[buckets - 2];
+    }
+
+    /** Whether it has buckets that say something. */
+    boolean hasBuckets() {
+        return firstBound() <= WIDEST_FIRST_BUCKET && bounds[buckets - 1] == Double.POSITIVE_INFINITY;
+    }
+
+    /** The quantile is 0.5 or 0.99. */
     boolean hasPercentile(double quantile) {
-        return hasBuckets() || quantiles.containsKey(quantile);
+        return hasBuckets() || own(quantile) != null;
     }
 
     double meanSince(TimerTotals before) {
@@ -53,26 +113,31 @@ final class TimerTotals {
 
     /** From the buckets that filled since then, else the application's own quantile. */
     double percentileSince(TimerTotals before, double quantile) {
-        if (!hasBuckets() || !buckets.keySet().equals(before.buckets.keySet())) {
-            return quantiles.getOrDefault(quantile, Double.NaN);
-        }
-        double rank = quantile * filledSince(before, Double.POSITIVE_INFINITY);
-        double lowerBound = 0;
-        double below = 0;
-        for (double bound : buckets.headMap(Double.POSITIVE_INFINITY).keySet()) {
-            double filled = filledSince(before, bound);
-            if (filled >= rank && filled > below) {
-                double estimate = lowerBound + (bound - lowerBound) * (rank - below) / (filled - below);
-                // A bucket is often far wider than its values, and no percentile can lie above these two.
-                double highestPossible =
-                        Math.min(max >= lowerBound ? max : bound, meanBound(before, quantile, lowerBound));
-                return Math.min(estimate, highestPossible);
+        if (hasBuckets()
+                && (before.count == 0 || Arrays.equals(bounds, 0, buckets, before.bounds, 0, before.buckets))) {
+            double rank = quantile * filledSince(before, buckets - 1);
+            double lowerBound = 0;
+            double below = 0;
+            for (int bucket = 0; bucket < buckets - 1; bucket++) {
+                double bound = bounds[bucket];
+                double upTo = filledSince(before, bucket);
+                if (upTo >= rank && upTo > below) {
+                    double estimate = lowerBound + (bound - lowerBound) * (rank - below) / (upTo - below);
+                    // A bucket is often far wider than its values, and no percentile can lie above these two.
+                    double highestPossible =
+                            Math.min(max >= lowerBound ? max : bound, meanBound(before, quantile, lowerBound));
+                    return Math.min(estimate, highestPossible);
+                }
+                lowerBound = bound;
+                below = upTo;
             }
-            lowerBound = bound;
-            below = filled;
         }
         // Beyond the last bound the buckets say nothing.
-        return quantiles.getOrDefault(quantile, Double.NaN);
+        return Objects.requireNonNullElse(own(quantile), Double.NaN);
+    }
+
+    private @Nullable Double own(double quantile) {
+        return quantile == 0.5 ? p50 : p99;
     }
 
     /** Markov's inequality: at most half of the values can exceed twice their mean. */
@@ -81,7 +146,7 @@ final class TimerTotals {
         return bound >= lowerBound ? bound : Double.POSITIVE_INFINITY;
     }
 
-    private double filledSince(TimerTotals before, double bound) {
-        return buckets.getOrDefault(bound, Double.NaN) - before.buckets.getOrDefault(bound, Double.NaN);
+    private double filledSince(TimerTotals before, int bucket) {
+        return filled[bucket] - (before.count == 0 ? 0 : before.filled[bucket]);
     }
 }

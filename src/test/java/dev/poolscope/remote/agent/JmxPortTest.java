@@ -11,6 +11,7 @@ import dev.poolscope.model.Secret;
 import dev.poolscope.model.Setting;
 import dev.poolscope.model.SourceKind;
 import dev.poolscope.model.TargetException;
+import dev.poolscope.remote.PrivateCa;
 import dev.poolscope.remote.jmx.HikariFacts;
 import dev.poolscope.sandbox.Programs;
 import dev.poolscope.source.ConnectionListing;
@@ -22,8 +23,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.KeyStore;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -78,17 +77,16 @@ class JmxPortTest {
 
     @Test
     void anAgentGivenAtStartServesOtherHostsBehindLoginAndTls() throws Exception {
-        Path keys = folder.resolve("keys.p12");
-        Path certificate = certificateIn(keys);
+        PrivateCa ca = PrivateCa.in(folder);
         Path agent = Files.write(folder.resolve(AgentJar.FILE_NAME), AgentJar.bytes());
-        String tls = "?certificate=" + certificate;
+        String tls = ca.trusted();
         try (TestShop shop = start(
                 "-javaagent:" + agent,
                 JMX + "password.file=" + privateFile("passwords", "dba right\nviewer right\n"),
                 JMX + "access.file=" + privateFile("access", "dba readwrite\nviewer readonly\n"),
                 JMX + "registry.ssl=true",
-                "-Djavax.net.ssl.keyStore=" + keys,
-                "-Djavax.net.ssl.keyStorePassword=throw-away")) {
+                "-Djavax.net.ssl.keyStore=" + ca.serverStoreFile(),
+                "-Djavax.net.ssl.keyStorePassword=" + PrivateCa.STORE_PASSWORD)) {
             try (var app = new Attached(source("dba@", tls, "right"), "shop")) {
                 shop.ask("borrow 3");
                 assertThat(app.source.kind()).isEqualTo(SourceKind.AGENT);
@@ -104,12 +102,6 @@ class JmxPortTest {
             assertThat(faultOf(source("", tls, null)).message()).contains("needs a JMX login");
             assertThat(faultOf(source("dba@", "?tls=true", "right")).message()).contains("certificate");
             assertThat(faultOf(source("dba@", "", "right")).message()).contains("tls=true");
-            assertThat(faultOf(source("dba@", "?certificate=" + keys, "right")).message())
-                    .contains("not a PEM");
-            String otherName = "jmx://dba@localhost:" + port + tls;
-            assertThat(faultOf(JvmSources.create("app", otherName, Map.of(), () -> new Secret("right")))
-                            .message())
-                    .contains("TLS", "localhost");
         }
     }
 
@@ -135,16 +127,5 @@ class JmxPortTest {
     private Path privateFile(String name, String content) throws IOException {
         Path file = Files.writeString(folder.resolve(name), content);
         return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
-    }
-
-    private Path certificateIn(Path keys) throws Exception {
-        var command = new ArrayList<>(
-                List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", keys.toString()));
-        command.addAll(List.of(
-                "-genkeypair -keyalg EC -storepass throw-away -dname CN=shop -ext san=ip:127.0.0.1".split(" ")));
-        assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
-        KeyStore store = KeyStore.getInstance(keys.toFile(), "throw-away".toCharArray());
-        return Files.write(
-                folder.resolve("shop.der"), store.getCertificate("mykey").getEncoded());
     }
 }

@@ -8,6 +8,7 @@ import dev.poolscope.model.Fault;
 import dev.poolscope.model.Secret;
 import dev.poolscope.model.TargetException;
 import dev.poolscope.model.Threads;
+import dev.poolscope.remote.Deadline;
 import dev.poolscope.sandbox.Programs;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -34,7 +34,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +61,7 @@ class PgBouncerSourceTest {
 
     private PgBouncerSource source(@Nullable Secret password) {
         String address = "pgbouncer://" + upstream.user() + "@127.0.0.1:" + bouncer.port();
-        return keep(new PgBouncerSource("bouncer", address, null, () -> Optional.ofNullable(password)));
+        return keep(new PgBouncerSource("bouncer", address, Map.of(), () -> password));
     }
 
     private Connection client() throws SQLException {
@@ -268,12 +267,10 @@ class PgBouncerSourceTest {
 
         String postgres = "pgbouncer://" + upstream.user() + "@127.0.0.1:"
                 + TestPostgres.shared().port();
-        assertThatThrownBy(
-                        keep(new PgBouncerSource("pg", postgres, null, () -> Optional.ofNullable(upstream.password())))
-                                ::poll)
+        assertThatThrownBy(keep(new PgBouncerSource("pg", postgres, Map.of(), upstream::password))::poll)
                 .isInstanceOf(TargetException.class)
                 .hasMessageContaining("not a PgBouncer");
-        assertThatThrownBy(() -> new PgBouncerSource("x", "pgbouncer://127.0.0.1:1", null, Optional::empty))
+        assertThatThrownBy(() -> new PgBouncerSource("x", "pgbouncer://127.0.0.1:1", Map.of(), () -> null))
                 .isInstanceOf(BadInputException.class);
     }
 }

@@ -8,7 +8,7 @@ import dev.poolscope.model.PoolReading;
 import dev.poolscope.testing.TestHttpServer;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -39,7 +39,7 @@ class ActuatorTest {
     void readsEachPoolFromAnyOfItsAddresses() {
         try (var server = new TestHttpServer(this::answer)) {
             for (String path : List.of("/actuator", "/actuator/metrics", "/actuator/metrics/hikaricp.connections")) {
-                var source = new MetricsSource("app", server.url(path), null, Optional::empty);
+                var source = new MetricsSource("app", server.url(path), Map.of(), () -> null);
                 source.poll();
                 borrows.addAndGet(5);
                 List<PoolReading> pools = source.poll();

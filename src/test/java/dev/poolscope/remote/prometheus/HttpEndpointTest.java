@@ -7,9 +7,9 @@ import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Secret;
 import dev.poolscope.model.TargetException;
 import dev.poolscope.testing.TestHttpServer;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +19,7 @@ class HttpEndpointTest {
     private static final String PAGE = "hikaricp_connections_active{pool=\"p\"} 1\n";
 
     private static MetricsSource source(String url, @Nullable String password) {
-        return new MetricsSource(
-                "app", url, null, () -> Optional.ofNullable(password).map(Secret::new));
+        return new MetricsSource("app", url, Map.of(), () -> password == null ? null : new Secret(password));
     }
 
     @Test
@@ -57,7 +56,8 @@ class HttpEndpointTest {
         try (var server = new TestHttpServer(exchange -> {
             exchange.sendResponseHeaders(200, 0);
             for (int megabyte = 0; megabyte < 100; megabyte++) {
-                exchange.getResponseBody().write(new byte[1 << 20]);
+                exchange.getResponseBody()
+                        .write(("#".repeat(1_023) + "\n").repeat(1_024).getBytes(StandardCharsets.UTF_8));
             }
         })) {
             assertThatThrownBy(source(server.url("/"), null)::poll).hasMessageContaining("over 32 MB");
@@ -65,11 +65,23 @@ class HttpEndpointTest {
     }
 
     @Test
+    void aPageThatIsCutShortIsNotTakenForAWholeOne() {
+        try (var server = new TestHttpServer(exchange -> {
+            exchange.sendResponseHeaders(200, PAGE.length() + 1);
+            exchange.getResponseBody().write(PAGE.getBytes(StandardCharsets.UTF_8));
+            exchange.getResponseBody().flush();
+            exchange.close();
+        })) {
+            assertThatThrownBy(source(server.url("/"), null)::poll).hasMessageContaining("broke off");
+        }
+    }
+
+    @Test
     void givesUpOnAReplyThatNeverEnds() {
         try (var server = new TestHttpServer(exchange -> exchange.sendResponseHeaders(200, 100))) {
-            var endpoint = new HttpEndpoint(server.url("/"), null, Optional::empty, Duration.ofMillis(200));
+            var endpoint = new HttpEndpoint(server.url("/"), Map.of(), () -> null, Duration.ofMillis(200));
             assertThatThrownBy(new MetricsSource("app", endpoint)::poll)
-                    .hasMessageContaining("did not answer within 200ms");
+                    .hasMessageContainingAll("No answer came", "in 200ms");
         }
     }
 

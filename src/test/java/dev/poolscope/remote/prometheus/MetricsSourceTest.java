@@ -19,8 +19,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
@@ -38,7 +38,7 @@ class MetricsSourceTest {
     }
 
     private static MetricsSource source(String url) {
-        return new MetricsSource("app", url, null, Optional::empty);
+        return new MetricsSource("app", url, Map.of(), () -> null);
     }
 
     private List<PoolReading> poll(String text) {
@@ -115,47 +115,14 @@ class MetricsSourceTest {
     }
 
     @Test
-    void readsHikarisOwnNames() {
-        String names = """
-            hikaricp_active_connections{pool="p",} 3.0
-            hikaricp_idle_connections{pool="p",} 1.0
-            hikaricp_pending_threads{pool="p",} 2.0
-            hikaricp_connections{pool="p",} 5.0
-            hikaricp_max_connections{pool="p",} 8.0
-            hikaricp_connection_timeout_total{pool="p",} 0.0
-            hikaricp_connection_acquired_nanos{pool="p",quantile="0.99",} 4.0E6
-            hikaricp_connection_acquired_nanos_count{pool="p",} %d
-            hikaricp_connection_acquired_nanos_sum{pool="p",} %d
-            """;
-        poll(names.formatted(10, 5_000_000));
-        Sample sample = poll(names.formatted(14, 13_000_000)).getFirst().sample();
+    void aPoolThatOpenTelemetryOnlyGaugesHasNoCounts() {
+        String gauge =
+                "db_client_connections_usage{otel_scope_name=\"io.opentelemetry.c3p0\",pool_name=\"p\",state=\"used\"} 3";
+        poll(gauge);
 
-        assertThat(sample.toString())
-                .contains("active=3.0 idle=1.0 waiting=2.0 total=5.0 max_size=8.0 borrows=4.0 timeouts=0.0")
-                .contains("acquire_mean_ms=2.0 acquire_p99_ms=4.0");
-    }
-
-    @Test
-    void readsBothGenerationsOfOpenTelemetryNames() {
-        String names = """
-            db_client_connections_usage{otel_scope_name="h",pool_name="old",state="used"} 3
-            db_client_connections_usage{otel_scope_name="h",pool_name="old",state="idle"} 4
-            db_client_connections_wait_time_milliseconds_count{pool_name="old"} %1$d
-            db_client_connections_wait_time_milliseconds_sum{pool_name="old"} %2$d
-            db_client_connection_count{db_client_connection_pool_name="new",db_client_connection_state="used"} 3
-            db_client_connection_count{db_client_connection_pool_name="new",db_client_connection_state="idle"} 4
-            db_client_connection_wait_time_seconds_count{db_client_connection_pool_name="new"} %1$d
-            db_client_connection_wait_time_seconds_sum{db_client_connection_pool_name="new"} %2$de-3
-            """;
-        poll(names.formatted(0, 0));
-        List<PoolReading> pools =
-                poll(names.formatted(4, 1000) + "db_client_connections_timeouts_total{pool_name=\"old\"} 1");
-
-        assertThat(pools).extracting(pool -> pool.id().name()).containsExactly("new", "old");
-        assertThat(pools)
-                .allSatisfy(pool -> assertThat(pool.sample().toString())
-                        .contains("active=3.0 idle=4.0 total=7.0", "acquire_mean_ms=250.0"));
-        assertThat(pools.getLast().sample().toString()).contains("borrows=3.0 timeouts=1.0");
+        assertThat(poll(gauge).getFirst().sample().toString())
+                .contains("active=3.0")
+                .doesNotContain("timeouts", "borrows");
     }
 
     @Test

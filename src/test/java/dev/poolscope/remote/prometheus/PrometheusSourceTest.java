@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,8 @@ class PrometheusSourceTest {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     private static PrometheusSource source(String target, @Nullable String selector) {
-        return new PrometheusSource("fleet", target, null, Optional::empty, selector, null);
+        return new PrometheusSource(
+                "fleet", target, selector == null ? Map.of() : Map.of("selector", selector), () -> null);
     }
 
     private static double sum(Stream<Sample> samples, Metric metric) {

@@ -9,7 +9,7 @@ import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -19,7 +19,7 @@ class SpringBootMetricsTest {
         try (TestShop shop = TestShop.springBoot(TestPostgres.shared().newDatabase())) {
             String actuator = "http://127.0.0.1:" + shop.count("page") + "/actuator";
             List<MetricsSource> sources = Stream.of("", "/prometheus", "/metrics")
-                    .map(path -> new MetricsSource("shop", actuator + path, null, Optional::empty))
+                    .map(path -> new MetricsSource("shop", actuator + path, Map.of(), () -> null))
                     .toList();
             assertThat(sources)
                     .allSatisfy(source -> assertThat(source.poll())

@@ -1,4 +1,4 @@
-package dev.poolscope.remote.jmx;
+package dev.poolscope.remote;
 
 import dev.poolscope.model.Durations;
 import dev.poolscope.model.Fault;
@@ -11,11 +11,11 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Attaching and looking up a host have no time limit of their own, so they run on a thread that can be given up. */
-final class Deadline {
+/** Work that has no time limit of its own, such as looking up a host or reading a slow reply, runs on a thread that can be given up. */
+public final class Deadline {
     private Deadline() {}
 
-    static <T> T call(ThreadFactory threads, Duration limit, String target, Callable<T> work)
+    public static <T> T call(ThreadFactory threads, Duration limit, String target, Callable<T> work)
             throws ExecutionException {
         var task = new FutureTask<>(work);
         threads.newThread(task).start();

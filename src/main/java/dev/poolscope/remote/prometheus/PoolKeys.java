@@ -1,0 +1,36 @@
+package dev.poolscope.remote.prometheus;
+
+import dev.poolscope.model.Fault;
+import dev.poolscope.model.TargetException;
+import dev.poolscope.remote.prometheus.SeriesNames.Scheme;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The pools that one reply has named, each kept once and all within limits. */
+final class PoolKeys {
+    private static final int MOST_POOLS = 10_000;
+    private static final int MOST_LABELS = 100_000;
+    private static final int MOST_CHARACTERS = 4_000_000;
+
+    private final Map<PoolKey, PoolKey> known = new HashMap<>();
+    private int labels;
+    private int characters;
+
+    PoolKey of(Scheme scheme, Map<String, String> seriesLabels) {
+        return known.computeIfAbsent(PoolKey.of(scheme, seriesLabels), this::admit);
+    }
+
+    private PoolKey admit(PoolKey key) {
+        labels += key.labels().size();
+        characters += key.pool().length();
+        key.labels().forEach((name, value) -> characters += name.length() + value.length());
+        if (known.size() >= MOST_POOLS) {
+            throw new TargetException(Fault.Kind.OTHER, "The source has more than 10,000 pools.");
+        } else if (labels > MOST_LABELS || characters > MOST_CHARACTERS) {
+            throw new TargetException(
+                    Fault.Kind.OTHER,
+                    "The source's pools have more than 100,000 labels, or 4,000,000 characters in them.");
+        }
+        return key;
+    }
+}
