@@ -1,0 +1,297 @@
+package dev.poolscope.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.poolscope.model.Login;
+import dev.poolscope.testing.TestPgBouncer;
+import dev.poolscope.testing.TestPostgres;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Times each command of the packaged program as a new process, on an {@link Estate} and on one ten times as large. The
+ * time that a command is told to watch or measure is left out. Needs Linux. The arguments are those of {@link Timings}.
+ */
+public final class CommandsBench {
+    private static final String LAUNCHER =
+            Path.of("target/dist/poolscope/bin/poolscope").toAbsolutePath().toString();
+    private static final int WATCH_MILLIS = 500;
+    private static final String BRIEFLY = " --duration " + WATCH_MILLIS;
+
+    private final Timings timings;
+    private final Estate estate;
+
+    private CommandsBench(Timings timings, Estate estate) {
+        this.timings = timings;
+        this.estate = estate;
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        if (!Files.isExecutable(Path.of(LAUNCHER))) {
+            throw new IllegalStateException("Build " + LAUNCHER + " first: mvn -Pdist -DskipTests package");
+        }
+        var timings = new Timings(arguments, "CPU");
+        for (int scale : Timings.SCALES) {
+            try (var estate = new Estate(scale)) {
+                var bench = new CommandsBench(timings, estate);
+                bench.files();
+                bench.hosted();
+                bench.recording();
+                bench.pgBouncer();
+                bench.application();
+            }
+        }
+        timings.print();
+    }
+
+    private void files() throws Exception {
+        Predicate<JsonNode> imported = json -> json.path("pools").size() == estate.pools;
+        time("import: Spring", "import " + estate.springConfiguration() + " -o out.yml --force", 0, imported);
+        time("import: spreadsheet", "import " + estate.spreadsheet() + " -o out.yml --force", 0, imported);
+        String budget = "budget " + estate.workspace();
+        time("budget: workspace", budget, 0, json -> !json.at("/servers/0/fits").asBoolean(true));
+        time("budget --fit: workspace", budget + " --fit", 0, this::isFitted);
+        diagnose("workspace", estate.workspace().toString());
+    }
+
+    /** These open connections, and so include the server's logins. */
+    private void hosted() throws Exception {
+        Files.writeString(estate.folder.resolve("work.sql"), "select pg_sleep(0.05);\n");
+        String work = estate.url() + " --yes -f work.sql";
+        int size = 10 * estate.scale;
+        watch("workspace", estate.workspace() + " --yes");
+        time(
+                "load: 10 connections",
+                "load " + work + " --size " + size + " --clients " + size + " --warmup 0" + BRIEFLY,
+                WATCH_MILLIS,
+                json -> json.path("transactions").asInt() >= size);
+        time(
+                "compare: 10 callers",
+                "compare " + work + " --size " + size + " --clients " + size + BRIEFLY,
+                3 * WATCH_MILLIS,
+                json -> json.at("/styles/2/tps").asDouble() > 0);
+        if (estate.scale == 1 && timings.wants("tune: besides the search")) {
+            for (int round = 0; round < timings.rounds; round++) {
+                Run run = run("tune " + work + " --max-size 2 --time 2s --json");
+                assertThat(run.json().path("points")).isNotEmpty();
+                add(
+                        "tune: besides the search",
+                        run,
+                        1_000 * run.json().path("seconds").asDouble());
+            }
+        }
+        for (int round = 0; estate.scale == 1 && timings.wants("demo: first step") && round < timings.rounds; round++) {
+            demo();
+        }
+    }
+
+    private void demo() throws Exception {
+        Run run = run("demo --text", true);
+        assertThat(run.output()).isNotBlank();
+        add("demo: first step", run, 0);
+    }
+
+    private void recording() throws Exception {
+        if (timings.wants("export --csv: recording", "export --html: recording", "budget --demand: recording")) {
+            String export = "export " + estate.recording() + " --force ";
+            time(
+                    "export --csv: recording",
+                    export + "--csv out.csv",
+                    0,
+                    json -> json.toString().contains(String.valueOf(estate.pools * Estate.HOUR)));
+            time(
+                    "export --html: recording",
+                    export + "--html out.html",
+                    0,
+                    _ -> estate.folder.resolve("out.html").toFile().length() > 10_000);
+            time(
+                    "budget --demand: recording",
+                    "budget " + estate.workspace() + " --fit --demand " + estate.recording(),
+                    0,
+                    this::isFitted);
+        }
+    }
+
+    private void pgBouncer() throws Exception {
+        if (!timings.wants("watch: PgBouncer", "connections: PgBouncer", "budget: PgBouncer", "resize: PgBouncer")) {
+            return;
+        }
+        URI server = URI.create(estate.login.url().substring("jdbc:".length()));
+        List<String> tenants = Estate.tenants(estate.pools - 1);
+        String entries = tenants.stream()
+                .map(name -> name + " = host=127.0.0.1 port=" + server.getPort() + " dbname="
+                        + server.getPath().substring(1))
+                .collect(Collectors.joining("\n", "[databases]\n", ""));
+        try (var bouncer = TestPgBouncer.start(estate.login, "transaction", entries)) {
+            for (String tenant : tenants) {
+                String url = "jdbc:postgresql://127.0.0.1:" + bouncer.port() + "/" + tenant;
+                TestPostgres.execute(new Login(url, estate.login.user(), estate.login.password()), "select 1");
+            }
+            String target =
+                    "pgbouncer://" + estate.login.user() + "@127.0.0.1:" + bouncer.port() + " --server " + estate.url();
+            String one = target + " --pool tenant_001/" + estate.login.user();
+            watch("PgBouncer", target);
+            time(
+                    "connections: PgBouncer",
+                    "connections " + one,
+                    0,
+                    json -> json.path("connections").size() == 1);
+            time(
+                    "budget: PgBouncer",
+                    "budget " + target,
+                    0,
+                    json -> json.at("/servers/0/ceiling").asInt() >= 20 * estate.pools);
+            resize("PgBouncer", one, 20);
+        }
+    }
+
+    private void application() throws Exception {
+        if (!timings.wants(
+                "watch: pid",
+                "watch: JMX",
+                "watch: metrics",
+                "connections: pid",
+                "budget --fit: pid",
+                "diagnose: pid",
+                "diagnose: metrics",
+                "advise: pid",
+                "resize: pid",
+                "resize: JMX",
+                "close a tenth: pid")) {
+            return;
+        }
+        try (var application = new EstateApplication(estate)) {
+            String server = " --server " + estate.url();
+            // Before the agent is loaded, which a JMX target would use too.
+            watch("JMX", application.jmx);
+            resize("JMX", application.jmx + " --pool orders", estate.connections);
+            watch("metrics", application.metrics);
+            diagnose("metrics", application.metrics + server);
+
+            String pid = application.pid + server;
+            String orders = pid + " --pool orders";
+            watch("pid", pid);
+            time(
+                    "connections: pid",
+                    "connections " + orders,
+                    0,
+                    json -> json.path("connections").size() >= estate.connections);
+            time("budget --fit: pid", "budget " + pid + " --fit", 0, this::isFitted);
+            diagnose("pid", pid);
+            time(
+                    "advise: pid",
+                    "advise " + orders + BRIEFLY,
+                    WATCH_MILLIS,
+                    json -> json.path("peakActive").asInt() >= estate.connections * 0.9);
+            resize("pid", orders, estate.connections);
+            for (int round = 0; timings.wants("close a tenth: pid") && round < timings.rounds; round++) {
+                application.leak();
+                once(
+                        "close a tenth: pid",
+                        "close " + pid + " --pool leaky --held-over 1 --yes",
+                        0,
+                        json -> json.path("verified").asInt() == estate.connections / 10);
+            }
+        }
+    }
+
+    private void watch(String kind, String target) throws Exception {
+        time(
+                "watch: " + kind,
+                "watch " + target + BRIEFLY,
+                WATCH_MILLIS,
+                json -> json.path("pools").size() == estate.pools);
+    }
+
+    private void resize(String kind, String pool, int size) throws Exception {
+        for (int round = 1; timings.wants("resize: " + kind) && round <= timings.rounds; round++) {
+            once(
+                    "resize: " + kind,
+                    "resize " + pool + " --yes --max " + (size + round),
+                    0,
+                    json -> json.path("settled").asBoolean());
+        }
+    }
+
+    private boolean isFitted(JsonNode budget) {
+        int fitted = budget.at("/servers/0/fittedCeiling").asInt(0);
+        return fitted >= estate.pools
+                && fitted <= budget.at("/servers/0/usable").asInt();
+    }
+
+    private void diagnose(String kind, String target) throws Exception {
+        time(
+                "diagnose: " + kind,
+                "diagnose " + target + " --threshold confirmAfter=0 --duration 1500",
+                1_500,
+                json -> json.path("findings").findValuesAsString("kind").contains("over-budget"));
+    }
+
+    private void time(String row, String command, int askedMillis, Predicate<JsonNode> check) throws Exception {
+        for (int round = 0; timings.wants(row) && round < timings.rounds; round++) {
+            once(row, command, askedMillis, check);
+        }
+    }
+
+    private void once(String row, String command, int askedMillis, Predicate<JsonNode> check) throws Exception {
+        Run run = run(command + " --json");
+        assertThat(check.test(run.json()))
+                .as("%s gave %.2000s%n%s", command, run.output(), run.errors())
+                .isTrue();
+        add(row, run, askedMillis);
+    }
+
+    private void add(String row, Run run, double askedMillis) {
+        timings.add(row, estate.scale, run.millis() - askedMillis, run.cpuMillis());
+    }
+
+    private record Run(String output, String errors, double millis, double cpuMillis) {
+        JsonNode json() {
+            assertThat(output).as(errors).isNotBlank();
+            return JsonMapper.shared().readTree(output);
+        }
+    }
+
+    private Run run(String command) throws Exception {
+        return run(command, false);
+    }
+
+    private Run run(String command, boolean firstLineOnly) throws Exception {
+        Path errors = estate.folder.resolve("errors.txt");
+        var builder = new ProcessBuilder(Stream.concat(Stream.of(LAUNCHER), Stream.of(command.split(" ")))
+                        .toList())
+                .directory(estate.folder.toFile())
+                .redirectError(errors.toFile());
+        builder.environment()
+                .putAll(Map.of("POOLSCOPE_HOME", estate.folder.toString(), "POOLSCOPE_PASSWORD", Estate.PASSWORD));
+        long cpuBefore = cpuOfEndedChildren();
+        long start = System.nanoTime();
+        Process process = builder.start();
+        String output = process.inputReader()
+                .lines()
+                .limit(firstLineOnly ? 1 : Long.MAX_VALUE)
+                .collect(Collectors.joining("\n"));
+        if (!firstLineOnly) {
+            process.waitFor();
+        }
+        double millis = (System.nanoTime() - start) / 1e6;
+        process.toHandle().destroy();
+        process.waitFor();
+        return new Run(output, Files.readString(errors), millis, cpuOfEndedChildren() - cpuBefore);
+    }
+
+    /** Java tells a process's CPU time only while it lives. Linux adds it to the parent's, in hundredths of a second. */
+    private static long cpuOfEndedChildren() throws IOException {
+        String[] fields = Files.readString(Path.of("/proc/self/stat")).split(" ", -1);
+        return 10 * (Long.parseLong(fields[15]) + Long.parseLong(fields[16]));
+    }
+}

@@ -1,0 +1,364 @@
+package dev.poolscope.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.poolscope.app.Workbench;
+import dev.poolscope.model.PoolId;
+import dev.poolscope.model.Sample;
+import dev.poolscope.testing.TestShop;
+import dev.poolscope.testing.WindowTest;
+import dev.poolscope.ui.chart.ChartStrips;
+import dev.poolscope.ui.kit.Fx;
+import dev.poolscope.ui.kit.Theme;
+import dev.poolscope.workspace.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javafx.event.Event;
+import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.control.ButtonBase;
+import javafx.scene.control.Labeled;
+import javafx.scene.control.ListView;
+import javafx.scene.control.TableView;
+import javafx.scene.control.TextInputControl;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import org.springframework.util.FileSystemUtils;
+
+/**
+ * Times each action of the real window, on an {@link Estate} and on one ten times as large, rendered in software with no
+ * display. Each round is a new window in one JVM, which has the packaged program's options; the top of the usual
+ * size's range is mostly its cold first round. The arguments are those of {@link Timings}.
+ */
+public final class ScreensBench extends WindowTest {
+    private final Timings timings;
+    private final Estate estate;
+
+    private ScreensBench(Timings timings, Estate estate) throws Exception {
+        this.timings = timings;
+        this.estate = estate;
+        folder = Files.createTempDirectory(estate.folder, "round");
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        Path home = Files.createTempDirectory("poolscope-screens");
+        var command = new ArrayList<>(List.of(
+                TestShop.ownJava().toString(),
+                "@packaging/jvm.options",
+                "-Dglass.platform=headless",
+                "-Dprism.order=sw",
+                "-Dprism.disableRegionCaching=true",
+                "-Dtestfx.robot=glass",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Rounds.class.getName()));
+        command.addAll(List.of(arguments));
+        var builder = new ProcessBuilder(command).inheritIO();
+        builder.environment().putAll(Map.of("POOLSCOPE_HOME", home.toString(), "POOLSCOPE_PASSWORD", Estate.PASSWORD));
+        int status = builder.start().waitFor();
+        FileSystemUtils.deleteRecursively(home);
+        System.exit(status);
+    }
+
+    static final class Rounds {
+        private Rounds() {}
+
+        public static void main(String[] arguments) throws Throwable {
+            var timings = new Timings(arguments, "Longest stall", "CPU of the FX thread");
+            startJavaFx();
+            try {
+                for (int scale : Timings.SCALES) {
+                    try (var estate = new Estate(scale)) {
+                        for (int round = 0; round < timings.rounds; round++) {
+                            new ScreensBench(timings, estate).round();
+                        }
+                    }
+                }
+                timings.print();
+            } finally {
+                javafx.application.Platform.exit();
+            }
+        }
+    }
+
+    /** Each step builds on the last, so all run; only the slow ones that nothing needs are left out when not wanted. */
+    private void round() throws Throwable {
+        open(options -> Workbench.open(Workspace.EMPTY, options));
+        try {
+            importing();
+            opening();
+            browsing();
+            connections();
+            screens();
+            fitting();
+            exporting();
+            replaying();
+            long start = System.nanoTime();
+            long cpu = fromFx(() -> {
+                long before = FrameTimer.threadCpu();
+                window.close();
+                return FrameTimer.threadCpu() - before;
+            });
+            double stall = (System.nanoTime() - start) / 1e6;
+            window.closed().get();
+            timings.add("close, with every pool", estate.scale, (System.nanoTime() - start) / 1e6, stall, cpu / 1e6);
+        } finally {
+            closeWindow();
+        }
+    }
+
+    private void importing() throws Exception {
+        run("Import configuration…");
+        time(
+                "import: preview, after its typing pause",
+                typing("File", estate.springConfiguration().toString()),
+                text(estate.pools + " pools, up to"));
+        timeChange("import: apply", "#confirm", text(estate.pools + " stopped"));
+    }
+
+    private void opening() throws Exception {
+        run("New workspace");
+        click("Discard changes");
+        see("Welcome");
+        run("Open a workspace…");
+        fill("Workspace file", estate.workspace().toString());
+        time("open a workspace", button("#confirm"), text(estate.pools + " stopped"));
+        see(" sessions");
+        time(
+                "select all pools",
+                () -> window.context().orElseThrow().actions().run("Select all pools"),
+                label("#pool-name", estate.pools + " pools"));
+        // On a busy machine the change ends unverified, before the last login.
+        String allOpen = (estate.connections + estate.pools) + " of ";
+        timeChange("start all pools, with their logins", "Start", () -> isDone("Start") || shows(allOpen));
+
+        var random = new Random(1);
+        long now = System.currentTimeMillis();
+        List<Sample> hour = IntStream.range(0, Estate.HOUR)
+                .mapToObj(second -> ExportBench.busySecond(now - (Estate.HOUR - second) * 1_000L, random))
+                .toList();
+        Workbench workbench = context().workbench();
+        workbench.history().pools().forEach(pool -> workbench.history().backfill(pool, hour));
+        until(() -> !shows("stopped") && !shows("starting"));
+    }
+
+    private void browsing() throws Exception {
+        timeCharts("time range: an hour of eight pools", button("1h"), () -> true);
+        time("Ctrl+K", shortcut(KeyCode.K), text("New workspace"));
+        time(
+                "Ctrl+K: type a name",
+                typing("Find a pool or an action", "tenant_042"),
+                () -> rows(".palette .list-view") == 1);
+        timeCharts("Ctrl+K: go to the pool", key(KeyCode.ENTER), label("#pool-name", "tenant_042"));
+        timeCharts("select the next pool", key(KeyCode.DOWN), label("#pool-name", "tenant_043"));
+        time("filter", typing("#pool-filter", "tenant_04"), () -> rows("#pool-table") == 10);
+        time("clear the filter", typing("#pool-filter", ""), () -> rows("#pool-table") == estate.pools);
+        time(
+                "heat map",
+                button("Heat map"),
+                () -> !stage.getScene().lookup("#pool-table").isVisible());
+        click("Table");
+        onFx(() -> Theme.choice().set(Theme.Choice.LIGHT));
+        timeCharts(
+                "switch theme",
+                () -> window.context().orElseThrow().actions().run("Dark theme"),
+                () -> Theme.dark().get());
+        fill("#maximum", "9");
+        timeChange("resize", "#apply-size", done("Resize"));
+    }
+
+    private void connections() throws Exception {
+        onFx(() -> window.context().orElseThrow().showPool(PoolId.hosted("orders")));
+        var held = new ArrayList<Connection>();
+        while (held.size() < estate.connections * 9 / 10) {
+            held.add(context().workbench().dataSource("orders").getConnection());
+        }
+        time("Connections: 100 rows", shortcut(KeyCode.L), () -> rows("#connection-table") == estate.connections);
+        time("Connections: select one", key(KeyCode.HOME), text("Held for"));
+        time("force-close: ask", button("Force-close"), () -> stage.getScene().lookup("#confirm") != null);
+        time("force-close: confirm", button("#confirm"), done("Force-close"));
+        for (Connection connection : held) {
+            connection.close();
+        }
+        run("Show charts");
+    }
+
+    private void screens() throws Exception {
+        time("go to Load", shortcut(KeyCode.DIGIT2), text("Start load"));
+        time("go to Sizing", shortcut(KeyCode.DIGIT3), text("Find size"));
+        time("go to Findings", shortcut(KeyCode.DIGIT5), () -> shows("Thresholds") && rows(".list-view") > 0);
+        time("go to History", shortcut(KeyCode.DIGIT6), text(".poolscope"));
+        timeCharts("back to Pools", shortcut(KeyCode.DIGIT1), text("Router"));
+        time("go to Budget", shortcut(KeyCode.DIGIT4), text("too many"));
+    }
+
+    private void fitting() throws Exception {
+        time("Budget: sessions", button("Sessions"), () -> rows("#sessions") >= estate.pools);
+        time("fit to budget", button("Fit to budget…"), text("The ceiling goes from"));
+        timeChange("fit to budget: apply", "Apply sizes", () -> isDone("Fit") && shows("Fits"));
+        time("save", shortcut(KeyCode.S), text("Saved "));
+    }
+
+    private void exporting() throws Exception {
+        run("Pools");
+        time("export: open the form", shortcut(KeyCode.E), text("Semicolons"));
+        click("Everything");
+        Path csv = folder.resolve("all.csv");
+        fill("File", csv.toString());
+        time("export an hour", button("#confirm"), text(csv.toString()));
+        try (Stream<String> lines = Files.lines(csv)) {
+            assertThat(lines.count()).isGreaterThan(estate.pools * 100L);
+        }
+    }
+
+    private void replaying() throws Exception {
+        if (timings.wants("recording: open", "recording: zoom", "recording: scrub")) {
+            run("Open a recording…");
+            fill("File", estate.recording().toString());
+            timeCharts("recording: open", button("#confirm"), text("Replay of"));
+            timeCharts("recording: zoom", button("15m"), changeOf("#replay-range"));
+            onFx(find("#scrubber")::requestFocus);
+            timeCharts("recording: scrub", key(KeyCode.HOME), changeOf("#replay-range"));
+        }
+    }
+
+    private void time(String row, Runnable action, BooleanSupplier result) throws Exception {
+        // The step before may still be rendering.
+        Thread.sleep(100);
+        try {
+            FrameTimer.Timing timing = FrameTimer.time(stage.getScene(), action, result);
+            timings.add(row, estate.scale, timing.total(), timing.stall(), timing.fxCpu());
+        } catch (Exception failure) {
+            throw new IllegalStateException(row + " failed; the window shows " + visibleText(), failure);
+        }
+    }
+
+    /** Also waits for the charts, which are drawn off the FX thread. */
+    private void timeCharts(String row, Runnable action, BooleanSupplier result) throws Exception {
+        var drawn = new AtomicBoolean();
+        var acted = new AtomicBoolean();
+        var asked = new AtomicBoolean();
+        BooleanSupplier both = () -> {
+            if (acted.get() && !asked.get() && result.getAsBoolean()) {
+                showing(stage.getScene().getRoot())
+                        .filter(ChartStrips.class::isInstance)
+                        .findFirst()
+                        .ifPresent(charts -> {
+                            asked.set(true);
+                            ((ChartStrips) charts).afterNextDrawing(() -> drawn.set(true));
+                        });
+            }
+            return drawn.get();
+        };
+        time(
+                row,
+                () -> {
+                    action.run();
+                    acted.set(true);
+                    var _ = both.getAsBoolean();
+                },
+                both);
+    }
+
+    /** Says yes at once if the change asks. */
+    private void timeChange(String row, String query, BooleanSupplier result) throws Exception {
+        var button = (ButtonBase) find(query);
+        var pressed = new HashSet<Node>(List.of(button));
+        time(row, button::fire, () -> {
+            for (Node node : stage.getScene().getRoot().lookupAll("#confirm")) {
+                if (pressed.add(node)) {
+                    Fx.later(((ButtonBase) node)::fire);
+                }
+            }
+            return result.getAsBoolean();
+        });
+    }
+
+    private Runnable button(String query) {
+        return ((ButtonBase) find(query))::fire;
+    }
+
+    private Runnable typing(String query, String text) {
+        var input = (TextInputControl) find(query);
+        return () -> input.setText(text);
+    }
+
+    private Runnable key(KeyCode code) {
+        return () -> send(code, false);
+    }
+
+    private Runnable shortcut(KeyCode code) {
+        return () -> send(code, true);
+    }
+
+    private void send(KeyCode code, boolean control) {
+        Node focused = stage.getScene().getFocusOwner();
+        Event.fireEvent(
+                focused == null ? stage.getScene() : focused,
+                new KeyEvent(KeyEvent.KEY_PRESSED, "", "", code, false, control, false, false));
+    }
+
+    private BooleanSupplier text(String text) {
+        return () -> shows(text);
+    }
+
+    private boolean shows(String text) {
+        return showing(stage.getScene().getRoot())
+                .anyMatch(node -> node instanceof Labeled label
+                        && label.getText() != null
+                        && label.getText().contains(text));
+    }
+
+    private BooleanSupplier done(String change) {
+        return () -> isDone(change);
+    }
+
+    /** As the status bar tells it. */
+    private boolean isDone(String change) {
+        var last = (Labeled) stage.getScene().lookup("#last-change");
+        return last.getText().startsWith(change)
+                && showing(last.getParent())
+                        .anyMatch(node -> node instanceof Labeled chip && "done".equals(chip.getText()));
+    }
+
+    private BooleanSupplier label(String id, String text) {
+        return () -> ((Labeled) stage.getScene().lookup(id)).getText().equals(text);
+    }
+
+    private BooleanSupplier changeOf(String id) {
+        var label = (Labeled) find(id);
+        String before = fromFx(label::getText);
+        return () -> !label.getText().equals(before);
+    }
+
+    private int rows(String selector) {
+        return switch (stage.getScene().lookup(selector)) {
+            case TableView<?> table -> table.getItems().size();
+            case ListView<?> list -> list.getItems().size();
+            case null, default -> -1;
+        };
+    }
+
+    private static Stream<Node> showing(Node node) {
+        return Stream.of(node).mapMulti(ScreensBench::walk);
+    }
+
+    private static void walk(Node node, java.util.function.Consumer<Node> each) {
+        if (node.isVisible()) {
+            each.accept(node);
+            if (node instanceof Parent parent) {
+                parent.getChildrenUnmodifiable().forEach(child -> walk(child, each));
+            }
+        }
+    }
+}
