@@ -17,9 +17,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What the configuration file named by a source says about each of its pools. A file is read again when it changes. */
+/** What the configuration file named by a source says about each of its pools. A file is read again when it or a profile's file changes. */
 final class ConfigFiles {
-    private record Version(Path file, List<String> profiles, long modified) {}
+    private record Version(Path file, List<String> profiles, long changeStamp) {}
 
     private record Read(Version version, List<ImportedPool> pools, String problem) {}
 
@@ -51,9 +51,7 @@ final class ConfigFiles {
                 .orElse(Path.of(named));
         String profile = options.getOrDefault("profile", "").strip();
         var version = new Version(
-                file,
-                profile.isEmpty() ? List.of() : List.of(profile.split("\\s*,\\s*")),
-                file.toFile().lastModified());
+                file, profile.isEmpty() ? List.of() : List.of(profile.split("\\s*,\\s*")), Importer.changeStamp(file));
         Read read = bySource.compute(
                 source.name(), (_, known) -> known != null && known.version.equals(version) ? known : read(version));
         // A file with one pool need not name it, so it then stands for the source's only pool and its replicas.

@@ -2,6 +2,7 @@ package dev.poolscope.workspace;
 
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Redaction;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -31,6 +32,12 @@ public final class References {
         }
         String masked = REFERENCE.matcher(value).replaceAll("****");
         return !Redaction.scrub(masked).equals(masked);
+    }
+
+    /** As {@code MAIN_SSLPASSWORD}. A server whose name no variable can spell is told from others by its hash. */
+    static String variableFor(String server, String key) {
+        String owner = server.matches("[A-Za-z][\\w-]*") ? server : "server_" + Integer.toHexString(server.hashCode());
+        return (owner + "_" + key).replaceAll("\\W", "_").toUpperCase(Locale.ROOT);
     }
 
     static Optional<String> firstUnset(String text, Map<String, String> env) {

@@ -4,6 +4,7 @@ import dev.poolscope.model.Login;
 import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.Secret;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,14 +25,13 @@ public final class Secrets {
     private final Passwords databases;
     private final Passwords targets;
     private final PgPass pgPass;
-    private final Map<String, Map<String, Secret>> secretProperties = new ConcurrentHashMap<>();
 
     public Secrets(Map<String, String> env, Prompt prompt) {
         this(env, prompt, new SystemKeychain());
     }
 
     Secrets(Map<String, String> env, Prompt prompt, Keychain keychain) {
-        this.env = Map.copyOf(env);
+        this.env = new ConcurrentHashMap<>(env);
         databases = new Passwords(env.get("POOLSCOPE_PASSWORD"), keychain, prompt);
         targets = new Passwords(env.get("POOLSCOPE_TARGET_PASSWORD"), keychain, prompt);
         pgPass = new PgPass(env);
@@ -80,9 +80,6 @@ public final class Secrets {
         String passwordProperty = properties.remove("password");
         properties.replaceAll((key, value) -> resolve.apply(value));
         resolved.otherSecrets().forEach((key, secret) -> properties.put(key, secret.reveal()));
-        secretProperties
-                .getOrDefault(url, Map.of())
-                .forEach((key, secret) -> properties.putIfAbsent(key, secret.reveal()));
 
         String given = ownPassword;
         if (given == null && Objects.equals(user, serverUser)) {
@@ -111,29 +108,36 @@ public final class Secrets {
 
     /**
      * Moves every secret that is written out in the server (URL, passwords, driver properties) into this run's memory,
-     * and returns the server without them, fit to be shown and saved.
+     * and returns the server without them, fit to be shown and saved. A secret property such as {@code sslpassword}
+     * cannot be asked for later, so it becomes a reference, which this run answers itself.
      */
     public ServerSpec adopt(ServerSpec server) {
+        JdbcUrls.Split split = JdbcUrls.split(server.url());
+        var properties = new LinkedHashMap<>(server.driverProperties());
+        split.otherSecrets().forEach((key, secret) -> properties.put(key, secret.reveal()));
         ServerSpec clean = Scrubbed.server(server);
-        if (clean.equals(server) || References.firstUnset(server.url(), env).isPresent()) {
-            return clean;
-        }
-        JdbcUrls.Split split = JdbcUrls.split(References.resolve(server.url(), env, server.name()));
-        var others = new HashMap<>(split.otherSecrets());
-        server.driverProperties().forEach((key, value) -> {
-            if (References.revealsSecret(key, value)) {
-                others.put(key, new Secret(value));
+        var kept = new LinkedHashMap<>(clean.driverProperties());
+        properties.forEach((key, value) -> {
+            if (!key.equals("password") && References.revealsSecret(key, value)) {
+                String variable = References.variableFor(server.name(), key);
+                env.put(variable, value);
+                kept.put(key, "${" + variable + "}");
             }
         });
-        Secret asProperty = others.remove("password");
-        secretProperties.put(split.url(), others);
-        Stream.of(
-                        reveal(asProperty),
-                        server.password(),
-                        reveal(JdbcUrls.split(server.url()).password()))
-                .forEach(password -> rememberLiteral(split.url(), clean.user(), password));
-        rememberLiteral(split.url(), server.monitorUser(), server.monitorPassword());
-        return clean;
+        if (References.firstUnset(split.url(), env).isEmpty()) {
+            String url = References.resolve(split.url(), env, server.name());
+            Stream.of(properties.get("password"), server.password(), reveal(split.password()))
+                    .forEach(password -> rememberLiteral(url, clean.user(), password));
+            rememberLiteral(url, server.monitorUser(), server.monitorPassword());
+        }
+        return new ServerSpec(
+                clean.name(),
+                clean.url(),
+                clean.user(),
+                clean.password(),
+                clean.monitorUser(),
+                clean.monitorPassword(),
+                kept);
     }
 
     private void rememberLiteral(String url, @Nullable String user, @Nullable String password) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.poolscope.control.Change;
 import dev.poolscope.model.JournalEntry;
 import dev.poolscope.model.Mode;
+import dev.poolscope.model.SourceStatus;
+import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.Workbenches;
 import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.Workspace;
@@ -13,8 +15,10 @@ import dev.poolscope.workspace.importing.Importer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,7 +62,16 @@ class ImportsTest {
             Workspace imported = workbench.workspace();
             assertThat(imported.servers()).extracting(ServerSpec::name).containsExactly("own", "brought");
 
+            var sources = new ConcurrentLinkedQueue<SourceStatus>();
+            workbench.monitor().onSnapshot(snapshot -> sources.addAll(snapshot.sources()));
             revertLast(workbench, "Import");
+            Soon.until(() -> workbench
+                    .monitor()
+                    .sampleNow(Duration.ofSeconds(20))
+                    .join()
+                    .pools()
+                    .isEmpty());
+            assertThat(sources).isNotEmpty().allMatch(source -> source.fault() == null);
             assertThat(workbench.workspace()).isEqualTo(before);
             assertThat(workbench.targets().link("brought")).isEmpty();
 

@@ -122,7 +122,12 @@ class SecretsTest {
     void adoptingMovesSecretsIntoMemory() {
         Secrets secrets = secrets(Prompt.NONE);
         ServerSpec clean = secrets.adopt(new ServerSpec("main", URL + "?user=app&password=one&sslpassword=two", null));
-        assertThat(clean).isEqualTo(SERVER);
+        assertThat(clean)
+                .isEqualTo(new ServerSpec(
+                        "main", URL, "app", null, null, null, Map.of("sslpassword", "${MAIN_SSLPASSWORD}")));
+        assertThatThrownBy(() -> secrets(Prompt.NONE).login(clean))
+                .as("in a later run")
+                .hasMessageContaining("MAIN_SSLPASSWORD");
         assertThat(secrets.login(clean))
                 .isEqualTo(new Login(URL, "app", new Secret("one"), Map.of("sslpassword", "two")));
     }

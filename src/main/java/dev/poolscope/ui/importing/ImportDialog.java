@@ -1,7 +1,11 @@
 package dev.poolscope.ui.importing;
 
+import dev.poolscope.analysis.budget.Budget;
+import dev.poolscope.analysis.budget.ServerBudget;
 import dev.poolscope.app.Imports;
+import dev.poolscope.ui.budget.BudgetScreen;
 import dev.poolscope.ui.kit.Field;
+import dev.poolscope.ui.kit.Fx;
 import dev.poolscope.ui.kit.PathField;
 import dev.poolscope.ui.kit.Sheet;
 import dev.poolscope.ui.kit.Tone;
@@ -12,6 +16,7 @@ import dev.poolscope.workspace.importing.ImportResult;
 import dev.poolscope.workspace.importing.ImportedPool;
 import dev.poolscope.workspace.importing.Importer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -31,9 +36,11 @@ import org.kordamp.ikonli.feather.Feather;
 /** Chooses files, profiles and placeholder values, and shows what they come to before anything is added. */
 final class ImportDialog {
     private static final int MOST_SHOWN = 6;
+    private static final Duration SERVER_PATIENCE = Duration.ofSeconds(10);
 
     private final ScreenContext context;
-    private final Field<Path> file = PathField.toOpen("File", "", "*.yml", "*.yaml", "*.properties", "*.csv");
+    private final Field<Path> file =
+            PathField.toOpen("File", "", "*.yml", "*.yaml", "*.properties", "*.csv", "*.tsv", "*.txt");
     private final Set<Path> added = new LinkedHashSet<>();
     private final FlowPane addedChips = new FlowPane(6, 6);
     private final Field<String> profiles = Field.text("Spring profiles", "").prompt("As the files say");
@@ -41,13 +48,14 @@ final class ImportDialog {
     private final FlowPane answerFields = new FlowPane(12, 6);
     private final CheckBox allowCode = new CheckBox();
     private final BooleanProperty current = new SimpleBooleanProperty();
-    private final ImportPreview preview = new ImportPreview();
+    private final ImportPreview preview;
     private final PauseTransition typing = new PauseTransition(javafx.util.Duration.millis(250));
     private final Sheet sheet;
     private List<String> shownCode = List.of();
 
     ImportDialog(ScreenContext context) {
         this.context = context;
+        preview = new ImportPreview(context.workbench().workspace().servers());
         Button another = Ui.button("Add another", Feather.PLUS, () -> {
             add(List.of(file.value()));
             file.input().requestFocus();
@@ -172,7 +180,7 @@ final class ImportDialog {
         for (String key : unresolved.stream().limit(3).toList()) {
             if (!answers.containsKey(key)) {
                 Field<String> field = Field.text("Value of ${" + key + "}", "");
-                field.setPrefWidth(320);
+                field.setPrefWidth(480);
                 field.input().textProperty().subscribe(this::changed);
                 answers.put(key, field);
                 answerFields.getChildren().add(field);
@@ -186,8 +194,24 @@ final class ImportDialog {
         sheet.work(
                 () -> Imports.changeFor(context.workbench(), pools),
                 prepared -> prepared.ifPresentOrElse(
-                        change -> context.changes().submit(sheet, change, _ -> context.showScreen(ScreenContext.POOLS)),
+                        change -> context.changes().submit(sheet, change, _ -> showResult()),
                         () -> sheet.banner()
                                 .show(Tone.INFO, "The workspace already has these pools, with these settings.")));
+    }
+
+    private void showResult() {
+        context.showScreen(ScreenContext.POOLS);
+        Fx.async(
+                () -> Budget.of(
+                        context.workbench().monitor().sampleNow(SERVER_PATIENCE).get()),
+                budgets -> budgets.stream()
+                        .filter(budget -> budget.verdict() == ServerBudget.Verdict.OVER)
+                        .findFirst()
+                        .ifPresent(over -> context.notices()
+                                .show(
+                                        Tone.WARNING,
+                                        over.summary(),
+                                        Ui.button("Open Budget", () -> context.showScreen(BudgetScreen.NAME)))),
+                context.notices()::fail);
     }
 }

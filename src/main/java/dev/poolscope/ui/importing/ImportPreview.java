@@ -5,6 +5,7 @@ import dev.poolscope.model.Words;
 import dev.poolscope.ui.kit.Tables;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
+import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.importing.ImportResult;
 import dev.poolscope.workspace.importing.ImportedPool;
 import dev.poolscope.workspace.importing.Place;
@@ -12,8 +13,10 @@ import dev.poolscope.workspace.importing.Warning;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
@@ -35,12 +38,18 @@ final class ImportPreview {
     private final ListView<Warning> notes = Ui.named(new ListView<>(), "Notes");
     private final Label notesTitle = Ui.caption("");
     private final Label summary = Ui.muted("");
+    private final CheckBox all = Ui.named(new CheckBox(), "Import all");
     private final Set<String> unticked = new HashSet<>();
     private final BooleanProperty hasChoice = new SimpleBooleanProperty();
     private final VBox view = Ui.grow(new VBox(6, table, notesTitle, notes));
 
-    ImportPreview() {
-        Tables.node(table, "", 34, this::tick);
+    /** A URL that the workspace has already is shown with its server's name. */
+    ImportPreview(List<ServerSpec> servers) {
+        Map<String, String> known = servers.stream()
+                .collect(Collectors.toMap(
+                        ServerSpec::url, server -> "Server " + server.name() + ", ", (first, _) -> first));
+        all.setOnAction(_ -> tickAll(all.isSelected()));
+        Tables.node(table, "", 34, this::tick).setGraphic(all);
         Tables.text(table, "Pool", 130, ImportedPool::name);
         size("Max", Setting.MAXIMUM_POOL_SIZE);
         size("Min idle", Setting.MINIMUM_IDLE);
@@ -52,7 +61,8 @@ final class ImportPreview {
                 table,
                 "URL",
                 360,
-                pool -> pool.server().url(),
+                pool -> known.getOrDefault(pool.server().url(), "")
+                        + pool.server().url(),
                 pool -> pool.server().url().contains("${") ? Tone.WARNING : null);
         table.setPrefHeight(Tables.ROW_HEIGHT * 4);
         table.setMinHeight(Tables.ROW_HEIGHT * 3);
@@ -118,11 +128,26 @@ final class ImportPreview {
         return box;
     }
 
+    private void tickAll(boolean ticked) {
+        unticked.clear();
+        if (!ticked) {
+            table.getItems().forEach(pool -> unticked.add(pool.name()));
+        }
+        table.refresh();
+        summarize();
+    }
+
     private void summarize() {
         List<ImportedPool> chosen = chosen();
         long ceiling = chosen.stream()
                 .mapToLong(pool -> pool.settings().maximumPoolSize())
                 .sum();
+        long usable = table.getItems().stream()
+                .filter(pool -> pool.obstacle() == null)
+                .count();
+        all.setDisable(usable == 0);
+        all.setSelected(usable > 0 && chosen.size() == usable);
+        all.setIndeterminate(!chosen.isEmpty() && chosen.size() < usable);
         hasChoice.set(!chosen.isEmpty());
         summary.setText(
                 chosen.isEmpty()

@@ -93,12 +93,16 @@ final class Application {
     }
 
     private Stream<Path> siblings() {
-        Path first = files.getFirst();
+        return namesakes(files.getFirst(), base);
+    }
+
+    /** The configuration files in a file's folder whose names start with {@code base}. */
+    static Stream<Path> namesakes(Path file, String base) {
         String[] names =
-                first.toAbsolutePath().resolveSibling("").toFile().list((folder, name) -> name.startsWith(base));
+                file.toAbsolutePath().resolveSibling("").toFile().list((folder, name) -> name.startsWith(base));
         return Stream.of(Objects.requireNonNullElse(names, new String[0]))
-                .map(first::resolveSibling)
-                .filter(file -> WEAKEST_FIRST.contains(Importer.extension(file)));
+                .map(file::resolveSibling)
+                .filter(each -> WEAKEST_FIRST.contains(Importer.extension(each)));
     }
 
     private void noteProfileFiles(Set<String> active, Reading reading) {

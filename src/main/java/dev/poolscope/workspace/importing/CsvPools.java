@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 
 /** Reads a spreadsheet with one pool in each row. */
 final class CsvPools {
+    private static final String SHARED_URL = "${url}";
     private static final Pattern TOTAL = Pattern.compile("(?iu)((grand|sub) ?)?(totals?|totaal|sum|summe|gesamt):?");
 
     private final CsvTable table;
@@ -45,6 +46,12 @@ final class CsvPools {
             } else if (!column.isKnown() && !column.heading().isEmpty()) {
                 reading.warn(place, "The column '" + column.heading() + "' was ignored.");
             }
+        }
+        if (!seen.containsKey("url") && placeholders.resolve(SHARED_URL, place).equals(SHARED_URL)) {
+            reading.warn(
+                    place,
+                    "No column is headed 'URL', so all pools share one JDBC URL, which is called " + SHARED_URL
+                            + " here.");
         }
         if (!seen.containsKey(Setting.MAXIMUM_POOL_SIZE.key())) {
             reading.warn(place, "No column is headed 'Maximum pool size', so every pool has HikariCP's default of 10.");
@@ -81,7 +88,8 @@ final class CsvPools {
         }
         if (!urlExpected) {
             draft.url(
-                    placeholders.resolve("${url}", row.place()), table.heading().place());
+                    placeholders.resolve(SHARED_URL, row.place()),
+                    table.heading().place());
         }
         draft.finish(Stream.of(draft.schema, draft.user)
                 .filter(Objects::nonNull)

@@ -62,6 +62,13 @@ public final class Importer {
         return reading.result();
     }
 
+    /** Differs once the file, or a file of one of its profiles, has been edited, added or removed. */
+    public static long changeStamp(Path file) {
+        return Application.namesakes(file, stem(file).replaceFirst("-.*", ""))
+                .mapToLong(each -> each.toFile().lastModified())
+                .sum();
+    }
+
     static String extension(Path file) {
         String name = String.valueOf(file.getFileName());
         return name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);

@@ -29,7 +29,7 @@ class ImportDialogTest extends WindowTest {
             reports.datasource.jdbc-url: jdbc:h2:mem:reports
             ---
             spring.config.activate.on-profile: prod
-            spring.datasource.hikari.maximum-pool-size: 4
+            spring.datasource.hikari.maximum-pool-size: 4000
             """.formatted(
                         database.user(), database.password().reveal()));
         Workbench workbench =
@@ -42,8 +42,9 @@ class ImportDialogTest extends WindowTest {
         fill("Spring profiles", "prod");
         fill("Value of ${shop.url}", database.url());
         see(database.url());
-        click("Import reports");
-        see("1 pool, up to 4 connections");
+        click("Import all");
+        click("Import shop");
+        see("1 pool, up to 4,000 connections");
         screenshot("import-preview");
         assertThat(visibleText()).doesNotContain(database.password().reveal());
         assertThat(workbench.workspace()).isEqualTo(Workspace.EMPTY);
@@ -52,11 +53,13 @@ class ImportDialogTest extends WindowTest {
         untilNoSheet();
         until(() -> workbench.workspace().pools().size() == 1);
         assertThat(workbench.workspace().pools().getFirst().settings().maximumPoolSize())
-                .isEqualTo(4);
+                .isEqualTo(4_000);
         assertThat(workbench.workspace().servers()).singleElement().satisfies(server -> {
             assertThat(server.driverProperties()).isEmpty();
             assertThat(workbench.test(server).fault()).isNull();
         });
+        click("Open Budget");
+        see("Fit to budget");
         workbench.saveAs(folder.resolve("shop.yml"));
         assertThat(Files.readString(folder.resolve("shop.yml")))
                 .doesNotContain(database.password().reveal());

@@ -1,0 +1,50 @@
+package dev.poolscope.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.poolscope.model.FleetSnapshot;
+import dev.poolscope.model.PoolId;
+import dev.poolscope.model.PoolInfo;
+import dev.poolscope.model.PoolSettings;
+import dev.poolscope.model.SourceKind;
+import dev.poolscope.testing.Workbenches;
+import dev.poolscope.workspace.SourceSpec;
+import dev.poolscope.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.IntSupplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ConfigFilesTest {
+    @Test
+    void aProfilesFileThatAppearsLaterIsRead(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("application.yml"), "spring.datasource: {url: 'jdbc:h2:mem:a', name: orders}");
+        var source = new SourceSpec("shop", "pid:1", null, Map.of("config", file.toString(), "profile", "prod"));
+        var pool = new PoolInfo(
+                new PoolId("shop", "orders"),
+                SourceKind.HOSTED,
+                null,
+                null,
+                null,
+                null,
+                PoolSettings.DEFAULTS,
+                Map.of(),
+                Map.of());
+        try (Workbench workbench = Workbench.open(Workspace.EMPTY, Workbenches.options())) {
+            var files = new ConfigFiles(workbench);
+            IntSupplier size = () -> files.of(pool, source, FleetSnapshot.EMPTY)
+                    .orThrow()
+                    .settings()
+                    .maximumPoolSize();
+            assertThat(size.getAsInt()).isEqualTo(10);
+
+            Files.writeString(folder.resolve("application-prod.yml"), "spring.datasource.hikari.maximum-pool-size: 40");
+
+            assertThat(size.getAsInt()).isEqualTo(40);
+        }
+    }
+}
