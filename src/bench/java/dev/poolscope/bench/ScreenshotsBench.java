@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Stream;
+import javafx.application.Platform;
 import javafx.scene.input.KeyCode;
 
 /** Plays the demo in the real window, with no display, and writes the pictures of the README and the manual. */
@@ -35,7 +36,7 @@ public final class ScreenshotsBench extends WindowTest {
             bench.tenants();
         } finally {
             bench.closeWindow();
-            javafx.application.Platform.exit();
+            Platform.exit();
         }
         System.exit(0);
     }
@@ -81,7 +82,7 @@ public final class ScreenshotsBench extends WindowTest {
 
     private void take(String name) {
         onFx(() -> {
-            window.context().orElseThrow().notices().getChildren().clear();
+            window.context().orElseThrow().notices().clear();
             stage.getScene().getRoot().requestFocus();
         });
         screenshot(Theme.Choice.LIGHT, images.resolve(name + "-light.png"));

@@ -40,9 +40,9 @@ final class Activity {
     Activity(ScreenContext context) {
         this.context = context;
         Tables.text(table, "Time", 80, entry -> CLOCK.format(Instant.ofEpochMilli(entry.time())));
-        Tables.text(table, "Change", 300, JournalEntry::action);
+        Tables.text(table, "Change", 380, JournalEntry::action);
         Tables.node(table, "Status", 95, entry -> Ui.chip(entry.status().label(), Tone.of(entry.status())));
-        Tables.text(table, "Result", 560, JournalEntry::result);
+        Tables.text(table, "Result", 480, JournalEntry::result);
         Tables.node(table, "", 150, this::buttons).setMinWidth(150);
         table.setOnKeyPressed(key -> {
             if (key.getCode() == KeyCode.ENTER && !table.getSelectionModel().isEmpty()) {

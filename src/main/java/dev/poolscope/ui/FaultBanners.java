@@ -47,8 +47,8 @@ final class FaultBanners {
         int count = Math.min(problems.size(), banners.size());
         for (int index = 0; index < count; index++) {
             int more = index == count - 1 ? problems.size() - count : 0;
-            String text = problems.get(index).text()
-                    + (more > 0 ? " Another " + more + " fail; see Servers and sources." : "");
+            String text =
+                    problems.get(index).text() + (more > 0 ? " Servers and sources lists " + more + " more." : "");
             banners.get(index)
                     .show(
                             Tone.DANGER,

@@ -20,9 +20,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import javafx.geometry.Insets;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.Scene;
-import javafx.scene.image.ImageView;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
@@ -34,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 public final class MainWindow {
     private final Stage stage;
     private final Preferences preferences;
-    private final Dialogs dialogs = new Dialogs();
     private final Notices notices = new Notices();
+    private final Dialogs dialogs = new Dialogs(notices);
     private final StackPane content = Ui.styled(new StackPane(), "frame");
     private final PasswordPrompt prompt = new PasswordPrompt(dialogs, notices);
     private final ExecutorService lifecycle = Executors.newSingleThreadExecutor(Threads.daemon("workspace"));
@@ -50,6 +51,8 @@ public final class MainWindow {
         this.stage = stage;
         this.preferences = preferences;
         content.setMinSize(0, 0);
+        StackPane.setAlignment(notices, Pos.BOTTOM_LEFT);
+        StackPane.setMargin(notices, new Insets(0, 0, StatusBar.HEIGHT, Navigation.WIDTH));
         var scene = new Scene(new StackPane(content, dialogs, notices));
         scene.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (shell != null && shell.view().getScene() != null && !dialogs.isShowing()) {
@@ -145,7 +148,11 @@ public final class MainWindow {
     }
 
     private void closeShell() {
-        context().ifPresent(ScreenContext::close);
+        if (shell != null) {
+            shell.context().close();
+            // Their buttons would act on the workbench that has gone.
+            notices.clear();
+        }
         shell = null;
     }
 
@@ -156,9 +163,6 @@ public final class MainWindow {
     }
 
     private static Node waiting() {
-        var logo = new ImageView(Theme.logo(256));
-        logo.setFitWidth(72);
-        logo.setFitHeight(72);
-        return Ui.styled(new VBox(logo, Ui.muted("Opening the workspace…")), "empty-state");
+        return Ui.styled(new VBox(Theme.logoView(72), Ui.muted("Opening the workspace…")), "empty-state");
     }
 }

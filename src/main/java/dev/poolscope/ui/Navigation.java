@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rail of screens, and the one that shows. The others are out of the scene and get no updates. */
 final class Navigation {
+    static final double WIDTH = 77;
+
     private final ScreenContext context;
     private final Map<String, Features.Page> pages = new HashMap<>();
     private final Map<String, Screen> built = new HashMap<>();
@@ -30,6 +32,7 @@ final class Navigation {
     Navigation(ScreenContext context, List<Features.Page> screens) {
         this.context = context;
         content.setMinSize(0, 0);
+        rail.setPrefWidth(WIDTH);
         for (Features.Page page : screens) {
             pages.put(page.name(), page);
             rail.getChildren().add(button(page));
@@ -66,9 +69,8 @@ final class Navigation {
                 name,
                 _ -> Objects.requireNonNull(pages.get(name), name).builder().apply(context));
         current = next;
-        boolean focusInScreen = content.isFocusWithin();
         content.getChildren().setAll(next.view());
-        if (focusInScreen) {
+        if (!rail.isFocusWithin() && !context.dialogs().isShowing()) {
             next.view().requestFocus();
         }
         next.shown();

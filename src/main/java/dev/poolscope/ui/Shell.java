@@ -39,7 +39,11 @@ final class Shell {
                 .add(Action.of("View", TopBar.FIND, Feather.SEARCH, this::find).on("Shortcut+K"));
         topBar = new TopBar(context, workspace, preferences);
         Features.install(context);
-        var centre = new VBox(faults.view(), Ui.grow(navigation.content()), activity.drawer());
+        var centre = new VBox(
+                faults.view(),
+                Ui.grow(navigation.content()),
+                activity.drawer(),
+                context.notices().room());
         centre.setMinSize(0, 0);
         view = new BorderPane(centre, topBar.view(), null, new Island(statusBar.view()), navigation.rail());
     }

@@ -2,6 +2,7 @@ package dev.poolscope.ui;
 
 import dev.poolscope.model.Durations;
 import dev.poolscope.model.FleetSnapshot;
+import dev.poolscope.model.JournalEntry;
 import dev.poolscope.model.SourceKind;
 import dev.poolscope.model.SourceStatus;
 import dev.poolscope.ui.kit.Fx;
@@ -11,9 +12,9 @@ import dev.poolscope.ui.screen.ScreenContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import javafx.beans.binding.Bindings;
+import javafx.geometry.Insets;
+import javafx.geometry.Pos;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
@@ -21,6 +22,9 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The last change with its Revert, and whether the numbers are fresh. */
 final class StatusBar {
+    static final double HEIGHT = 30;
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
     private final ScreenContext context;
     private final Label health = Ui.rigid(Ui.caption(""));
     private final HBox view;
@@ -33,24 +37,28 @@ final class StatusBar {
         Label change = Ui.caption("");
         Button revert = Ui.button(
                 "Revert", Feather.CORNER_UP_LEFT, () -> context.actions().run(Activity.REVERT_LAST));
+        Button details = Ui.styled(
+                Ui.button("Details", () -> activity.last().get().ifPresent(context.changes()::showDetails)), "quiet");
         revert.setId("revert-last");
         change.setId("last-change");
         activity.last().subscribe(last -> {
             Ui.show(status, last.isPresent());
+            Ui.show(details, last.isPresent());
             Ui.show(revert, activity.revertOfLast().isPresent());
             last.ifPresent(entry -> {
                 status.setText(entry.status().label());
                 Tone.set(status, Tone.of(entry.status()));
-                change.setText(entry.action() + (entry.result().isEmpty() ? "" : ": " + entry.result()));
+                change.setText(summary(entry));
             });
         });
         HBox statuses = Ui.rigid(new HBox(14));
-        statuses.setAlignment(javafx.geometry.Pos.CENTER);
+        statuses.setAlignment(Pos.CENTER);
         Bindings.bindContent(statuses.getChildren(), context.statuses());
-        HBox.setMargin(health, new javafx.geometry.Insets(0, 0, 0, 6));
+        HBox.setMargin(health, new Insets(0, 0, 0, 6));
         Button toggle = Ui.styled(
                 Ui.button("Activity", Feather.LIST, () -> context.actions().run(Activity.TOGGLE)), "quiet");
-        view = Ui.styled(Ui.row(toggle, status, change, revert, Ui.spacer(), statuses, health), "status-bar");
+        view = Ui.styled(Ui.row(toggle, status, change, revert, details, Ui.spacer(), statuses, health), "status-bar");
+        view.setPrefHeight(HEIGHT);
         context.onSnapshot(_ -> lastTick = System.nanoTime());
         context.onClose(() -> closed = true);
         watchForSilence();
@@ -82,15 +90,26 @@ final class StatusBar {
         Tone.set(health, servers < snapshot.servers().size() || answering < sources.size() ? Tone.DANGER : null);
     }
 
+    /** A result such as "Started 4 pools." needs no "Start 4 pools" before it. */
+    private static String summary(JournalEntry entry) {
+        String verb = entry.action().split(" ", 2)[0];
+        if (entry.result().isEmpty()) {
+            return entry.action();
+        }
+        return entry.result().startsWith(verb) && entry.result().contains(" ")
+                ? entry.result()
+                : entry.action() + ": " + entry.result();
+    }
+
     /** Without this, a sampler that had stopped would leave old numbers looking live. */
     private void watchForSilence() {
         Duration silence = Duration.ofNanos(System.nanoTime() - lastTick);
-        if (silence.compareTo(context.workbench().monitor().interval().plusSeconds(3)) > 0) {
+        if (silence.compareTo(context.workbench().monitor().interval().plus(PATIENCE)) > 0) {
             health.setText("last sample " + silence.toSeconds() + " s ago");
             Tone.set(health, Tone.DANGER);
         }
         if (!closed) {
-            CompletableFuture.delayedExecutor(3, TimeUnit.SECONDS, Fx::later).execute(this::watchForSilence);
+            Fx.after(PATIENCE, this::watchForSilence);
         }
     }
 }

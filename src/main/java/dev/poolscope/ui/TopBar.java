@@ -17,14 +17,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
+import javafx.event.ActionEvent;
+import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
-import javafx.scene.image.ImageView;
 import javafx.scene.layout.HBox;
-import org.kordamp.ikonli.Ikon;
+import javafx.scene.shape.Circle;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The workspace and its mode, Find, the charts' time range, and the features' own buttons. */
@@ -49,10 +51,8 @@ final class TopBar {
         menu = Ui.styled(Menus.button("", Feather.FOLDER, workspace::items), "quiet", "strong-label");
         menu.setId("workspace-menu");
         menu.setMaxWidth(240);
-        var logo = new ImageView(Theme.logo(64));
-        logo.setFitWidth(28);
-        logo.setFitHeight(28);
-        HBox.setMargin(logo, new javafx.geometry.Insets(0, 20, 0, 0));
+        Node logo = Theme.logoView(28);
+        HBox.setMargin(logo, new Insets(0, 20, 0, 0));
         String keys =
                 Objects.requireNonNull(context.actions().get(FIND).shortcut()).getDisplayText();
         Button find = Ui.styled(
@@ -68,15 +68,12 @@ final class TopBar {
         Ui.show(demo, aboutDemo.isPresent());
         HBox tools = Ui.row();
         Bindings.bindContent(tools.getChildren(), context.tools());
-        addTheme("Follow the system's theme", Feather.MONITOR, Theme.Choice.SYSTEM);
-        addTheme("Light theme", Feather.SUN, Theme.Choice.LIGHT);
-        addTheme("Dark theme", Feather.MOON, Theme.Choice.DARK);
+
         Node export = Ui.rigid(
                 Menus.button("Export", Feather.DOWNLOAD, () -> context.actions().menuItems("Export")));
-        Node themes =
-                Menus.iconButton(THEME, Feather.SUN, () -> context.actions().menuItems(THEME));
+
         view = Ui.styled(
-                Ui.row(logo, menu, demo, mode, unsaved, Ui.spacer(), find, Ui.spacer(), time, export, tools, themes),
+                Ui.row(logo, menu, demo, mode, unsaved, Ui.spacer(), find, Ui.spacer(), time, export, tools, themes()),
                 "top-bar");
         context.screen().subscribe(this::update);
     }
@@ -92,10 +89,9 @@ final class TopBar {
         Tone.set(mode, now == Mode.PRODUCTION ? Tone.DANGER : Tone.INFO);
         Ui.show(mode, now != Mode.NORMAL);
         Ui.show(unsaved, workspace.hasUnsavedWork());
-        Ui.show(
-                time,
-                context.screen().get().equals(ScreenContext.POOLS)
-                        && !context.snapshot().pools().isEmpty());
+        // It keeps its room, so that Find stays in place from screen to screen.
+        time.setVisible(context.screen().get().equals(ScreenContext.POOLS)
+                && !context.snapshot().pools().isEmpty());
     }
 
     private Node spans(Preferences preferences) {
@@ -107,7 +103,7 @@ final class TopBar {
                 .addListener(
                         (_, _, span) -> Fx.run(() -> preferences.put(SPAN, span), () -> {}, context.notices()::fail));
         // Pressing the chosen span again also ends a zoom.
-        spans.addEventHandler(javafx.event.ActionEvent.ACTION, _ -> timeView.follow(Durations.parse(spans.value())));
+        spans.addEventHandler(ActionEvent.ACTION, _ -> timeView.follow(Durations.parse(spans.value())));
         return spans;
     }
 
@@ -121,15 +117,25 @@ final class TopBar {
         button.setTooltip(Ui.tooltip("Freezes or resumes the charts. Sampling goes on."));
         timeView.live().subscribe(live -> {
             button.setText(live ? "Live" : "Frozen");
-            button.setGraphic(
-                    live
-                            ? Tone.GOOD.paint(Ui.styled(new javafx.scene.shape.Circle(4), "state-mark"))
-                            : Ui.icon(Feather.PLAY));
+            button.setGraphic(live ? Tone.GOOD.paint(Ui.styled(new Circle(4), "state-mark")) : Ui.icon(Feather.PLAY));
         });
         return button;
     }
 
-    private void addTheme(String title, Ikon icon, Theme.Choice choice) {
-        context.actions().add(Action.of(THEME, title, icon, () -> Theme.choice().set(choice)));
+    private Node themes() {
+        Stream.of(Theme.Choice.values()).map(TopBar::choosing).forEach(context.actions()::add);
+        return Menus.iconButton(
+                THEME,
+                Feather.SUN,
+                () -> Menus.oneOf(Theme.Choice.values(), Theme.choice().get(), TopBar::choosing));
+    }
+
+    private static Action choosing(Theme.Choice choice) {
+        Runnable choose = () -> Theme.choice().set(choice);
+        return switch (choice) {
+            case SYSTEM -> Action.of(THEME, "Follow the system's theme", Feather.MONITOR, choose);
+            case LIGHT -> Action.of(THEME, "Light theme", Feather.SUN, choose);
+            case DARK -> Action.of(THEME, "Dark theme", Feather.MOON, choose);
+        };
     }
 }

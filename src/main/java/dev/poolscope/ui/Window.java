@@ -44,7 +44,8 @@ public final class Window implements WindowOpener {
             window.notices()
                     .show(
                             Tone.DANGER,
-                            "Poolscope hit a bug: " + Fault.of(failure).message() + " Details are in its log.");
+                            "Poolscope hit a bug: " + Fault.of(failure).message()
+                                    + " Details are in its log; About Poolscope says where.");
         });
         window.open(first);
     }

@@ -5,6 +5,7 @@ import dev.poolscope.workspace.Preferences;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.geometry.Rectangle2D;
+import javafx.stage.Screen;
 import javafx.stage.Stage;
 
 /** Brings the window back where it was, in the theme that was chosen. */
@@ -22,7 +23,7 @@ final class WindowMemory {
                         .filter(choice -> preferences.get(THEME).equals(Optional.of(choice.name())))
                         .findFirst()
                         .orElse(Theme.Choice.SYSTEM));
-        Rectangle2D desktop = javafx.stage.Screen.getPrimary().getVisualBounds();
+        Rectangle2D desktop = Screen.getPrimary().getVisualBounds();
         stage.setMinWidth(Math.min(1180, desktop.getWidth()));
         stage.setMinHeight(Math.min(640, desktop.getHeight()));
         stage.setWidth(Math.min(1440, desktop.getWidth()));
@@ -65,6 +66,6 @@ final class WindowMemory {
     }
 
     private static boolean isOnAScreen(double x, double y) {
-        return !javafx.stage.Screen.getScreensForRectangle(x, y, 1, 1).isEmpty();
+        return !Screen.getScreensForRectangle(x, y, 1, 1).isEmpty();
     }
 }

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuItem;
-import javafx.scene.control.RadioMenuItem;
 import javafx.stage.Stage;
 import javafx.stage.WindowEvent;
 import org.kordamp.ikonli.feather.Feather;
@@ -32,12 +31,13 @@ import org.kordamp.ikonli.feather.Feather;
 final class WorkspaceMenu {
     private static final String GROUP = "Workspace";
     private static final String MODE = "Mode";
-    private static final String QUIT = "Quit";
+    private static final String PROGRAM = "Poolscope";
 
     private final ScreenContext context;
     private final Workbench workbench;
     private final Preferences preferences;
     private final Workspace asOpened;
+    private Runnable withdrawOffer = () -> {};
 
     WorkspaceMenu(ScreenContext context, Preferences preferences, Stage stage) {
         this.context = context;
@@ -57,11 +57,12 @@ final class WorkspaceMenu {
                 .on("Shortcut+Shift+S"));
         actions.add(Action.of(GROUP, "Servers and sources…", Feather.SERVER, () -> PlacesSheet.show(context)));
         for (Mode mode : Mode.values()) {
-            actions.add(Action.of(MODE, titleOf(mode), Feather.SHIELD, () -> askForMode(mode)));
+            actions.add(choosing(mode));
         }
+        actions.add(Action.of(PROGRAM, "About Poolscope", Feather.INFO, () -> About.show(context)));
         actions.add(Action.of(
-                        QUIT,
-                        QUIT,
+                        PROGRAM,
+                        "Quit",
                         Feather.LOG_OUT,
                         () -> stage.fireEvent(new WindowEvent(stage, WindowEvent.WINDOW_CLOSE_REQUEST)))
                 .on("Shortcut+Q"));
@@ -87,20 +88,17 @@ final class WorkspaceMenu {
                         .add(actions.menuItem(Action.of(GROUP, file.toString(), Feather.FILE, () -> open(file)))));
         recent.setDisable(recent.getItems().isEmpty());
         var modes = new Menu(MODE, Ui.icon(Feather.SHIELD));
-        for (Mode mode : Mode.values()) {
-            var item = new RadioMenuItem(titleOf(mode));
-            item.setSelected(mode == workbench.mode());
-            item.setOnAction(_ -> askForMode(mode));
-            modes.getItems().add(item);
-        }
+        modes.getItems().setAll(Menus.oneOf(Mode.values(), workbench.mode(), this::choosing));
         var files = new ArrayList<>(actions.menuItems(GROUP));
         files.add(2, recent);
         files.add(modes);
         return Menus.sections(
-                List.of(files, actions.menuItems("Add"), actions.menuItems("Demo"), actions.menuItems(QUIT)));
+                List.of(files, actions.menuItems("Add"), actions.menuItems("Demo"), actions.menuItems(PROGRAM)));
     }
 
     void offerToSave(Runnable then) {
+        // The window's close button can be pressed again while the question is open.
+        withdrawOffer.run();
         if (!hasUnsavedWork()) {
             then.run();
             return;
@@ -108,6 +106,7 @@ final class WorkspaceMenu {
         var sheet = new Sheet(
                 "Save the workspace first?",
                 Ui.paragraph(name() + " has changes to its servers, pools or sources that are not saved."));
+        withdrawOffer = sheet::close;
         context.dialogs()
                 .show(sheet.confirm("Save", _ -> {
                             sheet.close();
@@ -162,6 +161,10 @@ final class WorkspaceMenu {
     private void saved(Path file, Runnable then) {
         context.notices().done("Saved " + file + ".");
         then.run();
+    }
+
+    private Action choosing(Mode mode) {
+        return Action.of(MODE, titleOf(mode), Feather.SHIELD, () -> askForMode(mode));
     }
 
     private void askForMode(Mode mode) {

@@ -162,7 +162,7 @@ class ConsoleStoryTest extends WindowTest {
         press(KeyCode.SHORTCUT, KeyCode.A);
         click("Force-close");
         click("#confirm");
-        see("Force-close 2 connections of orders: 2 done");
+        see("ended the session of 2 connections");
         assertThat(open.isValid(5)).isFalse();
 
         click("Record every borrow site");

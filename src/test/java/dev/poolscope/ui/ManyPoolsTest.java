@@ -45,17 +45,17 @@ class ManyPoolsTest extends WindowTest {
 
         run("Select all pools");
         click("Start");
-        see("Start 3 pools: 3 done");
+        see("Started 3 pools");
         fill("#maximum", "3");
         press(KeyCode.ENTER);
-        see("Resize 3 pools: 3 done");
+        see("Resized 3 pools");
         see("max 9");
         screenshot("overlay");
 
         run("Edit settings");
         fill("#connectionTimeout", "2 s");
         click("Apply settings");
-        see("Edit 3 pools: 3 done");
+        see("Edited 3 pools");
         assertThat(workbench.workspace().pools()).allSatisfy(pool -> {
             assertThat(pool.settings().duration(Setting.CONNECTION_TIMEOUT)).hasSeconds(2);
             assertThat(pool.settings().maximumPoolSize()).isEqualTo(3);
@@ -109,7 +109,7 @@ class ManyPoolsTest extends WindowTest {
         press(KeyCode.SHORTCUT, KeyCode.D);
         see("Duplicate eu_2");
         press(KeyCode.ENTER);
-        see("Create and start eu_2-2: 2 done");
+        see("Created and started eu_2-2");
         until(() -> context.selectedPools().equals(List.of(PoolId.hosted("eu_2-2"))));
 
         run("Remove");

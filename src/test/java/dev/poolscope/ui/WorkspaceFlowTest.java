@@ -86,14 +86,14 @@ class WorkspaceFlowTest extends WindowTest {
         see(Control.READ_ONLY);
         assertThat(workbench.journal().entries())
                 .extracting(JournalEntry::action)
-                .containsExactly("Start the pools");
+                .containsExactly("Start orders");
     }
 
     private void closeAndCheckMemory(Path opened) {
         run("Dark theme");
         onFx(window::close);
         window.closed().join();
-        Preferences remembered = Preferences.at(folder.resolve("preferences.json"));
+        Preferences remembered = Preferences.at(folder.resolve("preferences.properties"));
         assertThat(remembered.recentFiles()).containsExactly(opened);
         assertThat(remembered.get("theme")).contains("DARK");
         assertThat(remembered.window())

@@ -3,9 +3,12 @@ package dev.poolscope.ui.action;
 import dev.poolscope.ui.kit.Ui;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
+import javafx.scene.control.RadioMenuItem;
 import javafx.scene.control.SeparatorMenuItem;
 import org.kordamp.ikonli.Ikon;
 
@@ -26,6 +29,19 @@ public final class Menus {
         MenuButton button = Ui.styled(button("", icon, items), "icon-only", "quiet");
         button.setTooltip(Ui.tooltip(name));
         return Ui.rigid(Ui.named(button, name));
+    }
+
+    /** An item for each option, with a tick at the chosen one. */
+    public static <T> List<MenuItem> oneOf(T[] options, T chosen, Function<T, Action> choosing) {
+        return Stream.of(options)
+                .<MenuItem>map(option -> {
+                    Action action = choosing.apply(option);
+                    var item = new RadioMenuItem(action.title());
+                    item.setSelected(option.equals(chosen));
+                    item.setOnAction(_ -> action.work().run());
+                    return item;
+                })
+                .toList();
     }
 
     /** Joins sections with separators, leaving out the empty ones. */

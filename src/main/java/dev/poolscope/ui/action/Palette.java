@@ -6,6 +6,7 @@ import dev.poolscope.ui.kit.Ui;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
@@ -33,7 +34,6 @@ public final class Palette {
         matches.setFocusTraversable(false);
         matches.setPlaceholder(new Label("No pool or action has these words."));
         matches.setCellFactory(_ -> new ActionCell());
-        matches.setOnMouseClicked(_ -> runSelected());
     }
 
     public static Sheet over(List<Action> actions, Consumer<Action> runner) {
@@ -79,7 +79,17 @@ public final class Palette {
         }
     }
 
-    private static final class ActionCell extends ListCell<Action> {
+    private final class ActionCell extends ListCell<Action> {
+        ActionCell() {
+            setOnMouseClicked(_ -> {
+                if (!isEmpty()) {
+                    runSelected();
+                }
+            });
+            // Or a long reason would widen the list.
+            setPrefWidth(0);
+        }
+
         @Override
         protected void updateItem(@Nullable Action action, boolean empty) {
             super.updateItem(action, empty);
@@ -87,12 +97,16 @@ public final class Palette {
                 setGraphic(null);
                 return;
             }
-            var row =
-                    Ui.row(Ui.icon(action.icon()), new Label(action.title()), Ui.caption(action.group()), Ui.spacer());
+            Optional<String> obstacle = action.obstacle().get();
+            var row = Ui.row(
+                    Ui.icon(action.icon()),
+                    Ui.rigid(new Label(action.title())),
+                    Ui.caption(obstacle.orElse(action.group())),
+                    Ui.spacer());
             if (action.shortcut() != null) {
                 row.getChildren().add(Ui.chip(action.shortcut().getDisplayText(), Tone.NEUTRAL));
             }
-            row.setOpacity(action.obstacle().get().isPresent() ? 0.5 : 1);
+            row.setOpacity(obstacle.isPresent() ? 0.6 : 1);
             setAccessibleText(action.title());
             setGraphic(row);
         }

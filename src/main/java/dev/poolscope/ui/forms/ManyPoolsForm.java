@@ -27,6 +27,8 @@ import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
 import javafx.scene.control.cell.CheckBoxListCell;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
@@ -61,6 +63,12 @@ public final class ManyPoolsForm {
         useSchema.setSelected(true);
         ListView<String> list = Ui.grow(Ui.named(Ui.styled(new ListView<>(offered), "dense"), "Pools to create"));
         list.setCellFactory(CheckBoxListCell.forListView(this::tickOf));
+        list.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            String name = list.getFocusModel().getFocusedItem();
+            if (key.getCode() == KeyCode.SPACE && name != null && list.isFocused()) {
+                tickOf(name).set(!tickOf(name).get());
+            }
+        });
         list.setPlaceholder(new Label("No new names"));
         list.setPrefHeight(120);
         VBox left = Ui.column(Field.labelled("Server", server), fromPattern, filter, pattern, useSchema, list, total);

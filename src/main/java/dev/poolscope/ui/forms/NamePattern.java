@@ -32,6 +32,7 @@ final class NamePattern {
             done = braces.end();
         }
         return product(names, literal(pattern.substring(done))).stream()
+                .filter(name -> !name.isEmpty())
                 .distinct()
                 .toList();
     }

@@ -2,8 +2,11 @@ package dev.poolscope.ui.forms;
 
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.FleetSnapshot;
+import dev.poolscope.model.PoolDefinition;
+import dev.poolscope.model.PoolId;
 import dev.poolscope.model.ServerState;
 import dev.poolscope.model.SourceStatus;
+import dev.poolscope.model.Words;
 import dev.poolscope.ui.attach.LinkDialog;
 import dev.poolscope.ui.kit.Fx;
 import dev.poolscope.ui.kit.Sheet;
@@ -15,7 +18,9 @@ import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.SourceSpec;
 import dev.poolscope.workspace.Workspace;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executors;
 import java.util.function.UnaryOperator;
 import javafx.scene.Node;
 import javafx.scene.control.TableView;
@@ -26,6 +31,8 @@ public final class PlacesSheet {
     private final ScreenContext context;
     private final TableView<Place> table =
             Tables.create("Servers and sources", "This workspace has no server and no source yet.");
+
+    private final Sheet sheet = new Sheet("Servers and sources", table).width(900);
 
     private record Place(
             String name,
@@ -52,8 +59,10 @@ public final class PlacesSheet {
     public static void show(ScreenContext context) {
         var places = new PlacesSheet(context);
         Runnable stop = context.workbench().monitor().onSnapshot(Fx.mailbox(_ -> places.refresh()));
-        var sheet = new Sheet("Servers and sources", places.table).width(900).onClosed(stop);
-        context.dialogs().show(sheet.extra(Ui.button("Connect a database…", () -> ServerForm.connect(context))));
+        context.dialogs()
+                .show(places.sheet
+                        .onClosed(stop)
+                        .extra(Ui.button("Connect a database…", () -> ServerForm.connect(context))));
     }
 
     private void refresh() {
@@ -94,7 +103,28 @@ public final class PlacesSheet {
         }
         return Ui.row(
                 Ui.button("Edit", () -> ServerForm.edit(context, server)),
-                Ui.button("Remove", () -> remove(place, "Remove", workspace -> workspace.withoutServer(place.name()))));
+                Ui.button("Remove", () -> removeServer(place)));
+    }
+
+    private void removeServer(Place place) {
+        List<PoolId> pools = context.workbench().workspace().pools().stream()
+                .filter(pool -> pool.server().equals(place.name()))
+                .map(PoolDefinition::id)
+                .toList();
+        if (pools.isEmpty()) {
+            remove(place, "Remove", workspace -> workspace.withoutServer(place.name()));
+        } else {
+            sheet.banner()
+                    .show(
+                            Tone.WARNING,
+                            "Server " + place.name() + " has " + Words.count(pools.size(), "pool")
+                                    + ", which must be removed first.",
+                            "Show pools",
+                            () -> {
+                                sheet.close();
+                                context.showPools(pools);
+                            });
+        }
     }
 
     private void remove(Place place, String verb, UnaryOperator<Workspace> edit) {
@@ -103,6 +133,7 @@ public final class PlacesSheet {
                         verb + " " + place.name() + "?",
                         "Poolscope stops watching it and takes it out of the workspace.",
                         verb,
-                        () -> Fx.run(() -> context.workbench().edit(edit), this::refresh, context.notices()::fail));
+                        () -> sheet.work(
+                                Executors.callable(() -> context.workbench().edit(edit)), _ -> refresh()));
     }
 }

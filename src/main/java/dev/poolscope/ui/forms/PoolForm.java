@@ -14,8 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import javafx.geometry.Insets;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.Region;
 
 /** Creates a hosted pool, from the defaults or as a copy of another. */
 public final class PoolForm {
@@ -69,8 +71,8 @@ public final class PoolForm {
                 .submit(sheet, change, _ -> context.showPool(pools.getFirst().id()));
     }
 
-    static ScrollPane scrolling(javafx.scene.layout.Region content) {
-        content.setPadding(new javafx.geometry.Insets(0, 14, 4, 0));
+    static ScrollPane scrolling(Region content) {
+        content.setPadding(new Insets(0, 14, 4, 0));
         ScrollPane pane = Ui.scroll(content);
         pane.setPrefViewportHeight(500);
         return pane;

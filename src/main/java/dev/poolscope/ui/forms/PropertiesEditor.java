@@ -7,10 +7,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
+import javafx.scene.control.Label;
 import javafx.scene.control.PasswordField;
 import javafx.scene.control.TextField;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -81,17 +82,22 @@ final class PropertiesEditor extends VBox {
         TextField plain = Ui.grow(Ui.named(new TextField(value), "Property value"));
         PasswordField masked = Ui.grow(Ui.named(new PasswordField(), "Property value"));
         masked.textProperty().bindBidirectional(plain.textProperty());
+        Label aboutSecret = Ui.wrapped(Ui.caption(
+                "A secret is never saved. To have it at the next start, name a variable, as in ${KEY_PASSWORD}."));
         names.getEditor().textProperty().subscribe(typed -> {
             boolean secret = References.isSecretKey(typed);
             Ui.show(masked, secret);
+            Ui.show(aboutSecret, secret);
             Ui.show(plain, !secret);
         });
         var row = new Row(names.getEditor(), plain);
-        HBox line = Ui.row(names, plain, masked);
-        line.getChildren().add(Ui.iconButton("Remove property", Feather.X, () -> {
+        var line = new VBox(4);
+        Button remove = Ui.iconButton("Remove property", Feather.X, () -> {
             rows.remove(row);
             getChildren().remove(line);
-        }));
+            getChildren().getLast().requestFocus();
+        });
+        line.getChildren().addAll(Ui.row(names, plain, masked, remove), aboutSecret);
         rows.add(row);
         getChildren().add(getChildren().size() - 1, line);
         return names;

@@ -11,6 +11,7 @@ import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
 import dev.poolscope.workspace.JdbcUrls;
+import dev.poolscope.workspace.References;
 import dev.poolscope.workspace.Secrets;
 import dev.poolscope.workspace.ServerSpec;
 import java.util.List;
@@ -62,11 +63,9 @@ public final class ServerForm {
         VBox more = Ui.column(Ui.columns(monitorUser, monitorPassword), properties);
         Ui.show(more, server.monitorUser() != null || !server.driverProperties().isEmpty());
         Button unfold = Ui.styled(
-                Ui.button(
-                        "Monitor login, TLS and driver properties",
-                        Feather.CHEVRON_DOWN,
-                        () -> Ui.show(more, !more.isVisible())),
-                "quiet");
+                Ui.button("Monitor login, TLS and driver properties", () -> Ui.show(more, !more.isVisible())), "quiet");
+        unfold.graphicProperty()
+                .bind(more.visibleProperty().map(open -> Ui.icon(open ? Feather.CHEVRON_DOWN : Feather.CHEVRON_RIGHT)));
         var valid = Field.allValid(url, name);
         Button test = Ui.button("Test", Feather.ZAP, this::test);
         test.disableProperty().bind(valid.not());
@@ -76,6 +75,9 @@ public final class ServerForm {
                 .width(640)
                 .extra(test)
                 .confirm(isNew ? "Connect" : "Save", valid, _ -> save());
+        // The answer to a test is about the login as it was then.
+        Stream.of(url, user, password, monitorUser, monitorPassword)
+                .forEach(field -> field.input().textProperty().subscribe(sheet.banner()::hide));
     }
 
     /** Adds a server once its login works, then offers to create its first pool. */
@@ -106,7 +108,8 @@ public final class ServerForm {
         boolean keep = keychain.isSelected();
         sheet.work(
                 () -> {
-                    if (isNew) {
+                    // A mistyped password must not replace one that works; other edits may be made offline.
+                    if (isNew || isLiteral(typed.password()) || isLiteral(typed.monitorPassword())) {
                         tried(typed);
                     }
                     ServerSpec clean = workbench.secrets().adopt(typed);
@@ -141,6 +144,10 @@ public final class ServerForm {
                 }
             }
         }
+    }
+
+    private static boolean isLiteral(@Nullable String password) {
+        return password != null && !References.isReference(password);
     }
 
     private boolean keepInKeychain(ServerSpec server) {

@@ -34,6 +34,7 @@ public final class SettingsEditor extends VBox {
     private final Map<Setting, StringProperty> texts = new EnumMap<>(Setting.class);
     private final Map<Setting, Field<String>> fields = new EnumMap<>(Setting.class);
     private final BooleanProperty valid = new SimpleBooleanProperty(true);
+    private boolean isolationChosen;
 
     /** For several pools, it starts with the values that they share. */
     public SettingsEditor(List<PoolSettings> pools) {
@@ -45,8 +46,8 @@ public final class SettingsEditor extends VBox {
         for (Setting setting : Setting.ALL) {
             texts.put(setting, new SimpleStringProperty(original.given().getOrDefault(setting, "")));
         }
-        section("Takes effect at once", true);
-        section("Needs a restart, which drains the pool first", false);
+        section("Can change while the pool runs", true);
+        section("Changing these drains and restarts the pool", false);
         texts.values().forEach(text -> text.subscribe(this::check));
         check();
     }
@@ -107,9 +108,10 @@ public final class SettingsEditor extends VBox {
                         mixed.contains(setting)
                                 ? "differs"
                                 : text.get().isEmpty() ? SERVER_DEFAULT : levelName(text.get()));
-                box.valueProperty()
-                        .addListener((_, _, level) ->
-                                text.set(level.equals(SERVER_DEFAULT) ? "" : setting.normalize(level)));
+                box.valueProperty().addListener((_, _, level) -> {
+                    isolationChosen = true;
+                    text.set(level.equals(SERVER_DEFAULT) ? "" : setting.normalize(level));
+                });
                 box.setMaxWidth(Double.MAX_VALUE);
                 yield Field.labelled(setting.key(), box);
             }
@@ -155,7 +157,9 @@ public final class SettingsEditor extends VBox {
     }
 
     private boolean isEdited(Setting setting) {
-        return !text(setting).get().strip().equals(original.given().getOrDefault(setting, ""));
+        // For pools that differ, the empty text stands both for "differs" and for the server's default.
+        return (isolationChosen && setting.type() == Setting.Type.ISOLATION && mixed.contains(setting))
+                || !text(setting).get().strip().equals(original.given().getOrDefault(setting, ""));
     }
 
     private StringProperty text(Setting setting) {

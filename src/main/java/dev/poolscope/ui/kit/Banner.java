@@ -4,8 +4,6 @@ import dev.poolscope.model.Fault;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
-import org.kordamp.ikonli.Ikon;
-import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** An inline message with at most one button. It takes no room until it is shown. */
@@ -46,18 +44,9 @@ public final class Banner extends HBox {
 
     private void display(Tone tone, String text, boolean withButton) {
         tone.paint(this);
-        tone.paint(icon).setIconCode(iconOf(tone));
+        tone.paint(icon).setIconCode(tone.icon());
         message.setText(text);
         Ui.show(button, withButton);
         Ui.show(this, true);
-    }
-
-    static Ikon iconOf(Tone tone) {
-        return switch (tone) {
-            case NEUTRAL, INFO -> Feather.INFO;
-            case GOOD -> Feather.CHECK_CIRCLE;
-            case WARNING -> Feather.ALERT_TRIANGLE;
-            case DANGER -> Feather.ALERT_OCTAGON;
-        };
     }
 }

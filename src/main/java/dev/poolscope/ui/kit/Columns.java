@@ -1,6 +1,9 @@
 package dev.poolscope.ui.kit;
 
+import java.util.function.ToDoubleBiFunction;
+import javafx.geometry.HPos;
 import javafx.geometry.Orientation;
+import javafx.geometry.VPos;
 import javafx.scene.Node;
 import javafx.scene.layout.HBox;
 
@@ -37,19 +40,12 @@ final class Columns extends HBox {
         for (Node child : this.<Node>getManagedChildren()) {
             double height = getHeight() - snappedTopInset() - snappedBottomInset();
             layoutInArea(
-                    child,
-                    snapPositionX(x),
-                    snappedTopInset(),
-                    Math.floor(column),
-                    height,
-                    0,
-                    javafx.geometry.HPos.LEFT,
-                    javafx.geometry.VPos.TOP);
+                    child, snapPositionX(x), snappedTopInset(), Math.floor(column), height, 0, HPos.LEFT, VPos.TOP);
             x += column + getSpacing();
         }
     }
 
-    private double tallest(double width, java.util.function.ToDoubleBiFunction<Node, Double> height) {
+    private double tallest(double width, ToDoubleBiFunction<Node, Double> height) {
         double column = width < 0 ? -1 : Math.floor(columnWidth(width));
         double tallest = 0;
         for (Node child : this.<Node>getManagedChildren()) {

@@ -4,7 +4,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import javafx.geometry.Insets;
 import javafx.scene.Node;
+import javafx.scene.Scene;
 import javafx.scene.TraversalDirection;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.Region;
@@ -14,11 +16,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The layer over the window in which sheets open, one upon the other. Nothing here blocks the FX thread. */
 public final class Dialogs extends StackPane {
-    public Dialogs() {
+    private static final double MARGIN = 24;
+
+    private final Notices notices;
+
+    /** Sheets keep clear of the notices. */
+    public Dialogs(Notices notices) {
+        this.notices = notices;
         setPickOnBounds(false);
         setMinSize(0, 0);
         sceneProperty()
-                .flatMap(javafx.scene.Scene::focusOwnerProperty)
+                .flatMap(Scene::focusOwnerProperty)
                 .addListener((_, before, _) -> Fx.later(() -> holdFocus(before)));
     }
 
@@ -31,6 +39,18 @@ public final class Dialogs extends StackPane {
         Region before = focusGuard();
         Region after = focusGuard();
         StackPane scrim = Ui.styled(new StackPane(before, sheet, after), "scrim");
+        scrim.paddingProperty()
+                .bind(notices.heightProperty()
+                        .map(height -> new Insets(
+                                MARGIN,
+                                MARGIN,
+                                MARGIN + (height.doubleValue() > 0 ? height.doubleValue() + MARGIN : 0),
+                                MARGIN)));
+        scrim.setOnMouseClicked(click -> {
+            if (sheet.isBare() && scrim.equals(click.getTarget())) {
+                sheet.close();
+            }
+        });
         scrim.setOnKeyPressed(key -> {
             if (key.getCode() == KeyCode.ESCAPE) {
                 sheet.close();
@@ -40,6 +60,7 @@ public final class Dialogs extends StackPane {
         sheet.onClosed(() -> {
             boolean topmost = scrim.equals(getChildren().getLast());
             getChildren().remove(scrim);
+            scrim.paddingProperty().unbind();
             if (topmost && focused != null) {
                 focused.requestFocus();
             }

@@ -4,12 +4,15 @@ import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
 import dev.poolscope.model.Threads;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -28,6 +31,12 @@ public final class Fx {
     /** Runs on the FX thread, after what is queued there. */
     public static void later(Runnable task) {
         Platform.runLater(task);
+    }
+
+    /** An animation would do the same, but keep JavaFX's pulse running for the whole wait. */
+    public static void after(Duration delay, Runnable task) {
+        CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS, Fx::later)
+                .execute(task);
     }
 
     /** A receiver for any thread. The FX thread gets only the newest value, however far it falls behind. */
@@ -67,7 +76,7 @@ public final class Fx {
         try {
             T result = work.call();
             return () -> onResult.accept(result);
-        } catch (Exception failure) {
+        } catch (Exception | VirtualMachineError | LinkageError failure) {
             Throwable cause = failure instanceof CompletionException || failure instanceof ExecutionException
                     ? failure.getCause()
                     : failure;

@@ -1,25 +1,30 @@
 package dev.poolscope.ui.kit;
 
 import dev.poolscope.model.Fault;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import javafx.geometry.Insets;
-import javafx.geometry.Pos;
+import java.time.Duration;
+import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Short answers to what the user just did, in the window's corner. Failures stay longer than good news. */
+/**
+ * Short answers to what the user just did, above the status bar. They lie over any open sheet's scrim, so that they can
+ * be read, and the screen gives way to them through {@link #room}.
+ */
 public final class Notices extends VBox {
-    private static final int MOST = 3;
+    private static final int MOST = 2;
 
     public Notices() {
-        super(8);
-        setAlignment(Pos.BOTTOM_LEFT);
-        setPadding(new Insets(0, 0, 54, 98));
-        setFillWidth(false);
-        setPickOnBounds(false);
+        setMaxHeight(USE_PREF_SIZE);
+    }
+
+    /** An empty region that is always as high as the notices. */
+    public Region room() {
+        var room = new Region();
+        room.minHeightProperty().bind(heightProperty());
+        return room;
     }
 
     public void done(String text) {
@@ -30,19 +35,25 @@ public final class Notices extends VBox {
         show(Tone.DANGER, fault.message());
     }
 
-    public void show(Tone tone, String text, javafx.scene.Node... buttons) {
-        Label message = Ui.paragraph(text);
-        message.setMaxWidth(336);
-        HBox notice = tone.paint(Ui.styled(new HBox(tone.paint(Ui.icon(Banner.iconOf(tone))), message), "notice"));
-        notice.getChildren().addAll(buttons);
+    /** Good news goes soon, unless it has a button. */
+    public void show(Tone tone, String text, Node... buttons) {
+        Label message = Ui.grow(Ui.paragraph(text));
+        message.setMaxWidth(Double.MAX_VALUE);
+        HBox notice = tone.paint(Ui.styled(new HBox(tone.paint(Ui.icon(tone.icon())), message), "notice"));
         Runnable dismiss = () -> getChildren().remove(notice);
+        notice.getChildren().addAll(buttons);
         notice.getChildren().add(Ui.iconButton("Dismiss", Feather.X, dismiss));
+        notice.setUserData(text);
+        getChildren().removeIf(earlier -> text.equals(earlier.getUserData()));
         if (getChildren().size() == MOST) {
             getChildren().removeFirst();
         }
         getChildren().add(notice);
-        // An animation would keep JavaFX's pulse running for the whole wait.
-        CompletableFuture.delayedExecutor(tone == Tone.GOOD || tone == Tone.INFO ? 6 : 20, TimeUnit.SECONDS, Fx::later)
-                .execute(dismiss);
+        boolean brief = buttons.length == 0 && (tone == Tone.GOOD || tone == Tone.INFO);
+        Fx.after(Duration.ofSeconds(brief ? 6 : 20), dismiss);
+    }
+
+    public void clear() {
+        getChildren().clear();
     }
 }

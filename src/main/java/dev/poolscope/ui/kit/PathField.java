@@ -17,42 +17,62 @@ public final class PathField {
 
     /** For a file to read. Patterns look like {@code *.yml}. */
     public static Field<Path> toOpen(String label, String initial, String... patterns) {
-        return create(label, initial, patterns, FileChooser::showOpenDialog);
+        return create(label, initial, patterns, (chooser, window) -> {
+            chooser.setTitle("Choose a file");
+            return chooser.showOpenDialog(window);
+        });
     }
 
     /** For a file to write. A typed path may name an existing file, so ask before replacing one. */
     public static Field<Path> toSave(String label, String initial, String... patterns) {
-        return create(label, initial, patterns, FileChooser::showSaveDialog);
+        return create(label, initial, patterns, (chooser, window) -> {
+            chooser.setTitle("Save as");
+            File picked = chooser.showSaveDialog(window);
+            return picked == null ? null : withExtensionOf(Objects.toString(chooser.getInitialFileName(), ""), picked);
+        });
+    }
+
+    /** GTK's chooser adds no extension, and its filter would then hide the file. */
+    static File withExtensionOf(String proposed, File picked) {
+        int dot = proposed.lastIndexOf('.');
+        return dot < 0 || picked.getName().contains(".") ? picked : new File(picked + proposed.substring(dot));
     }
 
     private static Field<Path> create(
             String label, String initial, String[] patterns, BiFunction<FileChooser, Window, @Nullable File> pick) {
         Field<Path> field = Field.of(label, initial, typed -> parse(Field.nonBlank(label, typed)));
         return field.beside(Ui.button("Browse…", () -> {
-            var chooser = new FileChooser();
-            chooser.setTitle(label);
-            if (patterns.length > 0) {
-                chooser.getExtensionFilters()
-                        .add(new FileChooser.ExtensionFilter(String.join(", ", patterns), patterns));
-            }
-            chooser.getExtensionFilters().add(new FileChooser.ExtensionFilter("All files", "*"));
-            if (field.valid().get()) {
-                File typed = field.value().toFile();
-                chooser.setInitialFileName(typed.getName());
-                // JavaFX refuses a folder that is not there.
-                chooser.setInitialDirectory(Stream.iterate(typed, Objects::nonNull, File::getParentFile)
-                        .filter(File::isDirectory)
-                        .findFirst()
-                        .orElse(null));
-            }
-            File picked = pick.apply(chooser, field.getScene().getWindow());
+            File picked =
+                    pick.apply(chooserFor(field, patterns), field.getScene().getWindow());
             if (picked != null) {
                 field.input().setText(picked.getPath());
+                field.input().requestFocus();
+                field.input().end();
             }
         }));
     }
 
-    private static Path parse(String text) {
+    private static FileChooser chooserFor(Field<Path> field, String[] patterns) {
+        var chooser = new FileChooser();
+        if (patterns.length > 0) {
+            chooser.getExtensionFilters().add(new FileChooser.ExtensionFilter(String.join(", ", patterns), patterns));
+        }
+        chooser.getExtensionFilters().add(new FileChooser.ExtensionFilter("All files", "*"));
+        File typed = field.valid().get() ? field.value().toFile() : new File("").getAbsoluteFile();
+        if (!typed.isDirectory()) {
+            chooser.setInitialFileName(typed.getName());
+        }
+        // JavaFX refuses a folder that is not there.
+        chooser.setInitialDirectory(Stream.iterate(typed, Objects::nonNull, File::getParentFile)
+                .filter(File::isDirectory)
+                .findFirst()
+                .orElse(null));
+        return chooser;
+    }
+
+    /** File managers and shells put quotes around a path that they copy. */
+    static Path parse(String typed) {
+        String text = typed.replaceFirst("^([\"'])(.+)\\1$", "$2");
         try {
             return text.startsWith("~/")
                     ? Path.of(System.getProperty("user.home"), text.substring(2))

@@ -5,9 +5,14 @@ import java.util.function.Function;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.control.ToggleButton;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 
-/** A choice among a few options that are all in view. A value that is none of them selects nothing. */
+/**
+ * A choice among a few options that are all in view: one Tab stop, with Left and Right to choose. A value that is none of
+ * them selects nothing.
+ */
 public final class Segmented<T> extends HBox {
     private final ObjectProperty<T> value;
 
@@ -20,10 +25,23 @@ public final class Segmented<T> extends HBox {
             var button = new ToggleButton(label.apply(option));
             button.setOnAction(_ -> {
                 button.setSelected(true);
+                button.requestFocus();
                 value.set(option);
             });
-            value.subscribe(chosen -> button.setSelected(option.equals(chosen)));
+            value.subscribe(chosen -> {
+                button.setSelected(option.equals(chosen));
+                button.setFocusTraversable(option.equals(options.contains(chosen) ? chosen : options.getFirst()));
+            });
             getChildren().add(button);
+        }
+        addEventFilter(KeyEvent.KEY_PRESSED, this::step);
+    }
+
+    private void step(KeyEvent key) {
+        if (key.getCode() == KeyCode.LEFT || key.getCode() == KeyCode.RIGHT) {
+            int next = getChildren().indexOf(getScene().getFocusOwner()) + (key.getCode() == KeyCode.LEFT ? -1 : 1);
+            ((ToggleButton) getChildren().get(Math.floorMod(next, getChildren().size()))).fire();
+            key.consume();
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import javafx.beans.binding.Bindings;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.value.ObservableBooleanValue;
@@ -16,8 +17,12 @@ import javafx.scene.AccessibleRole;
 import javafx.scene.Node;
 import javafx.scene.TraversalDirection;
 import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
 import javafx.scene.control.ProgressIndicator;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.control.ToggleButton;
 import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -52,16 +57,15 @@ public final class Sheet extends VBox {
         setMinSize(0, 0);
         setPrefWidth(500);
         // A tick box or a choice would take Enter for itself; Space works those.
-        addEventFilter(javafx.scene.input.KeyEvent.KEY_PRESSED, key -> {
-            if (key.getTarget() instanceof javafx.scene.control.ToggleButton
-                    || key.getTarget() instanceof javafx.scene.control.CheckBox) {
+        addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getTarget() instanceof ToggleButton || key.getTarget() instanceof CheckBox) {
                 confirmOnEnter(key);
             }
         });
         setOnKeyPressed(this::confirmOnEnter);
     }
 
-    private void confirmOnEnter(javafx.scene.input.KeyEvent key) {
+    private void confirmOnEnter(KeyEvent key) {
         if (key.getCode() == KeyCode.ENTER && confirm != null && !deliberate && !(key.getTarget() instanceof Button)) {
             confirm.fire();
             key.consume();
@@ -82,7 +86,7 @@ public final class Sheet extends VBox {
     public Sheet confirm(String verb, ObservableBooleanValue enabled, Consumer<Sheet> action) {
         Button button = Ui.primary(Ui.button(verb, () -> attempt(() -> action.accept(this))));
         button.setId("confirm");
-        button.disableProperty().bind(busy.or(javafx.beans.binding.Bindings.not(enabled)));
+        button.disableProperty().bind(busy.or(Bindings.not(enabled)));
         buttons.getChildren().add(button);
         cancel.setText("Cancel");
         confirm = button;
@@ -161,10 +165,14 @@ public final class Sheet extends VBox {
         listeners.reversed().forEach(Runnable::run);
     }
 
-    /** Leaves out the title and the buttons. */
+    /** Leaves out the title and the buttons; a click beside it then closes it. */
     public Sheet bare() {
         getChildren().setAll(content);
         return this;
+    }
+
+    boolean isBare() {
+        return buttons.getParent() == null;
     }
 
     void takeFocus(Node start) {
@@ -177,7 +185,7 @@ public final class Sheet extends VBox {
                 // With no field to start in, Enter must mean the main button, and never one such as Discard.
                 (confirm == null || confirm.isDisabled() ? cancel : confirm).requestFocus();
             }
-            if (content instanceof javafx.scene.control.ScrollPane scrolling) {
+            if (content instanceof ScrollPane scrolling) {
                 // Bringing the first field into view would cut its label off.
                 scrolling.setVvalue(0);
             }

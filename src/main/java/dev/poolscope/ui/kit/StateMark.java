@@ -2,6 +2,7 @@ package dev.poolscope.ui.kit;
 
 import dev.poolscope.model.PoolState;
 import javafx.scene.paint.Color;
+import javafx.scene.shape.FillRule;
 import javafx.scene.shape.SVGPath;
 
 /** A pool's state as a shape ten pixels wide, so that its colour need not be told apart. */
@@ -11,7 +12,7 @@ public final class StateMark extends SVGPath {
     private static final String SQUARE = "M.5 .5h9v9h-9z";
 
     public StateMark() {
-        setFillRule(javafx.scene.shape.FillRule.EVEN_ODD);
+        setFillRule(FillRule.EVEN_ODD);
         setFill(Color.TRANSPARENT);
     }
 

@@ -3,6 +3,7 @@ package dev.poolscope.ui.kit;
 import dev.poolscope.model.Durations;
 import dev.poolscope.model.Metric;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -10,6 +11,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
@@ -95,10 +97,11 @@ public final class Tables {
         }
         table.getSelectionModel().clearSelection();
         table.getItems().setAll(sorted);
-        for (int index = 0; index < sorted.size(); index++) {
-            if (selected.contains(key.apply(sorted.get(index)))) {
-                table.getSelectionModel().select(index);
-            }
+        int[] kept = IntStream.range(0, sorted.size())
+                .filter(index -> selected.contains(key.apply(sorted.get(index))))
+                .toArray();
+        if (kept.length > 0) {
+            table.getSelectionModel().selectIndices(kept[0], Arrays.copyOfRange(kept, 1, kept.length));
         }
     }
 

@@ -13,6 +13,7 @@ import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableBooleanValue;
 import javafx.scene.Scene;
 import javafx.scene.image.Image;
+import javafx.scene.image.ImageView;
 import javafx.scene.text.Font;
 import javafx.util.Subscription;
 
@@ -61,6 +62,14 @@ public final class Theme {
     /** The program's icon, 32, 64 or 256 pixels wide. */
     public static Image logo(int size) {
         return new Image(resource("poolscope-" + size + ".png"));
+    }
+
+    /** The icon at any size, still sharp at twice the scale. */
+    public static ImageView logoView(double size) {
+        var view = new ImageView(logo(size > 32 ? 256 : 64));
+        view.setFitWidth(size);
+        view.setFitHeight(size);
+        return view;
     }
 
     private static String resource(String name) {

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Locale;
 import javafx.scene.Node;
 import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
 
 /** What a colour means. */
 public enum Tone {
@@ -36,6 +38,15 @@ public enum Tone {
             case UNVERIFIED -> WARNING;
             case SKIPPED -> NEUTRAL;
             case FAILED -> DANGER;
+        };
+    }
+
+    Ikon icon() {
+        return switch (this) {
+            case NEUTRAL, INFO -> Feather.INFO;
+            case GOOD -> Feather.CHECK_CIRCLE;
+            case WARNING -> Feather.ALERT_TRIANGLE;
+            case DANGER -> Feather.ALERT_OCTAGON;
         };
     }
 

@@ -98,23 +98,25 @@ public final class ChangeFlow {
         Fx.async(
                 control.apply(plan)::get,
                 outcome -> {
-                    report(plan, outcome);
+                    report(outcome);
                     onOutcome.accept(outcome);
                 },
                 notices::fail);
     }
 
-    /** A plain success needs no notice, since the status bar has it, with Revert. */
-    private void report(Plan plan, Outcome outcome) {
-        String text = outcome.action() + ": " + outcome.result();
+    /** A full success needs no notice, since the status bar has it, with Revert and Details. */
+    private void report(Outcome outcome) {
         if (outcome.parts().size() > 1) {
             manyPartOutcomes.addFirst(outcome);
             if (manyPartOutcomes.size() > KEPT_OUTCOMES) {
                 manyPartOutcomes.removeLast();
             }
-            notices.show(Tone.of(outcome.status()), text, Ui.button("Each result", () -> showDetails(outcome)));
-        } else if (plan.destructive() || !outcome.isDone()) {
-            notices.show(Tone.of(outcome.status()), text);
+        }
+        if (!outcome.isDone() || outcome.parts().stream().anyMatch(part -> !part.isDone())) {
+            notices.show(
+                    outcome.isDone() ? Tone.INFO : Tone.of(outcome.status()),
+                    outcome.action() + ": " + outcome.result(),
+                    Ui.button("Details", () -> showDetails(outcome)));
         }
     }
 
