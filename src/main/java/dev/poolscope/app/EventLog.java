@@ -27,7 +27,9 @@ public final class EventLog implements AutoCloseable {
     /** Bounds the captures in memory, which may have a stack on each line. */
     private static final int MOST_PARTICIPANTS = 5_000;
 
-    private static final Duration BUDGET_EVERY = Duration.ofSeconds(10);
+    /** For changes made elsewhere; one of our own makes it due at once. */
+    private static final Duration BUDGET_EVERY = Duration.ofMinutes(1);
+
     /** Starting the pools comes just before a recording starts, and belongs in it. */
     private static final long LEAD_IN_MILLIS = 30_000;
 

@@ -84,6 +84,8 @@ public enum Metric {
         if (unit == Unit.MILLISECONDS || Double.isNaN(value)) {
             return Durations.describe(value);
         }
-        return String.format(Locale.ROOT, "%,d", Math.round(value));
+        long count = Math.round(value);
+        // The formatter is slow, and the window calls this for every cell at every tick.
+        return count < 1_000 ? Long.toString(count) : String.format(Locale.ROOT, "%,d", count);
     }
 }
