@@ -12,6 +12,7 @@ import dev.poolscope.workspace.WorkspaceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -56,10 +57,7 @@ class KillDrill {
                     var changes = file.getFileSystem().newWatchService()) {
                 saver.awaitPrinted("saved 2.");
                 scene.folder()
-                        .register(
-                                changes,
-                                java.nio.file.StandardWatchEventKinds.ENTRY_CREATE,
-                                java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY);
+                        .register(changes, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_MODIFY);
                 // The first touch of the folder is the moment at which a save is under way.
                 changes.take();
                 saver.kill();

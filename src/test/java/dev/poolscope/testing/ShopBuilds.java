@@ -2,6 +2,7 @@ package dev.poolscope.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -61,8 +62,7 @@ public final class ShopBuilds {
             main.putValue("Start-Class", "shop.BootShop");
             List<Path> classes = list(classes().resolve("shop"));
             Path jar = FOLDER.resolve("shop.jar");
-            try (var out =
-                    new JarOutputStream(new java.io.BufferedOutputStream(Files.newOutputStream(jar)), manifest)) {
+            try (var out = new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)), manifest)) {
                 copyClasses(jars("spring-boot-loader").getFirst(), out, UnaryOperator.identity());
                 store(out, "BOOT-INF/classes/", new byte[0]);
                 for (Path file : classes) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.springframework.util.FileSystemUtils;
 
 /** A real PgBouncer on a stock configuration, in front of one database. */
 public final class TestPgBouncer implements AutoCloseable {
@@ -126,7 +127,7 @@ public final class TestPgBouncer implements AutoCloseable {
     public void close() {
         kill();
         try {
-            org.springframework.util.FileSystemUtils.deleteRecursively(home);
+            FileSystemUtils.deleteRecursively(home);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,27 +1,19 @@
 package dev.poolscope.testing;
 
 import dev.poolscope.model.Login;
+import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A real application in a child JVM, with a HikariCP pool. Its commands are those of {@code src/test/apps}. */
 public final class TestShop implements AutoCloseable {
-    private static final String ENDED = "the application ended";
-
-    private final Process process;
-    private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
-    private final List<String> log = new CopyOnWriteArrayList<>();
+    private final ChildJvm jvm;
 
     private TestShop(Login login, Path java, List<String> flags, String... launch) {
         var command = new ArrayList<>(List.of(
@@ -32,17 +24,12 @@ public final class TestShop implements AutoCloseable {
                 "-Djava.rmi.server.hostname=127.0.0.1"));
         command.addAll(flags);
         command.addAll(List.of(launch));
-        var builder = new ProcessBuilder(command).redirectErrorStream(true);
+        var builder = new ProcessBuilder(command);
         builder.environment().put("SPRING_DATASOURCE_URL", login.url());
         builder.environment().put("SPRING_DATASOURCE_USERNAME", login.user());
         builder.environment().put("SPRING_DATASOURCE_PASSWORD", login.password().reveal());
-        try {
-            process = builder.start();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        Thread.ofPlatform().daemon().start(this::listen);
-        next();
+        jvm = new ChildJvm(builder);
+        jvm.nextAnswer();
     }
 
     /** A pool named {@code shop} of four connections, on HikariCP 7 and this Java. */
@@ -67,7 +54,7 @@ public final class TestShop implements AutoCloseable {
     }
 
     public long pid() {
-        return process.pid();
+        return jvm.process.pid();
     }
 
     public String target() {
@@ -75,13 +62,7 @@ public final class TestShop implements AutoCloseable {
     }
 
     public String ask(String command) {
-        try {
-            process.getOutputStream().write((command + "\n").getBytes(StandardCharsets.UTF_8));
-            process.getOutputStream().flush();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return next();
+        return jvm.ask(command);
     }
 
     public long count(String command) {
@@ -90,47 +71,14 @@ public final class TestShop implements AutoCloseable {
 
     /** What it printed besides its answers. */
     public List<String> log() {
-        return List.copyOf(log);
+        return jvm.printed();
     }
 
     @Override
     public void close() {
-        process.destroy();
-        process.onExit()
-                .completeOnTimeout(process, 5, TimeUnit.SECONDS)
-                .join()
-                .destroyForcibly()
-                .onExit()
-                .join();
-    }
-
-    private void listen() {
-        try (Stream<String> lines = process.inputReader(StandardCharsets.UTF_8).lines()) {
-            lines.forEach(line -> {
-                if (line.startsWith("= ")) {
-                    answers.add(line.substring(2));
-                } else {
-                    log.add(line);
-                }
-            });
-        } catch (UncheckedIOException closed) {
-            log.add(closed.toString());
-        }
-        answers.add(ENDED);
-    }
-
-    private String next() {
-        try {
-            String answer = answers.poll(90, TimeUnit.SECONDS);
-            if (answer == null || answer.equals(ENDED)) {
-                close();
-                throw new AssertionError("The application gave no answer:\n" + String.join("\n", log));
-            }
-            return answer;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new AssertionError(e);
-        }
+        jvm.process.destroy();
+        jvm.process.onExit().completeOnTimeout(jvm.process, 5, TimeUnit.SECONDS).join();
+        jvm.kill();
     }
 
     public static Path ownJava() {
@@ -144,7 +92,7 @@ public final class TestShop implements AutoCloseable {
                         Stream.ofNullable(Path.of("/usr/lib/jvm").toFile().listFiles())
                                 .flatMap(Stream::of)
                                 .filter(home -> home.getName().contains("-" + version + "-"))
-                                .map(java.io.File::toPath))
+                                .map(File::toPath))
                 .map(home -> home.resolve("bin/java"))
                 .filter(Files::isExecutable)
                 .findFirst();

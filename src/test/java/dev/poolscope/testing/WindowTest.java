@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -29,15 +30,19 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javafx.application.Platform;
 import javafx.event.ActionEvent;
 import javafx.geometry.Bounds;
 import javafx.scene.Node;
+import javafx.scene.Parent;
 import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBase;
 import javafx.scene.control.Labeled;
+import javafx.scene.control.TableCell;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.input.KeyCode;
 import javafx.stage.Stage;
+import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,7 +66,7 @@ public abstract class WindowTest {
     @BeforeAll
     protected static void startJavaFx() throws TimeoutException {
         FxToolkit.registerPrimaryStage();
-        javafx.application.Platform.setImplicitExit(false);
+        Platform.setImplicitExit(false);
     }
 
     /** Shows a workbench, which the window then owns and closes. */
@@ -103,7 +108,7 @@ public abstract class WindowTest {
     }
 
     protected static <T> T fromFx(Callable<T> task) {
-        var result = new java.util.concurrent.FutureTask<>(task);
+        var result = new FutureTask<>(task);
         Fx.later(result);
         try {
             return result.get(60, TimeUnit.SECONDS);
@@ -116,7 +121,7 @@ public abstract class WindowTest {
     protected static void until(Callable<Boolean> condition) {
         try {
             Soon.until(() -> fromFx(condition));
-        } catch (org.awaitility.core.ConditionTimeoutException timeout) {
+        } catch (ConditionTimeoutException timeout) {
             throw new AssertionError("Never became true: " + new Throwable().getStackTrace()[1], timeout);
         }
     }
@@ -129,7 +134,7 @@ public abstract class WindowTest {
     /** Every visible text of the window. */
     protected String visibleText() {
         return fromFx(() -> visible(stage.getScene().getRoot())
-                .map(node -> node instanceof javafx.scene.control.TableCell<?, ?> cell && cell.getText() == null
+                .map(node -> node instanceof TableCell<?, ?> cell && cell.getText() == null
                         ? cell.getAccessibleText()
                         : node instanceof Labeled labeled ? labeled.getText() : null)
                 .filter(Objects::nonNull)
@@ -227,7 +232,7 @@ public abstract class WindowTest {
     }
 
     private Node lookUp(String query) {
-        javafx.scene.Parent root = stage.getScene().getRoot();
+        Parent root = stage.getScene().getRoot();
         root.applyCss();
         root.layout();
         List<Node> sheets = visible(root).filter(Sheet.class::isInstance).toList();
@@ -248,7 +253,7 @@ public abstract class WindowTest {
         }
         return Stream.concat(
                 Stream.of(node),
-                node instanceof javafx.scene.Parent parent
+                node instanceof Parent parent
                         ? parent.getChildrenUnmodifiable().stream().flatMap(WindowTest::visible)
                         : Stream.empty());
     }
