@@ -53,6 +53,7 @@ public record Failure(Kind kind, String key, int line, String message) {
         boolean inScript = line > 0
                 && (failure instanceof BadInputException
                         || state.equals("25006")
+                        || state.equals("0A000")
                         || (state.startsWith("42") && !namedStatement));
         return new Failure(
                 inScript ? Kind.SCRIPT : Kind.SERVER,
@@ -61,7 +62,7 @@ public record Failure(Kind kind, String key, int line, String message) {
                 place + text + (state.isEmpty() ? "" : " (" + state + ")") + advice);
     }
 
-    private static String firstLine(Throwable failure) {
+    static String firstLine(Throwable failure) {
         String line = Fault.of(failure).message().lines().findFirst().orElse("").replaceFirst("^ERROR: ", "");
         return line.length() > LONGEST_MESSAGE ? line.substring(0, LONGEST_MESSAGE) + "…" : line;
     }

@@ -139,7 +139,6 @@ public final class LoadRun implements AutoCloseable {
             arrivals.follow(null, pacers);
             alive = new ArrayList<>(clients);
         }
-        Tally rest = drain();
         long now = System.nanoTime();
         List<Long> unserved = arrivals.clear();
         var unfinished = new Times();
@@ -148,6 +147,9 @@ public final class LoadRun implements AutoCloseable {
             client.busySince().ifPresent(starved ? unserved::add : due -> unfinished.add(now - due));
         }
         unserved.removeIf(due -> pace instanceof Pace.Rate && now - due < JUST_ARRIVED.toNanos());
+        // No pass starts after the last count, so the server commits at most one more for each caller.
+        pace = new Pace.Callers(0, Duration.ZERO);
+        Tally rest = drain();
         rest.addUnserved(unserved.size());
         unserved.forEach(due -> rest.waitedInVain(now - due));
         alive.forEach(client -> client.activity().stop());

@@ -2,6 +2,7 @@ package dev.poolscope.load;
 
 import dev.poolscope.load.script.Step;
 import dev.poolscope.load.script.Variables;
+import dev.poolscope.model.BadInputException;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -9,12 +10,15 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One borrowed connection and its transaction. In read-only load every transaction ends in a rollback. */
 final class Session {
     private static final Pattern SETS_TRANSACTION = Pattern.compile("(?i)set\\s+transaction\\b");
+    private static final Set<String> SYNTAX_ERRORS = Set.of("42601", "42000", "42001");
 
     private final Route route;
     private final Activity activity;
@@ -73,19 +77,36 @@ final class Session {
         connection();
         List<Object> parameters = new ArrayList<>();
         Route.Wording sql = route.word(query.sql(), variables, server, parameters);
+        try {
+            send(sql, parameters, query.capture(), variables);
+        } catch (SQLException failure) {
+            // Not known beforehand, since an array slice such as [1:n] also looks like a variable.
+            Optional<String> unset = query.sql().firstUnset(variables);
+            if (unset.isPresent() && SYNTAX_ERRORS.contains(String.valueOf(failure.getSQLState()))) {
+                throw new BadInputException(
+                        Failure.firstLine(failure) + "; the variable :" + unset.get() + " is not set.");
+            }
+            throw failure;
+        }
+    }
+
+    private void send(Route.Wording sql, List<Object> parameters, Step.@Nullable Capture capture, Variables variables)
+            throws SQLException {
         if (!route.isReadOnly()) {
-            execute(sql.plain(), parameters, query.capture(), variables);
+            execute(sql.plain(), parameters, capture, variables);
         } else if (server != ServerKind.POSTGRESQL) {
-            runGuardedElsewhere(sql.plain(), parameters, query.capture(), variables);
+            runGuardedElsewhere(sql.plain(), parameters, capture, variables);
         } else if (inTransaction) {
-            execute(guarded ? sql.plain() : sql.opening(), parameters, query.capture(), variables);
+            execute(guarded ? sql.plain() : sql.opening(), parameters, capture, variables);
             guarded = true;
         } else {
             try {
-                execute(sql.enclosed(), parameters, query.capture(), variables);
+                execute(sql.enclosed(), parameters, capture, variables);
             } catch (SQLException failure) {
-                // The server skipped the closing ROLLBACK; this makes release() send one.
-                begin();
+                if (!isDead()) {
+                    // The server skipped the closing ROLLBACK; this makes release() send one.
+                    begin();
+                }
                 throw failure;
             }
         }

@@ -154,6 +154,28 @@ class LoadRunTest {
     }
 
     @Test
+    void aSyntaxErrorNamesTheVariableThatIsNotSet() {
+        for (Login login : List.of(LOGIN, H2)) {
+            try (var pool = pool(login, 1)) {
+                Tally pass = once(Workload.readOnly(script("SELECT ':quoted', 1 + :missing;")), pool);
+                assertThat(pass.causes().getFirst().failure().message()).endsWith("the variable :missing is not set.");
+            }
+        }
+    }
+
+    @Test
+    void aSessionThatTheServerEndsIsReportedWithItsCause() {
+        String sleeper = "pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'";
+        try (var pool = pool(LOGIN, 1);
+                var run = LoadRun.start(
+                        "test", Workload.readOnly(script("SELECT pg_sleep(601);")), pool, new Pace.Once())) {
+            eventually(() -> count("(SELECT pg_terminate_backend(pid) FROM " + sleeper + ") ended") == 1);
+            Tally pass = until(run, tally -> tally.errors() > 0);
+            assertThat(pass.causes().getFirst().failure().message()).contains("57P01");
+        }
+    }
+
+    @Test
     void fetchedTextStaysDataAndQuestionMarksStayOperators() {
         String text = """
             SELECT 'x'' OR ''1''=''1' AS name, 7 AS n \\gset my_

@@ -1,8 +1,10 @@
 package dev.poolscope.load.script;
 
+import dev.poolscope.model.BadInputException;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -23,6 +25,7 @@ public final class SqlTemplate {
     private static final Pattern GROUPS = Pattern.compile("(?i)\\b(group\\s+by|distinct)\\b");
     private static final Pattern COLUMN_POSITIONS = Pattern.compile("(?i)\\b(group|order)\\s+by\\b");
     private static final Pattern ONE_LITERAL = Pattern.compile("'(?:[^'\\\\]++|'')*+'");
+    private static final Pattern PLACEHOLDER = Pattern.compile("(?<![\\w$])\\$\\d{1,5}");
     private static final int LOOK_BACK = 80;
 
     private final String sql;
@@ -41,6 +44,11 @@ public final class SqlTemplate {
         var uses = found.stream().collect(Collectors.groupingBy(match -> match.group(1), Collectors.counting()));
         boolean takesParameters = Arrays.stream(code.split(";", -1))
                 .allMatch(part -> TAKES_PARAMETERS.matcher(part).lookingAt());
+        Matcher placeholder = PLACEHOLDER.matcher(code);
+        if (takesParameters && placeholder.find()) {
+            throw new BadInputException(
+                    placeholder.group() + " has no value; write a variable such as :id, and give it one with \\set.");
+        }
         // The server cannot tell that two parameters are equal, which grouping by an expression needs.
         boolean groups = GROUPS.matcher(code).find();
         Matcher positions = COLUMN_POSITIONS.matcher(code);
@@ -113,6 +121,14 @@ public final class SqlTemplate {
         }
         copy(at, sql.length(), text, questionMark);
         return text.toString();
+    }
+
+    /** The first variable outside quotes that has no value. */
+    public Optional<String> firstUnset(Variables variables) {
+        return Arrays.stream(slots)
+                .filter(slot -> !slot.inString() && variables.find(slot.name()) == null)
+                .map(Slot::name)
+                .findFirst();
     }
 
     /** Whether {@link #render} writes in anything but plain values, and so may change what the statement does. */

@@ -29,6 +29,7 @@ class ScriptTest {
         /* a~b */~\\set x 1 +                   @ 3 @ ends too early
         \\set x 1~\\gset                        @ 2 @ must follow a query
         \\sleep 1.5 s                           @ 1 @ whole number
+        SELECT '$1', v$2;~SELECT 1 + $3;        @ 2 @ $3 has no value
         -- nothing                              @ 1 @ no commands
         """)
     void aMistakeIsReportedWithItsLine(String text, int line, String problem) {
