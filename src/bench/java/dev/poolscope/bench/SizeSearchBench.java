@@ -184,7 +184,7 @@ public final class SizeSearchBench {
         Workbenches.apply(workbench, new Change.Start(POOL));
         Tally tally = measure(workbench, workload, new Pace.Callers(1, Duration.ZERO), 1);
         Workbenches.apply(workbench, new Change.Stop(POOL));
-        return tally.working().mean() - millis;
+        return tally.working().p50() - millis;
     }
 
     /** The server never slows down here, so the right size is that of a plain queue. */

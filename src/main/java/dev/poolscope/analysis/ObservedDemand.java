@@ -17,6 +17,7 @@ import java.util.function.Predicate;
  * @param stretchBorrows how many borrows those two figures rest on
  * @param peak the most connections that were in use at once; NaN if unknown
  * @param exactPeak whether the source keeps peaks between samples
+ * @param wholeMillis whether the source rounds usage times down to milliseconds, which the mean makes up for
  * @param queued whether callers had to wait, so that more may have been wanted than was seen
  * @param unreturned connections that stayed out throughout, beyond what usage times account for
  */
@@ -28,6 +29,7 @@ public record ObservedDemand(
         double stretchBorrows,
         double peak,
         boolean exactPeak,
+        boolean wholeMillis,
         boolean queued,
         int unreturned) {
     /** Shorter stretches would take the chance bunching of arrivals, which Erlang C allows for, for a higher rate. */
@@ -38,7 +40,7 @@ public record ObservedDemand(
     private static final double MARGIN = 1.645;
 
     /** Empty if no sample has both borrows and a usage time. */
-    public static Optional<ObservedDemand> of(List<Sample> all) {
+    public static Optional<ObservedDemand> of(List<Sample> all, boolean wholeMillis) {
         List<Sample> samples = all.stream()
                 .filter(sample -> sample.has(Metric.BORROWS) && sample.get(Metric.INTERVAL) > 0)
                 .toList();
@@ -60,10 +62,11 @@ public record ObservedDemand(
                 whole.get(Metric.INTERVAL) / 1_000,
                 Math.round(whole.get(Metric.BORROWS)),
                 rate(busiest),
-                busiest.get(Metric.USAGE_MEAN),
+                busiest.get(Metric.USAGE_MEAN) + (wholeMillis ? 0.5 : 0),
                 Math.max(1, busiest.get(Metric.BORROWS)),
                 peak,
                 whole.has(Metric.PEAK_ACTIVE),
+                wholeMillis,
                 peak >= whole.get(Metric.MAX_SIZE) || whole.get(Metric.WAITING) > 0 || whole.get(Metric.TIMEOUTS) > 0,
                 heldThroughout ? (int) Math.max(0, Math.round(fewestActive - busy(whole))) : 0));
     }

@@ -96,6 +96,9 @@ public record SizeAdvice(
         if (!demand.exactPeak()) {
             sentences.add("This source keeps no peaks between samples, so short bursts may have been missed.");
         }
+        if (demand.wholeMillis()) {
+            sentences.add("HikariCP's metrics round each usage time down to a millisecond, so half of one is added.");
+        }
         if (demand.unreturned() > 0) {
             sentences.add("Left out: " + Words.count(demand.unreturned(), "connection")
                     + " held throughout. No size makes up for a leak.");

@@ -2,6 +2,8 @@ package dev.poolscope.experiment;
 
 import dev.poolscope.analysis.Queueing;
 import dev.poolscope.load.Tally;
+import java.util.ArrayList;
+import java.util.List;
 import org.hipparchus.special.Beta;
 
 /** What the trials of one size say about a p99 goal. */
@@ -13,7 +15,7 @@ final class LatencyEvidence {
     private final int size;
     private final SizeGoal.Latency goal;
     private final Tally all = new Tally();
-    private int trials;
+    private final List<Trial> trials = new ArrayList<>();
     private boolean heldOnce;
 
     LatencyEvidence(int size, SizeGoal.Latency goal) {
@@ -21,13 +23,14 @@ final class LatencyEvidence {
         this.goal = goal;
     }
 
-    void add(Tally tally) {
+    void add(Trial trial) {
+        Tally tally = trial.tally();
         all.add(tally);
-        trials++;
+        trials.add(trial);
         heldOnce |= tally.failures() == 0 && tally.latency().p99() <= goal.p99Millis();
     }
 
-    int trials() {
+    List<Trial> trials() {
         return trials;
     }
 
@@ -55,6 +58,11 @@ final class LatencyEvidence {
                         && all.waiting().mean() > all.working().mean() / 10);
     }
 
+    /** Whether this many busy connections fill the pool often enough to matter to a p99. */
+    boolean canFill() {
+        return Queueing.chanceOfWaiting(size, busy()) > ALLOWED_SHARE / 100;
+    }
+
     /** The chance that at most 1% of all passes are late or fail. */
     double chanceOfHolding() {
         if (isOverloaded()) {
@@ -75,12 +83,18 @@ final class LatencyEvidence {
     boolean misses() {
         return isOverloaded()
                 || (chanceOfHolding() <= 1 - SURE
-                        && (trials > 1 || all.latency().countAbove(goal.p99()) > all.transactions() / 3));
+                        && (trials.size() > 1 || all.latency().countAbove(goal.p99()) > all.transactions() / 3));
     }
 
     /** Another trial could still decide it. */
     boolean isOpen() {
-        return !holds() && !misses() && trials < MOST_TRIALS;
+        return !holds() && !misses() && trials.size() < MOST_TRIALS;
+    }
+
+    boolean workedSlowerThan(LatencyEvidence other) {
+        return all.working().mean() > 1.15 * other.all.working().mean()
+                || (isWorkAloneTooSlow()
+                        && all.working().p99() > 1.5 * other.all.working().p99());
     }
 
     boolean isWorkAloneTooSlow() {

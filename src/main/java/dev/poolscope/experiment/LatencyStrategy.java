@@ -7,6 +7,7 @@ import dev.poolscope.model.Durations;
 import dev.poolscope.model.Words;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,12 +21,14 @@ import java.util.TreeMap;
 final class LatencyStrategy implements Strategy {
     private static final int ARRIVALS_PER_TRIAL = 400;
     private static final int TRIALS_TO_RULE_OUT = 3;
+    private static final int MOST_FRESH_STARTS = 4;
 
     private final SizeGoal.Latency goal;
     private final int smallest;
     private final int largest;
     private final double passMillis;
     private final NavigableMap<Integer, LatencyEvidence> tried = new TreeMap<>();
+    private int freshStarts;
 
     LatencyStrategy(SizeGoal.Latency goal, int smallest, int largest, double passMillis) {
         this.goal = goal;
@@ -41,13 +44,29 @@ final class LatencyStrategy implements Strategy {
     }
 
     @Override
-    public Trial measure(int size, Rig rig) {
+    public void measure(int size, Rig rig) {
         Tally tally = rig.run(
                 Pace.Rate.steady(goal.perSecond()),
                 new Rig.Phase(150 + 3 * passMillis, 0),
                 new Rig.Phase(trialMillis(), 0));
-        tried.computeIfAbsent(size, _ -> new LatencyEvidence(size, goal)).add(tally);
-        return new Trial(size, tally.perSecond(), tally);
+        tried.computeIfAbsent(size, _ -> new LatencyEvidence(size, goal))
+                .add(new Trial(size, tally.perSecond(), tally));
+        smallestHolding().ifPresent(this::forgetDisturbedBelow);
+    }
+
+    /** A smaller pool cannot slow the work itself down, so a miss with slower work says nothing about its size. */
+    private void forgetDisturbedBelow(LatencyEvidence holding) {
+        var below = tried.lowerEntry(holding.size());
+        if (below != null && freshStarts < MOST_FRESH_STARTS && below.getValue().workedSlowerThan(holding)) {
+            tried.remove(below.getKey());
+            freshStarts++;
+            forgetDisturbedBelow(holding);
+        }
+    }
+
+    @Override
+    public List<Trial> trials() {
+        return tried.values().stream().flatMap(size -> size.trials().stream()).toList();
     }
 
     @Override
@@ -100,8 +119,10 @@ final class LatencyStrategy implements Strategy {
         // A disturbed trial misses like a hopeless one, so "no size" has to survive repeats.
         return tried.values().stream()
                 .filter(other -> !other.isOverloaded()
-                        && (other.trials() < TRIALS_TO_RULE_OUT || other.isOpen() || other.isErratic()))
-                .min(Comparator.comparingInt(LatencyEvidence::trials).thenComparingDouble(LatencyEvidence::distance))
+                        && (other.trials().size() < TRIALS_TO_RULE_OUT || other.isOpen() || other.isErratic()))
+                .min(Comparator.comparingInt(
+                                (LatencyEvidence other) -> other.trials().size())
+                        .thenComparingDouble(LatencyEvidence::distance))
                 .stream()
                 .mapToInt(LatencyEvidence::size)
                 .findFirst();
@@ -112,8 +133,7 @@ final class LatencyStrategy implements Strategy {
         LatencyEvidence top = tried.lastEntry().getValue();
         Tally all = top.tally();
         boolean queues = top.isOverloaded()
-                || all.waiting().p99() > all.working().p99() / 10
-                || all.working().p99() <= goal.p99Millis();
+                || (top.canFill() && (all.waiting().p99() > all.working().p99() / 10 || !top.isWorkAloneTooSlow()));
         return queues
                 && (top.equals(nearest())
                         || (all.working().mean() < 1.25 * passMillis
@@ -143,6 +163,9 @@ final class LatencyStrategy implements Strategy {
         } else if (best.errors() + best.refusals() > best.transactions() / 100) {
             return Verdict.noSize("more than 1% of the passes fail, mostly with: "
                     + best.causes().getFirst().failure().message());
+        } else if (!nearest.isOverloaded() && nearest.isWorkAloneTooSlow()) {
+            return Verdict.noSize("the transaction itself has a p99 of "
+                    + Durations.describe(best.working().p99()) + ", without any wait for the pool");
         } else if (isLargerPromising() && tried.lastKey() == largest) {
             return Verdict.noSize(
                     "even the limit of " + largest + " is too few for " + wanted + "; a larger pool may hold it");
@@ -150,9 +173,10 @@ final class LatencyStrategy implements Strategy {
             return Verdict.inconclusive("the time ran out while larger sizes were still doing better; allow more time");
         } else if (nearest.isOverloaded()) {
             return Verdict.noSize("the server saturates first, at about " + Verdict.rate(best.perSecond()) + with);
-        } else if (nearest.isWorkAloneTooSlow()) {
-            return Verdict.noSize("the transaction itself has a p99 of "
-                    + Durations.describe(best.working().p99()) + ", without any wait for the pool");
+        } else if (!nearest.canFill()) {
+            return Verdict.inconclusive(
+                    "the best p99 was " + Durations.describe(best.latency().p99()) + with
+                            + ", too many to have caused the delay; try when this workstation is quieter");
         }
         return Verdict.noSize("the best p99 is "
                 + Durations.describe(best.latency().p99()) + with + ", and larger pools do no better");
@@ -186,6 +210,9 @@ final class LatencyStrategy implements Strategy {
                         + (upTo > size ? ", as up to " + upTo + " did" : "") + smaller + ".",
                 "It holds with " + Math.min(99, (int) (100 * holding.chanceOfHolding())) + "% confidence, from "
                         + Words.count(holding.tally().latency().count(), "transaction") + "."
+                        + (freshStarts == 0
+                                ? ""
+                                : " Trials in which something else slowed the work itself are left out.")
                         + (closeIn(size).isPresent() ? " The time ran out before smaller sizes were ruled out." : ""));
     }
 }

@@ -90,22 +90,21 @@ public record SizeSearch(
         double allowed =
                 time != null ? (double) time.toMillis() : Math.clamp(neededMillis, USUAL_MILLIS, LONGEST_MILLIS);
 
-        List<Trial> trials = new ArrayList<>();
         for (OptionalInt next = strategy.next(); next.isPresent(); next = strategy.next()) {
             double used = (double) (System.nanoTime() - start) / 1e6;
-            if (used >= allowed && !trials.isEmpty()) {
+            if (used >= allowed && !strategy.trials().isEmpty()) {
                 break;
             }
             progress.accept(report(
-                    trials,
+                    strategy.trials(),
                     null,
                     "Measuring " + Words.count(next.getAsInt(), "connection"),
                     used / allowed,
                     used / 1e3));
             rig.resize(next.getAsInt());
-            trials.add(strategy.measure(next.getAsInt(), rig));
+            strategy.measure(next.getAsInt(), rig);
         }
-        return report(trials, strategy.verdict(), "Done", 1, (double) (System.nanoTime() - start) / 1e9);
+        return report(strategy.trials(), strategy.verdict(), "Done", 1, (double) (System.nanoTime() - start) / 1e9);
     }
 
     private SizeReport report(

@@ -1,5 +1,6 @@
 package dev.poolscope.experiment;
 
+import java.util.List;
 import java.util.OptionalInt;
 
 /** How a search for one kind of goal measures, chooses its next size and concludes. */
@@ -8,7 +9,10 @@ interface Strategy {
     OptionalInt next();
 
     /** Runs a trial and learns from it. */
-    Trial measure(int size, Rig rig);
+    void measure(int size, Rig rig);
+
+    /** Those on which the verdict rests. */
+    List<Trial> trials();
 
     Verdict verdict();
 }

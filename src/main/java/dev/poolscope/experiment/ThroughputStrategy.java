@@ -5,6 +5,8 @@ import dev.poolscope.load.Tally;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalInt;
 
 /** Measures each size at saturation, and leaves the choice of sizes to a {@link KneeFinder}. */
@@ -20,6 +22,7 @@ final class ThroughputStrategy implements Strategy {
     private final int fixedCallers;
     private final int connectionsPerPass;
     private final double passMillis;
+    private final List<Trial> trials = new ArrayList<>();
     private double spentMillis;
 
     /** With {@code fixedCallers} 0, each size gets as many callers as it can serve at once. */
@@ -41,7 +44,7 @@ final class ThroughputStrategy implements Strategy {
     }
 
     @Override
-    public Trial measure(int size, Rig rig) {
+    public void measure(int size, Rig rig) {
         int callers = fixedCallers > 0
                 ? fixedCallers
                 : connectionsPerPass == 1 ? size : (size - 1) / (connectionsPerPass - 1);
@@ -68,7 +71,12 @@ final class ThroughputStrategy implements Strategy {
         double perSecond = fewRounds ? callers * 1_000 / tally.latency().mean() : tally.perSecond();
         double error = tally.working().deviation() / tally.working().mean() / Math.sqrt((double) tally.transactions());
         finder.add(new Reading(size, perSecond, error, millis / 1_000));
-        return new Trial(size, perSecond, tally);
+        trials.add(new Trial(size, perSecond, tally));
+    }
+
+    @Override
+    public List<Trial> trials() {
+        return trials;
     }
 
     @Override

@@ -64,7 +64,7 @@ class SizeAdviceTest {
     }
 
     private static SizeAdvice advice(List<Sample> samples, int callers, int each) {
-        return SizeAdvice.of(ObservedDemand.of(samples).orElseThrow(), new SizeAdvice.Nesting(callers, each));
+        return SizeAdvice.of(ObservedDemand.of(samples, false).orElseThrow(), new SizeAdvice.Nesting(callers, each));
     }
 
     @Test
@@ -91,6 +91,12 @@ class SizeAdviceTest {
                 .flatMap(List::stream)
                 .toList();
         assertThat(advice(spell, 1, 1).demand().perSecond()).isEqualTo(385);
+    }
+
+    @Test
+    void usageTimesThatWereRoundedDownAreMadeUpFor() {
+        assertThat(ObservedDemand.of(seconds(10, 200, 13), true).orElseThrow().busy())
+                .isEqualTo(4.1);
     }
 
     /** Five seconds of random arrivals with exponential usage times of 20 ms, on a pool that is never full. */
@@ -147,8 +153,8 @@ class SizeAdviceTest {
         assertThat(advice(seconds(20, 2_900, 60), 1, 1).reason())
                 .startsWith("Use at least")
                 .contains("look again");
-        assertThat(ObservedDemand.of(seconds(20, 0, 0))).isEmpty();
-        assertThat(ObservedDemand.of(List.of(Sample.at(0).set(Metric.ACTIVE, 3).build())))
+        assertThat(ObservedDemand.of(seconds(20, 0, 0), false)).isEmpty();
+        assertThat(ObservedDemand.of(List.of(Sample.at(0).set(Metric.ACTIVE, 3).build()), false))
                 .isEmpty();
     }
 }

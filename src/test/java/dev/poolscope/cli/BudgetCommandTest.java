@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -41,6 +42,9 @@ class BudgetCommandTest {
         assertThat(server.path("fits").toString()).isEqualTo("false");
         assertThat(server.path("peak").isNull()).isTrue();
         assertThat(over.exit()).isEqualTo(1);
+        Assumptions.assumeTrue(
+                TestPostgres.queryLong(postgres.admin(), "show server_version_num") >= 140_000,
+                "sessions are counted from PostgreSQL 14");
         Soon.until(() -> TestPostgres.queryLong(
                         postgres.admin(),
                         "select sessions from pg_stat_database where datname = '" + login.user() + "'")

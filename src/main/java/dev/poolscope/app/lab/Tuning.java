@@ -9,11 +9,14 @@ import dev.poolscope.load.BuiltIn;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
+import dev.poolscope.model.PoolInfo;
 import dev.poolscope.model.Sample;
+import dev.poolscope.model.SourceKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 
@@ -53,8 +56,7 @@ public final class Tuning {
             if (Arrays.stream(BuiltIn.values())
                     .anyMatch(builtIn -> builtIn.key().equals(work.name()))) {
                 report = report.withNote(
-                        "This size fits the built-in workload; for your application, search with a script of its"
-                                + " transactions.");
+                        "This is a built-in workload; for your application, search with a script of its transactions.");
             }
             return capped && report.points().getLast().size() == allowed
                     ? report.withNote(
@@ -68,14 +70,16 @@ public final class Tuning {
         List<Sample> samples = new ArrayList<>();
         long now = System.currentTimeMillis();
         workbench.history().scan(pool, now - span.toMillis(), now, samples::add);
-        ObservedDemand demand = ObservedDemand.of(samples)
-                .orElseThrow(() -> new BadInputException(workbench
-                        .targets()
-                        .info(pool)
-                        .map(info -> info.unknown().get(Metric.USAGE_MEAN))
-                        .map(why -> "Advice needs the usage time of " + pool + ". " + why)
-                        .orElse("No connection of " + pool
-                                + " was borrowed and returned in that time; watch it while it is in use.")));
+        Optional<PoolInfo> known = workbench.targets().info(pool);
+        boolean fromMetrics = known.filter(
+                        info -> info.kind() == SourceKind.METRICS || info.kind() == SourceKind.PROMETHEUS)
+                .isPresent();
+        ObservedDemand demand = ObservedDemand.of(samples, fromMetrics)
+                .orElseThrow(() ->
+                        new BadInputException(known.map(info -> info.unknown().get(Metric.USAGE_MEAN))
+                                .map(why -> "Advice needs the usage time of " + pool + ". " + why)
+                                .orElse("No connection of " + pool
+                                        + " was borrowed and returned in that time; watch it while it is in use.")));
         return SizeAdvice.of(demand, nesting);
     }
 }

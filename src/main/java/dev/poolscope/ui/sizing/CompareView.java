@@ -162,7 +162,7 @@ final class CompareView {
                         switch (measure.value()) {
                             case LATENCY ->
                                 chart(
-                                        "From the start of a pass to its end",
+                                        "From the start of a transaction to its end",
                                         Axis.millis(""),
                                         List.of("p50", "p99"),
                                         result -> List.of(
@@ -170,7 +170,7 @@ final class CompareView {
                                                 result.tally().latency().p99()));
                             case THROUGHPUT ->
                                 chart(
-                                        "Passes a second",
+                                        "Transactions a second",
                                         Axis.number(""),
                                         List.of(""),
                                         result -> List.of(result.tally().perSecond()));

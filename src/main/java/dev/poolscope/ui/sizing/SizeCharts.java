@@ -26,7 +26,7 @@ import org.kordamp.ikonli.feather.Feather;
 final class SizeCharts {
     private static final int MOST_KEPT = Ink.SERIES.size() - 1;
 
-    private final XyChart throughput = new XyChart("Passes a second", Axis.count("pool size"), Axis.number(""));
+    private final XyChart throughput = new XyChart("Transactions a second", Axis.count("pool size"), Axis.number(""));
     private final XyChart latency = new XyChart("Latency p99", Axis.count("pool size"), Axis.millis(""));
     private final FlowPane keptButtons = new FlowPane(8, 4);
     private final List<Run> kept = new ArrayList<>();
