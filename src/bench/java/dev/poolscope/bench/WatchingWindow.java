@@ -1,5 +1,6 @@
 package dev.poolscope.bench;
 
+import dev.poolscope.app.HeapTrimmer;
 import dev.poolscope.app.Target;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.control.Change;
@@ -30,6 +31,7 @@ public final class WatchingWindow {
     private WatchingWindow() {}
 
     public static void main(String[] arguments) {
+        HeapTrimmer.start();
         Preferences.load().put("chart-span", "15m");
         Preferences.load().setWindow(new Preferences.WindowState(0, 0, 1440, 900, false));
         new Window()

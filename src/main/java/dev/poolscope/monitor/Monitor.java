@@ -43,6 +43,7 @@ public final class Monitor implements AutoCloseable {
     private final ExecutorService pollers = Executors.newCachedThreadPool(Threads.daemon("poll"));
     private volatile FleetSnapshot latest = FleetSnapshot.EMPTY;
     private long nextTick;
+    private long earliestTick = System.nanoTime();
 
     public Monitor(History history, Duration interval) {
         this.history = history;
@@ -100,7 +101,10 @@ public final class Monitor implements AutoCloseable {
 
     private void tickAndRepeat() {
         try {
-            tick(interval.dividedBy(2), false);
+            // Right after a stall or a sample on request, there would be too little in the interval to time.
+            if (System.nanoTime() - earliestTick >= 0) {
+                tick(interval.dividedBy(2), false);
+            }
         } catch (RuntimeException e) {
             LOG.error("A sample failed", e);
         }
@@ -115,6 +119,7 @@ public final class Monitor implements AutoCloseable {
     private FleetSnapshot tick(Duration patience, boolean waitsForAll) {
         long time = System.currentTimeMillis();
         long deadline = System.nanoTime() + patience.toNanos();
+        earliestTick = System.nanoTime() + interval.toNanos() / 4;
         List<SourceWatch> polled = copyOf(sources);
         List<ServerWatch> read = copyOf(servers);
         polled.forEach(source -> source.begin(pollers));

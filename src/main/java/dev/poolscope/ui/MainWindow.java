@@ -25,6 +25,7 @@ import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import javafx.stage.Stage;
@@ -53,12 +54,15 @@ public final class MainWindow {
         content.setMinSize(0, 0);
         StackPane.setAlignment(notices, Pos.BOTTOM_LEFT);
         StackPane.setMargin(notices, new Insets(0, 0, StatusBar.HEIGHT, Navigation.WIDTH));
-        var scene = new Scene(new StackPane(content, dialogs, notices));
+        // As a sibling, the page's colour is not painted again under what changes; as an ancestor it would be.
+        Region backdrop = Ui.styled(new Region(), "backdrop");
+        var scene = new Scene(new StackPane(backdrop, content, dialogs, notices));
         scene.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (shell != null && shell.view().getScene() != null && !dialogs.isShowing()) {
                 shell.dispatch(key);
             }
         });
+        scene.getRoot().setId("window");
         memory = new WindowMemory(stage, preferences);
         theme = Theme.install(scene);
         stage.setScene(scene);

@@ -5,8 +5,6 @@ import dev.poolscope.app.Workbench;
 import dev.poolscope.model.Fault;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.workspace.Preferences;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
 import javafx.application.Platform;
@@ -16,14 +14,14 @@ import org.slf4j.LoggerFactory;
 /** Starts JavaFX and runs the window until the user closes it. */
 public final class Window implements WindowOpener {
     private static final Logger LOG = LoggerFactory.getLogger(Window.class);
-    private static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
+    static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
 
     @Override
     public Optional<String> open(Function<Workbench.Options, Workbench> first) {
         if (lacksDisplay()) {
             return Optional.of("No window can open, since DISPLAY is not set.");
         }
-        tuneRendering();
+        Tuning.apply();
 
         Preferences preferences = Preferences.load();
         try {
@@ -48,15 +46,6 @@ public final class Window implements WindowOpener {
                                     + " Details are in its log; About Poolscope says where.");
         });
         window.open(first);
-    }
-
-    private static void tuneRendering() {
-        // Cached backgrounds are stretched pixel by pixel, which is slower in software than filling them again.
-        System.setProperty("prism.disableRegionCaching", "true");
-        if (LINUX && !Files.exists(Path.of("/dev/dri")) && !Files.exists(Path.of("/dev/nvidiactl"))) {
-            // Without a GPU, JavaFX would load 50 MB of Mesa only to turn it down.
-            System.getProperties().putIfAbsent("prism.order", "sw");
-        }
     }
 
     /** Asking JavaFX would take a second and print several lines. */

@@ -124,6 +124,18 @@ class MonitorTest {
     }
 
     @Test
+    void aBeatRightAfterAnotherSampleIsSkipped() {
+        var source = new Scripted("slow");
+        try (var slow = new Monitor(new History(), Duration.ofHours(1))) {
+            slow.watch(source, null);
+            slow.sampleNow(Duration.ofSeconds(10)).join();
+            slow.start();
+            slow.sampleNow(Duration.ofSeconds(10)).join();
+            assertThat(source.polls).hasValue(2);
+        }
+    }
+
+    @Test
     void aFailingSourceGivesItsReasonAndComesBack() {
         bad.before = () -> {
             throw new TargetException(Fault.Kind.UNREACHABLE, "Nothing listens.");

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import javafx.beans.InvalidationListener;
 import javafx.beans.WeakInvalidationListener;
+import javafx.geometry.Pos;
 import javafx.geometry.VPos;
 import javafx.scene.canvas.Canvas;
 import javafx.scene.canvas.GraphicsContext;
@@ -32,7 +33,7 @@ abstract class CanvasChart extends Region {
 
     CanvasChart(String name) {
         title = Ui.styled(new Label(name), "strip-title");
-        legend.setAlignment(javafx.geometry.Pos.TOP_RIGHT);
+        legend.setAlignment(Pos.TOP_RIGHT);
         readout.setVisible(false);
         readout.setManaged(false);
         readout.setMouseTransparent(true);
@@ -121,6 +122,7 @@ abstract class CanvasChart extends Region {
         graphics.setFont(FONT);
         graphics.setTextBaseline(VPos.CENTER);
         if (isEmpty()) {
+            graphics.setFont(Font.font(Theme.FONT, 13));
             write(graphics, whenEmpty, getWidth() / 2, height / 2, TextAlignment.CENTER, Ink.MUTED);
         } else {
             draw(graphics, getWidth(), height);

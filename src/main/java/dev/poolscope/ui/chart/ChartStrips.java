@@ -20,9 +20,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
 import javafx.beans.WeakInvalidationListener;
+import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
+import javafx.stage.Stage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -180,12 +182,12 @@ public final class ChartStrips extends Region {
     }
 
     private boolean isInSight() {
-        for (javafx.scene.Node node = this; node != null; node = node.getParent()) {
+        for (Node node = this; node != null; node = node.getParent()) {
             if (!node.isVisible()) {
                 return false;
             }
         }
-        return getScene() != null && getScene().getWindow() instanceof javafx.stage.Stage stage && !stage.isIconified();
+        return getScene() != null && getScene().getWindow() instanceof Stage stage && !stage.isIconified();
     }
 
     private void recolor() {

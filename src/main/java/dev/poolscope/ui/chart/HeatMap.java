@@ -68,7 +68,15 @@ public final class HeatMap extends CanvasChart {
                 graphics.setLineWidth(2);
                 graphics.strokeRect(x + 1, y + 1, tileWidth - gap - 2, tileHeight - gap - 2);
             }
-            if (tileHeight >= 30) {
+            if (tileHeight >= 22 && tileHeight < 36) {
+                write(
+                        graphics,
+                        shortened(tile.name()),
+                        x + 6,
+                        y + (tileHeight - gap) / 2,
+                        TextAlignment.LEFT,
+                        Ink.TEXT);
+            } else if (tileHeight >= 36) {
                 double middle = y + (tileHeight - gap) / 2;
                 write(graphics, shortened(tile.name()), x + 6, middle - 7, TextAlignment.LEFT, Ink.TEXT);
                 write(graphics, shortened(tile.value()), x + 6, middle + 7, TextAlignment.LEFT, Ink.TEXT);

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import javafx.scene.Group;
 import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
 import javafx.scene.shape.Line;
 
 /** Changes as vertical lines through all strips, so that a change and its effect are read together. */
@@ -70,7 +71,8 @@ final class Markers extends Group {
                 new Marker(Ui.styled(new Line(), "marker-line"), Ui.styled(new Label(entry.action()), "marker-label"));
         marker.label()
                 .setTooltip(Ui.tooltip(TimeTicks.exact(entry.time()) + "  " + entry.action() + "\n" + entry.result()));
-        marker.line().setMouseTransparent(true);
+        // A marker whose label has no room still explains itself.
+        Tooltip.install(marker.line(), marker.label().getTooltip());
         getChildren().addAll(marker.line(), marker.label());
         marker.label().applyCss();
         return marker;

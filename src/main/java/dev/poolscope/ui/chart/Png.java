@@ -2,6 +2,7 @@ package dev.poolscope.ui.chart;
 
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.io.OutputStream;
 import javafx.scene.Node;
 import javafx.scene.image.Image;
 import javafx.scene.image.PixelFormat;
@@ -24,7 +25,7 @@ public final class Png {
         return new Png(node.snapshot(null, null));
     }
 
-    public void writeTo(java.io.OutputStream out) throws IOException {
+    public void writeTo(OutputStream out) throws IOException {
         ImageIO.write(picture, "png", out);
     }
 }

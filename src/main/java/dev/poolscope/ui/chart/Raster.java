@@ -10,6 +10,9 @@ final class Raster {
     /** Columns are sampled this many times across, which smooths steep edges. */
     private static final int SLICES = 2;
 
+    /** A sample between two gaps is drawn as a dash of this many slices to each side, or it would hardly show. */
+    private static final int LONE_POINT_REACH = 2 * SLICES;
+
     final int width;
     final int height;
     final int[] pixels;
@@ -49,6 +52,9 @@ final class Raster {
             if (!Float.isNaN(ys[point])) {
                 int previous = point > 0 && !Float.isNaN(ys[point - 1]) ? point - 1 : point;
                 float x = xs[point] * SLICES;
+                if (previous == point && (point + 1 == xs.length || Float.isNaN(ys[point + 1]))) {
+                    segment(x - LONE_POINT_REACH, ys[point], x + LONE_POINT_REACH, ys[point]);
+                }
                 segment(xs[previous] * SLICES, ys[previous], x, stepped ? ys[previous] : ys[point]);
                 if (stepped) {
                     segment(x, ys[point], x, ys[point]);

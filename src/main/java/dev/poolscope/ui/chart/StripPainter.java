@@ -53,7 +53,7 @@ record StripPainter(StripSpec spec, Set<Line> hidden, Raster raster, Map<Ink, In
         if (highest < 0) {
             return null;
         }
-        int steps = Math.clamp((int) (raster.height / density / 20), 2, 5);
+        int steps = Math.clamp((int) (raster.height / density / 20), 1, 5);
         if (spec.unit() == Metric.Unit.COUNT || highest == 0) {
             return Scale.linear(Math.max(highest, 2), steps, true);
         }

@@ -7,6 +7,7 @@ import java.util.StringJoiner;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.shape.StrokeLineJoin;
 import javafx.scene.text.TextAlignment;
 
 /** Lines over any number, with their spread and with guides. Axes start at zero unless they are logarithmic. */
@@ -132,7 +133,7 @@ public final class XyChart extends CanvasChart {
         }
         graphics.setStroke(line.ink().color());
         graphics.setLineWidth(1.7);
-        graphics.setLineJoin(javafx.scene.shape.StrokeLineJoin.ROUND);
+        graphics.setLineJoin(StrokeLineJoin.ROUND);
         graphics.beginPath();
         boolean joined = false;
         for (Point point : line.points()) {

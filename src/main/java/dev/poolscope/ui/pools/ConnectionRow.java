@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A connection of a pool with the server session that is shown to be its own. */
 record ConnectionRow(PooledConnection connection, @Nullable ServerSession session) {
     private static final String NONE = "–";
+    private static final String JDK_FRAME = "java.";
 
     static List<ConnectionRow> of(PoolInspection inspection) {
         return inspection.connections().stream()
@@ -77,10 +78,13 @@ record ConnectionRow(PooledConnection connection, @Nullable ServerSession sessio
         text.add(Fleet.sentence(
                 "Connection " + ref().connection(),
                 connection.state(),
-                "age " + Durations.describe(connection.ageMs())));
+                Double.isNaN(connection.ageMs()) ? null : "age " + Durations.describe(connection.ageMs())));
         Caller holder = connection.holder();
         if (connection.inUse()) {
             text.add("Held for " + held() + " by " + (holder == null ? "an unknown thread" : describe(holder)));
+        }
+        if (holder == null && connection.heldAtLeast()) {
+            text.add("It was borrowed before Poolscope attached.").add("Later borrows show their thread.");
         }
         if (holder != null && !holder.alive()) {
             text.add("The thread ended without returning it.");
@@ -118,6 +122,12 @@ record ConnectionRow(PooledConnection connection, @Nullable ServerSession sessio
     static void frames(StringJoiner text, String heading, List<String> stack) {
         if (!stack.isEmpty()) {
             text.add("").add(heading);
+            // Only a few lines are in sight, and the JDK's own frames would fill them.
+            stack.stream()
+                    .filter(frame -> !frame.startsWith(JDK_FRAME))
+                    .findFirst()
+                    .filter(frame -> !frame.equals(stack.getFirst()))
+                    .ifPresent(frame -> text.add("  " + frame).add("").add("The whole stack"));
             stack.forEach(frame -> text.add("  " + frame));
         }
     }

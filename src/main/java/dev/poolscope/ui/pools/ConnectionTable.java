@@ -5,11 +5,14 @@ import dev.poolscope.ui.kit.Tone;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.stream.Stream;
 import javafx.scene.control.SelectionMode;
+import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 
 /** A pool's connections, longest held first. What is selected is a borrow, so the selection ends with it. */
 final class ConnectionTable {
+    private static final double ROOM_FOR_ALL = 800;
     private static final Comparator<ConnectionRow> LONGEST_HELD = Comparator.<ConnectionRow>comparingDouble(
                     row -> -row.connection().heldMs())
             .thenComparing(ConnectionRow::key);
@@ -31,17 +34,23 @@ final class ConnectionTable {
         Tables.number(table, "Held", 50, row -> row.connection().heldMs(), ConnectionRow::held)
                 .setMinWidth(90);
         Tables.text(table, "Thread", 170, ConnectionRow::thread);
-        Tables.millis(table, "Age", 50, row -> row.connection().ageMs()).setMinWidth(66);
-        Tables.text(
-                        table,
-                        "Session",
-                        50,
-                        row -> row.session() == null ? "–" : row.session().key().toString())
-                .setMinWidth(62);
+        TableColumn<?, ?> age =
+                Tables.millis(table, "Age", 50, row -> row.connection().ageMs());
+        age.setMinWidth(66);
+        TableColumn<?, ?> session = Tables.text(
+                table,
+                "Session",
+                50,
+                row -> row.session() == null ? "–" : row.session().key().toString());
+        session.setMinWidth(62);
         Tables.text(table, "On the server", 90, ConnectionRow::sessionState, ConnectionRow::sessionTone)
                 .setMinWidth(124);
         Tables.millis(table, "In txn", 50, ConnectionRow::transactionMs).setMinWidth(66);
         Tables.text(table, "SQL", 170, ConnectionRow::sql);
+        // Thread and SQL need the room more; the selected row's reports give these two.
+        Stream.of(age, session)
+                .forEach(column ->
+                        column.visibleProperty().bind(table.widthProperty().greaterThan(ROOM_FOR_ALL)));
     }
 
     TableView<ConnectionRow> view() {

@@ -53,8 +53,8 @@ final class ConnectionsTab {
     private final Button retire = Ui.button("Retire when returned", () -> act(Change.Retire::new));
     private final Button cancel = Ui.button("Cancel query", () -> act(Change.CancelQuery::new));
     private final Button forceClose = Ui.styled(Ui.button("Force-close", () -> act(Change.ForceClose::new)), "danger");
-    private final Report holder = new Report("Thread");
-    private final Report session = new Report("Server session");
+    private final Report holder = new Report("Thread", false);
+    private final Report session = new Report("Server session", true);
     private final HBox reports = Ui.columns(holder, session);
     private final Banner failure = new Banner();
     private final Label note = Ui.wrapped(Ui.caption(""));
@@ -224,6 +224,7 @@ final class ConnectionsTab {
         return server.fault() != null
                 ? server.fault().message()
                 : server.missingGrant() == null
+                                || connections.view().getItems().stream().allMatch(row -> row.session() != null)
                         ? ""
                         : "Sessions of other users are partly hidden. To see them: " + server.missingGrant();
     }

@@ -18,47 +18,64 @@ final class MetricTiles {
             new Tile("Idle", Metric.IDLE, "min idle ", Metric.MIN_IDLE, null),
             new Tile("Waiting", Metric.WAITING, "oldest ", Metric.OLDEST_WAITER, Tone.WARNING),
             new Tile("Total", Metric.TOTAL, "max ", Metric.MAX_SIZE, null),
-            new Tile("Timeouts", Metric.TIMEOUTS, "borrows ", Metric.BORROWS, Tone.DANGER),
+            new Tile("Timeouts", Metric.TIMEOUTS, "last minute", null, Tone.DANGER),
             new Tile("Acquire p99", Metric.ACQUIRE_P99, "mean ", Metric.ACQUIRE_MEAN, null),
-            new Tile("Usage p99", Metric.USAGE_P99, "open ", Metric.OLDEST_BORROW, null));
+            new Tile("Usage p99", Metric.USAGE_P99, "oldest ", Metric.OLDEST_BORROW, null));
     private final HBox view = Ui.columns(tiles.stream().map(Tile::view).toArray(StatTile[]::new));
+    private final RecentTimeouts timeouts;
+    private List<PoolReading> pools = List.of();
 
     private record Tile(
             StatTile view,
-            Tooltip hint,
             Metric metric,
             String caption,
-            Metric detail,
+            @Nullable Metric detail,
             @Nullable Tone whenPositive) {
-        Tile(String name, Metric metric, String caption, Metric detail, @Nullable Tone whenPositive) {
-            this(new StatTile(name), Ui.tooltip(""), metric, caption, detail, whenPositive);
-            Tooltip.install(view, hint);
+        Tile(String name, Metric metric, String caption, @Nullable Metric detail, @Nullable Tone whenPositive) {
+            this(new StatTile(name), metric, caption, detail, whenPositive);
         }
     }
 
-    MetricTiles() {
+    MetricTiles(RecentTimeouts timeouts) {
+        this.timeouts = timeouts;
         view.setSpacing(6);
-        tiles.forEach(tile -> tile.view().setDetail(tile.caption()));
+        for (Tile tile : tiles) {
+            tile.view().setDetail(tile.caption());
+            Tooltip hint = Ui.tooltip("");
+            hint.setOnShowing(_ -> hint.setText(hintFor(tile)));
+            Tooltip.install(tile.view(), hint);
+        }
     }
 
     HBox view() {
         return view;
     }
 
-    void show(List<PoolReading> pools) {
+    void show(List<PoolReading> selected) {
+        pools = selected;
         for (Tile tile : tiles) {
-            double value = Fleet.combined(pools, tile.metric());
+            double value = valueOf(tile);
             tile.view().set(tile.metric().format(value), value > 0 ? tile.whenPositive() : null);
-            tile.view().setDetail(tile.caption() + tile.detail().format(Fleet.combined(pools, tile.detail())));
-            String reason =
-                    Double.isNaN(value) ? pools.getFirst().info().unknown().get(tile.metric()) : null;
-            tile.hint().setText(reason != null ? reason : meaning(tile, pools.size() > 1));
+            if (tile.detail() != null) {
+                tile.view().setDetail(tile.caption() + tile.detail().format(Fleet.combined(pools, tile.detail())));
+            }
         }
     }
 
-    private static String meaning(Tile tile, boolean several) {
-        String both = tile.metric().label() + " and " + tile.detail().label().toLowerCase(Locale.ROOT)
-                + " in the latest sample.";
-        return several ? both + " Counts are added up; times are those of the worst pool." : both;
+    private double valueOf(Tile tile) {
+        return tile.metric() == Metric.TIMEOUTS ? timeouts.of(pools) : Fleet.combined(pools, tile.metric());
+    }
+
+    private String hintFor(Tile tile) {
+        String reason =
+                pools.isEmpty() ? null : pools.getFirst().info().unknown().get(tile.metric());
+        if (reason != null && Double.isNaN(valueOf(tile))) {
+            return reason;
+        }
+        String meaning = tile.detail() == null
+                ? "Callers that gave up waiting in the last minute."
+                : tile.metric().label() + " and " + tile.detail().label().toLowerCase(Locale.ROOT)
+                        + " in the latest sample.";
+        return pools.size() > 1 ? meaning + " Counts are added up; times are those of the worst pool." : meaning;
     }
 }

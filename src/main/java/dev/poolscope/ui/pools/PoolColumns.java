@@ -14,27 +14,53 @@ import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.scene.control.Label;
+import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import javafx.scene.shape.Rectangle;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** The columns of the pool table. */
+/** The columns of the pool table. Where names would be cut short, the acquisition time and then the state's word give way. */
 final class PoolColumns {
     private static final double BAR = 34;
+    private static final double STATE = 106;
+    private static final double STATE_MARK = 26;
+    private static final double USE = 98;
+    private static final double WAIT = 48;
+    private static final double ACQUIRE = 72;
+    private static final double SCROLL_BAR = 10;
+    private static final double CHARACTER_WIDTH = 7;
 
     private final TableView<TableLine> table;
     private final Map<TableColumn<?, ?>, Comparator<PoolRow>> orders = new HashMap<>();
+    private final TableColumn<TableLine, TableLine> state;
+    private final TableColumn<TableLine, TableLine> acquire;
+    private int longestName;
 
     PoolColumns(TableView<TableLine> table, PoolRows rows) {
         this.table = table;
-        column("Pool", 96, Comparator.comparing(PoolRow::name), () -> nameCell(rows))
+        column("Pool", 60, Comparator.comparing(PoolRow::name), () -> nameCell(rows))
                 .setMaxWidth(Double.MAX_VALUE);
-        column("State", 106, PoolRows.WORST_FIRST, PoolColumns::stateCell);
-        column("In use", 98, highestFirst(PoolRow::use), PoolColumns::useCell);
-        number("Wait", 48, Metric.WAITING);
-        number("Acq. p99", 72, Metric.ACQUIRE_P99);
+        state = column("State", STATE, PoolRows.WORST_FIRST, PoolColumns::stateCell);
+        column("In use", USE, highestFirst(PoolRow::use), PoolColumns::useCell);
+        number("Wait", WAIT, Metric.WAITING);
+        acquire = number("Acq. p99", ACQUIRE, Metric.ACQUIRE_P99);
+        table.widthProperty().addListener(_ -> makeRoomFor(longestName));
+    }
+
+    void makeRoomFor(int characters) {
+        longestName = characters;
+        double spare = table.getWidth() - SCROLL_BAR - STATE - USE - WAIT - (characters * CHARACTER_WIDTH + 12);
+        acquire.setVisible(spare >= ACQUIRE || table.getSortOrder().contains(acquire));
+        state.setText(spare >= 0 ? "State" : "");
+        fix(state, spare >= 0 ? STATE : STATE_MARK);
+    }
+
+    private static void fix(TableColumn<?, ?> column, double width) {
+        column.setMinWidth(width);
+        column.setMaxWidth(width);
+        column.setPrefWidth(width);
     }
 
     Comparator<PoolRow> orderOf(TableColumn<?, ?> column) {
@@ -53,12 +79,13 @@ final class PoolColumns {
     private static PoolCell nameCell(PoolRows rows) {
         var chevron = new FontIcon();
         var name = new Label();
+        // The names of similar pools differ at their ends.
+        name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
         name.setLayoutY(-Tables.ROW_HEIGHT / 2);
         name.setOnMouseEntered(_ -> name.setTooltip(name.isTextTruncated() ? Ui.tooltip(name.getText()) : null));
         var cell = new PoolCell(
                 (it, row) -> {
-                    name.setText(
-                            row.isGroup() ? row.name() + " (" + row.readings().size() + ")" : rows.label(row));
+                    name.setText(rows.label(row));
                     name.setGraphic(row.isGroup() ? chevron : null);
                     if (row.isGroup()) {
                         chevron.setIconCode(rows.isCollapsed(row) ? Feather.CHEVRON_RIGHT : Feather.CHEVRON_DOWN);
@@ -78,7 +105,7 @@ final class PoolColumns {
                     PoolState state = row.state();
                     mark.set(state);
                     mark.setFill((state == PoolState.HEALTHY ? Ink.TEAL : inkOf(state)).color());
-                    cell.write(state.label(), state.compareTo(PoolState.QUEUING) <= 0 ? Ink.TEXT : Ink.MUTED, 16);
+                    cell.write(state.label(), state.compareTo(PoolState.QUEUING) <= 0 ? Ink.TEXT : Ink.MUTED, 18);
                 },
                 mark);
     }
@@ -98,7 +125,7 @@ final class PoolColumns {
                 used);
     }
 
-    private void number(String title, double width, Metric metric) {
+    private TableColumn<TableLine, TableLine> number(String title, double width, Metric metric) {
         TableColumn<TableLine, TableLine> column = column(
                 title,
                 width,
@@ -108,6 +135,7 @@ final class PoolColumns {
                     cell.writeRightAligned(metric.format(value), value > 0 ? Ink.TEXT : Ink.MUTED);
                 }));
         column.getStyleClass().add("number");
+        return column;
     }
 
     private static Comparator<PoolRow> highestFirst(ToDoubleFunction<PoolRow> value) {
@@ -118,9 +146,7 @@ final class PoolColumns {
     private TableColumn<TableLine, TableLine> column(
             String title, double width, Comparator<PoolRow> order, Supplier<PoolCell> cells) {
         var column = new TableColumn<TableLine, TableLine>(title);
-        column.setMinWidth(width);
-        column.setPrefWidth(width);
-        column.setMaxWidth(width);
+        fix(column, width);
         column.setReorderable(false);
         column.setComparator((_, _) -> 0);
         orders.put(column, order);

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -41,7 +42,8 @@ final class PoolDetail {
     private final Label origin = Ui.caption("");
     private final Button start;
     private final Banner fault = new Banner();
-    private final MetricTiles tiles = new MetricTiles();
+    private final RecentTimeouts timeouts = new RecentTimeouts();
+    private final MetricTiles tiles = new MetricTiles(timeouts);
     private final SizeControl size;
     private final ChartStrips strips;
     private final ConnectionsTab connections;
@@ -52,7 +54,7 @@ final class PoolDetail {
             Feather.MOUSE_POINTER,
             "No pool is selected",
             "Select one, or several to compare and change them together.");
-    private final VBox view;
+    private final LiveCard view;
     private List<PoolReading> pools = List.of();
     private Map<Metric, String> unknown = Map.of();
 
@@ -83,11 +85,12 @@ final class PoolDetail {
                 size.view(),
                 Menus.iconButton("More actions", Feather.MORE_VERTICAL, () -> PoolActions.menu(context)));
         content = new VBox(8, new Island(header), fault, new Island(tiles.view()), tabs);
-        view = Ui.styled(Ui.card(Ui.grow(new StackPane(content, nothing))), "pool-detail");
+        view = new LiveCard(new StackPane(content, nothing), new Insets(10, 12, 6, 14));
         view.setMinSize(600, 0);
         Runnable mark = () -> strips.setMarkers(context.workbench().journal().entries());
         context.onClose(context.workbench().journal().onEntry(Fx.mailbox(_ -> mark.run())));
         mark.run();
+        context.onClose(context.workbench().monitor().onSnapshot(timeouts::add));
     }
 
     Node view() {
@@ -125,7 +128,7 @@ final class PoolDetail {
 
     void showSettings() {
         tabs.getSelectionModel().select(2);
-        tabs.requestFocus();
+        Fx.later(settings::focus);
     }
 
     private void update() {
@@ -207,7 +210,7 @@ final class PoolDetail {
         return Fleet.sentence(
                 pool.id().isHosted()
                         ? "Hosted by Poolscope"
-                        : pool.kind().label() + " " + pool.id().source(),
+                        : "In " + pool.id().source() + " (" + pool.kind().label() + ")",
                 pool.server() == null ? null : "server " + pool.server(),
                 pool.user() == null ? null : "user " + pool.user());
     }

@@ -39,7 +39,7 @@ final class PoolList {
     private final CustomTextField filter = Ui.named(new CustomTextField(), "Filter pools");
     private final Segmented<Boolean> asMap =
             new Segmented<>(List.of(false, true), false, map -> map ? "Heat map" : "Table");
-    private final VBox view;
+    private final LiveCard view;
     private List<PoolReading> mapped = List.of();
 
     PoolList(Runnable onSelection, Supplier<List<MenuItem>> contextItems) {
@@ -69,8 +69,8 @@ final class PoolList {
         HBox tools = Ui.row(Ui.grow(filter), Menus.iconButton("Group", Feather.LAYERS, this::groupings), asMap);
         tools.setPadding(new Insets(5, 9, 6, 9));
         VBox.setMargin(heatMap, new Insets(4, 7, 4, 10));
-        view = Ui.styled(Ui.flushCard(tools, table.view(), heatMap), "pool-list");
-        view.setMinWidth(440);
+        view = new LiveCard(new VBox(tools, table.view(), heatMap), new Insets(5, 3, 9, 3));
+
         asMap.valueProperty().subscribe(map -> {
             Ui.show(table.view(), !map);
             Ui.show(heatMap, map);
@@ -78,7 +78,7 @@ final class PoolList {
         });
     }
 
-    VBox view() {
+    LiveCard view() {
         return view;
     }
 

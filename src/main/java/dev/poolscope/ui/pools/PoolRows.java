@@ -74,9 +74,20 @@ final class PoolRows {
     }
 
     /** The source is left out where it tells no pools apart. */
-    String label(PoolRow pool) {
-        PoolId id = readingOf(pool).id();
+    String label(PoolRow row) {
+        if (row.isGroup()) {
+            return row.name() + " (" + row.readings().size() + ")";
+        }
+        PoolId id = readingOf(row).id();
         return oneSource || id.isHosted() || grouping == Grouping.SOURCE ? id.name() : id.name() + " · " + id.source();
+    }
+
+    /** Of all pools, so that the columns hold still while a filter is typed. */
+    int longestLabel() {
+        return pools.values().stream()
+                .mapToInt(row -> label(row).length())
+                .max()
+                .orElse(0);
     }
 
     Optional<PoolReading> reading(PoolId id) {

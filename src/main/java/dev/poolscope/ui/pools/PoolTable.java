@@ -112,6 +112,7 @@ final class PoolTable {
         if (lines.size() != next.size()) {
             table.getSelectionModel().clearSelection();
             table.getItems().setAll(next.stream().map(TableLine::new).toList());
+            columns.makeRoomFor(rows.longestLabel());
         }
         for (int index = 0; index < next.size(); index++) {
             lines.get(index).show(next.get(index));

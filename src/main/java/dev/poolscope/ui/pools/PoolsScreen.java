@@ -15,17 +15,23 @@ import dev.poolscope.ui.screen.Screen;
 import dev.poolscope.ui.screen.ScreenContext;
 import dev.poolscope.workspace.Workspace;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.SplitPane;
+import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** All pools at the left, and the selected ones in detail at the right. */
 public final class PoolsScreen implements Screen {
+    private static final double LIST_WIDTH = 446;
+    private static final double NARROWEST_LIST = 300;
+
     private final ScreenContext context;
     private final Label summary = Ui.muted("");
     private final Label router = Ui.rigid(Ui.caption(""));
@@ -58,10 +64,17 @@ public final class PoolsScreen implements Screen {
                         context.actions().menuItems("Add")))));
         var split = Ui.grow(new SplitPane(list.view(), detail.view()));
         SplitPane.setResizableWithParent(list.view(), false);
-        split.setDividerPositions(0.34);
-        var header = Ui.row(Ui.rigid(Ui.title("Pools")), summary, Ui.spacer(), router, add);
+        // A split pane ignores preferred widths, so the list starts at its minimum, which a drag then lowers.
+        split.setDividerPositions(0);
+        list.view().setMinWidth(LIST_WIDTH);
+        split.addEventFilter(MouseEvent.MOUSE_PRESSED, _ -> list.view().setMinWidth(NARROWEST_LIST));
+        summary.setMaxWidth(Double.MAX_VALUE);
+        var header = Ui.row(Ui.rigid(Ui.title("Pools")), Ui.grow(summary), router, add);
         header.setSpacing(14);
         page = Ui.page(new Island(header), split);
+        page.getStylesheets()
+                .add(Objects.requireNonNull(PoolsScreen.class.getResource("pools.css"))
+                        .toExternalForm());
     }
 
     @Override
@@ -88,7 +101,7 @@ public final class PoolsScreen implements Screen {
         }
         show("pools", () -> page);
         summary.setText(Fleet.summary(snapshot));
-        showRouter(snapshot);
+        showRouter();
         showSelection();
     }
 
@@ -106,9 +119,9 @@ public final class PoolsScreen implements Screen {
         }
     }
 
-    private void showRouter(FleetSnapshot snapshot) {
+    private void showRouter() {
         RoutingCounts counts = context.workbench().routingCounts();
-        Ui.show(router, snapshot.pools().stream().anyMatch(pool -> pool.id().isHosted()));
+        Ui.show(router, counts.errors() + counts.fallbacks() + counts.timeouts() > 0);
         router.setText("Router: "
                 + Fleet.sentence(
                         Words.count(counts.errors(), "error"),
@@ -143,7 +156,7 @@ public final class PoolsScreen implements Screen {
         }
     }
 
-    private javafx.scene.control.Button button(String action) {
+    private Button button(String action) {
         return Ui.button(action, () -> context.actions().run(action));
     }
 

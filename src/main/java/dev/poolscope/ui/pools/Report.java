@@ -11,9 +11,12 @@ import org.kordamp.ikonli.feather.Feather;
 final class Report extends VBox {
     private final Label text = Ui.styled(new Label(), "mono");
 
-    Report(String title) {
+    Report(String title, boolean wraps) {
         getStyleClass().add("report");
-        text.setMinSize(USE_PREF_SIZE, USE_PREF_SIZE);
+        text.setMinSize(wraps ? 0 : USE_PREF_SIZE, USE_PREF_SIZE);
+        text.setWrapText(wraps);
+        var scroll = new ScrollPane(text);
+        scroll.setFitToWidth(wraps);
         getChildren()
                 .addAll(
                         Ui.row(
@@ -23,7 +26,7 @@ final class Report extends VBox {
                                         "Copy " + title.toLowerCase(Locale.ROOT),
                                         Feather.COPY,
                                         () -> Ui.copy(text.getText()))),
-                        Ui.grow(new ScrollPane(text)));
+                        Ui.grow(scroll));
     }
 
     void set(String report) {

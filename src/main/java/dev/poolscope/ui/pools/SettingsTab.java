@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
+import javafx.beans.binding.Bindings;
 import javafx.beans.value.ObservableBooleanValue;
 import javafx.geometry.Insets;
 import javafx.scene.Node;
@@ -47,6 +48,14 @@ final class SettingsTab {
 
     Node view() {
         return view;
+    }
+
+    void focus() {
+        view.applyCss();
+        view.lookupAll(".text-field, .table-view").stream()
+                .filter(control -> !control.isDisabled())
+                .findFirst()
+                .ifPresent(Node::requestFocus);
     }
 
     /** Builds the form again when the pools have changed, unless that would lose what the user has typed. */
@@ -113,7 +122,7 @@ final class SettingsTab {
         }));
         Button discard = Ui.button("Discard", () -> edit(PoolActions.definitions(context, shownPools)));
         var buttons = Ui.row(Ui.caption(context.readOnly().orElse(note)), Ui.spacer(), discard, apply);
-        apply.disableProperty().bind(javafx.beans.binding.Bindings.not(valid).or(editor.disabledProperty()));
+        apply.disableProperty().bind(Bindings.not(valid).or(editor.disabledProperty()));
         editor.setDisable(context.readOnly().isPresent());
         editor.setPadding(new Insets(0, 14, 4, 0));
         view.getChildren().setAll(Ui.grow(Ui.scroll(editor)), problem, buttons);

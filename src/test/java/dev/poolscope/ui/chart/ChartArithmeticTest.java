@@ -47,6 +47,16 @@ class ChartArithmeticTest {
     }
 
     @Test
+    void aSampleBetweenTwoGapsIsWideEnoughToSee() {
+        var raster = new Raster(100, 50);
+        raster.trace(new float[] {40, 50, 60}, new float[] {Float.NaN, 20, Float.NaN}, false);
+        raster.stroke(0x0000ff, 1, 1.5f, 0);
+
+        assertThat(IntStream.range(0, 100).filter(x -> alphaAt(raster, x, 20) > 150))
+                .hasSizeBetween(4, 7);
+    }
+
+    @Test
     void zoomingFreezesAroundThePivotAndNeverPassesTheNewestSample() {
         var view = new TimeView(Duration.ofSeconds(100), 1_000_000);
         view.zoom(0.5, 0.2);

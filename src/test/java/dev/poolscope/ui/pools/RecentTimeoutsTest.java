@@ -1,0 +1,55 @@
+package dev.poolscope.ui.pools;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.poolscope.model.FleetSnapshot;
+import dev.poolscope.model.Metric;
+import dev.poolscope.model.PoolId;
+import dev.poolscope.model.PoolInfo;
+import dev.poolscope.model.PoolReading;
+import dev.poolscope.model.PoolSettings;
+import dev.poolscope.model.Sample;
+import dev.poolscope.model.SourceKind;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class RecentTimeoutsTest {
+    private final RecentTimeouts recent = new RecentTimeouts();
+
+    private static PoolReading pool(String name, double timeouts) {
+        var info = new PoolInfo(
+                new PoolId("app", name),
+                SourceKind.AGENT,
+                null,
+                null,
+                null,
+                null,
+                PoolSettings.DEFAULTS,
+                Map.of(),
+                Map.of());
+        return new PoolReading(
+                info,
+                PoolReading.Phase.RUNNING,
+                Sample.at(0).set(Metric.TIMEOUTS, timeouts).build(),
+                null);
+    }
+
+    private double after(long second, PoolReading selected) {
+        recent.add(new FleetSnapshot(second * 1_000, List.of(selected, pool("other", 100)), List.of(), List.of()));
+        return recent.of(List.of(selected));
+    }
+
+    @Test
+    void aTimeoutCountsForAMinute() {
+        assertThat(after(0, pool("orders", 2))).isEqualTo(2);
+        assertThat(after(30, pool("orders", 1))).isEqualTo(3);
+        assertThat(after(60, pool("orders", 0))).isEqualTo(1);
+        assertThat(after(90, pool("orders", 0))).isZero();
+    }
+
+    @Test
+    void aSourceThatCannotCountThemGivesUnknown() {
+        assertThat(after(0, pool("orders", Double.NaN))).isNaN();
+    }
+}
