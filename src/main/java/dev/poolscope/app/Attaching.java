@@ -135,14 +135,18 @@ public final class Attaching {
 
     /** Waits for a regular tick: an extra, patient one would hold up every pool behind any source that hangs. */
     private void awaitFirstSample(String source) {
+        long edited = System.currentTimeMillis();
         var sampled = new CompletableFuture<Boolean>();
+        // A tick that began before the edit speaks of the source that it has replaced.
         Runnable stop = workbench.monitor().onSnapshot(snapshot -> {
-            if (snapshot.sources().stream()
-                    .anyMatch(status -> status.name().equals(source) && status.lastAnswer() > 0)) {
+            if (snapshot.time() > edited
+                    && snapshot.sources().stream()
+                            .anyMatch(status -> status.name().equals(source)
+                                    && (status.lastAnswer() > 0 || status.fault() != null))) {
                 sampled.complete(true);
             }
         });
-        sampled.completeOnTimeout(false, 5, TimeUnit.SECONDS).join();
+        sampled.completeOnTimeout(false, 30, TimeUnit.SECONDS).join();
         stop.run();
     }
 

@@ -202,7 +202,12 @@ public record Tls(
     private static @Nullable Path path(Map<String, String> options, String option) {
         String file = options.get(option);
         try {
-            return file == null ? null : Path.of(file);
+            // No shell expands a tilde inside an address or a form.
+            return file == null
+                    ? null
+                    : file.startsWith("~/")
+                            ? Path.of(System.getProperty("user.home"), file.substring(2))
+                            : Path.of(file);
         } catch (InvalidPathException e) {
             throw new BadInputException("The option " + option + " is not the name of a file.");
         }

@@ -2,11 +2,22 @@ package dev.poolscope.drill;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.poolscope.model.BadInputException;
+import dev.poolscope.model.Login;
 import dev.poolscope.testing.CliRun;
 import dev.poolscope.testing.TestHttpServer;
+import dev.poolscope.testing.TestPostgres;
+import dev.poolscope.workspace.Preferences;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,22 +30,25 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.util.ReflectionUtils;
 
-/** Input past each limit is refused in one sentence, in a heap of 128 MB; 512 MB for the densest HTTP replies. */
+/** Input past each limit is refused in one sentence, in a heap of 128 MB. */
 class LimitsDrill {
     private static final String SERVER = "version: 1\nservers:\n  - {name: a, url: 'jdbc:h2:mem:a', user: sa}\n";
     private static final String URL = "spring.datasource.url=jdbc:h2:mem:a\n";
     private static final String PROMETHEUS = "{\"status\":\"success\",\"data\":{\"result\":[";
+    private static final String ONE_POOL = "{\"metric\":{\"__name__\":\"hikaricp_connections\"},\"values\":[";
     private static final Duration QUICKLY = Duration.ofSeconds(10);
 
     @TempDir
     static Path folder;
 
     private static Commands capped;
-    private static Commands roomier;
+
     private static TestHttpServer web;
     private static volatile String reply = "";
 
@@ -49,14 +63,14 @@ class LimitsDrill {
     @BeforeAll
     static void start() throws IOException {
         capped = new Commands(folder.resolve("home"), Map.of());
-        roomier = new Commands(folder.resolve("home"), Map.of(Child.OPTIONS, "-Xmx512m"));
+
         web = TestHttpServer.serving(() -> reply);
     }
 
     @AfterAll
     static void stop() {
         capped.close();
-        roomier.close();
+
         web.close();
     }
 
@@ -140,8 +154,8 @@ class LimitsDrill {
                 imported("csv", "columns", () -> "name,url\n" + ",".repeat(2_000_000), "heading"),
                 imported("csv", "tiny rows", () -> "name,url\n" + "a\n".repeat(1_000_000), "No pool"),
                 typed("files", "import" + " FILE.yml".repeat(1_001), "1000"),
-                script("size", () -> "select 1;\n".repeat(300_000), "1 MB"),
-                typed("endless script", "load jdbc:h2:mem:a -f /dev/zero", "1 MB"),
+                script("size", () -> "select 1;\n".repeat(300_000), "2 MB"),
+                typed("endless script", "load jdbc:h2:mem:a -f /dev/zero", "2 MB"),
                 script("brackets", () -> "\\set a " + "(".repeat(900) + "1" + ")".repeat(900), "deep"),
                 script("tokens", () -> "\\set a " + "1+".repeat(400_000) + "1", "2000"),
                 script("conditions", () -> "\\if true\n".repeat(50_000), "deep"),
@@ -149,7 +163,7 @@ class LimitsDrill {
                 page("size", () -> "# padding\n".repeat(4 << 20), "32 MB"),
                 page(
                         "labels",
-                        () -> "hikaricp_connections{" + many(500_000, i -> "l" + i + "=\"x\",") + "} 1",
+                        () -> "hikaricp_connections{" + many(50_000, i -> "l" + i + "=\"x\",") + "} 1",
                         "100 labels"),
                 page("pools", () -> many(10_001, i -> "hikaricp_connections{pool=\"" + i + "\"} 1\n"), "pools"),
                 page(
@@ -157,7 +171,22 @@ class LimitsDrill {
                         () -> many(700_000, i -> "hikaricp_connections{pool=\"" + i + "\"} 1\n"),
                         "more than"),
                 page("nesting", () -> "{\"a\":".repeat(1_000_000), "JSON"),
-                page("tiny values", () -> "{\"names\":[" + "{},".repeat(10_000_000) + "{}]}", "parts"),
+                page("tiny values", () -> "{\"names\":[" + "{},".repeat(10_000_000) + "{}]}", "1 MB"),
+                page("line", () -> "#".repeat(30 << 20), "1 MB"),
+                page(
+                        "all labels",
+                        () -> many(
+                                9_000,
+                                i -> "hikaricp_connections{" + many(99, j -> "l" + j + "=\"" + i + "\",") + "} 1\n"),
+                        "100,000 labels"),
+                page(
+                        "long labels",
+                        () -> many(60, i -> "hikaricp_connections{pool=\"" + i + "x".repeat(500_000) + "\"} 1\n"),
+                        "4,000,000"),
+                page(
+                        "buckets",
+                        () -> many(400_000, i -> "hikaricp_connections_usage_seconds_bucket{le=\"" + -i + "\"} 1\n"),
+                        "1,000 buckets"),
                 page(
                         "Actuator pools",
                         () -> "{\"names\":[\"hikaricp.connections\"],\"availableTags\":[{\"tag\":\"pool\",\"values\":["
@@ -173,7 +202,15 @@ class LimitsDrill {
                                         i -> "{\"metric\":{\"__name__\":\"hikaricp_connections\",\"pool\":\"" + i
                                                 + "\"},\"value\":[1,\"1\"]},")
                                 + "{}]}}",
-                        "parts"),
+                        "10,000 pools"),
+                prometheus(
+                        "values",
+                        () -> PROMETHEUS + (ONE_POOL + "[1,1],".repeat(100_000) + "[]]},").repeat(40) + "{}]}}",
+                        "1,000,000 values"),
+                prometheus(
+                        "moments",
+                        () -> PROMETHEUS + ONE_POOL + many(50_000, i -> "[" + i + ",1],") + "[]]}]}}",
+                        "12 moments"),
                 workspace(
                         "selector",
                         () -> "version: 1\nsources:\n  - {name: a, target: 'prometheus+" + web.url("")
@@ -183,7 +220,8 @@ class LimitsDrill {
                         "certificate: size",
                         "connections jmx://HOST?certificate=FILE.pem",
                         () -> "x".repeat(2 << 20),
-                        "certificate"),
+                        "1 MB"),
+                workspace("pool name", () -> SERVER + "pools:\n  - {server: a, name: " + "x".repeat(201) + "}", "200"),
                 new Input(
                         "recording: no recording",
                         "export FILE.poolscope --csv FILE.out",
@@ -196,6 +234,7 @@ class LimitsDrill {
                 typed("callers", "load jdbc:h2:mem:a -c 2000000000", "10,000"),
                 typed("rate", "load jdbc:h2:mem:a -R 2000000000", "1,000,000"),
                 typed("scale", "load jdbc:h2:mem:a -b tpcb -s 101 --yes", "100"),
+                typed("sessions", "budget jdbc:h2:mem:a --limit 1000001", "1000000"),
                 typed("replicas", "budget jdbc:h2:mem:a --replicas 10001", "10000"));
     }
 
@@ -213,17 +252,133 @@ class LimitsDrill {
                         .replace("HOST", web.hostAndPort())
                         .replace("FILE", file))
                 .toList();
-        Commands poolscope = input.name().matches("(metrics|Prometheus): tiny.*") ? roomier : capped;
 
+        assertRefused(capped, arguments, input.refusal());
+    }
+
+    static void assertRefused(Commands poolscope, List<String> arguments, String refusal) {
         long start = System.nanoTime();
         CliRun run = poolscope.run(arguments);
 
         assertThat(run.exit()).isNotZero();
-        assertThat(run.err().replace(file, ""))
-                .contains(input.refusal())
+        assertThat(run.err().replaceAll("\\S*junit\\S*", ""))
+                .contains(refusal)
                 .hasLineCount(1)
                 .hasSizeLessThan(400)
                 .doesNotContain("Poolscope failed", "Exception", "heap");
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(QUICKLY);
+    }
+
+    static Stream<Input> largestReplies() {
+        IntFunction<String> bucket =
+                i -> "hikaricp_connections_usage_seconds_bucket{pool=\"%d\",le=\"%d\"} 1\n".formatted(i / 500, i % 500);
+        IntFunction<String> result =
+                i -> ("{\"metric\":{\"__name__\":\"hikaricp_connections_usage_seconds_bucket\",\"pool\":\"%d\","
+                                + "\"le\":\"%d\"},\"value\":[1,\"1\"]},")
+                        .formatted(i / 290, i % 290);
+        String labels = many(10, i -> "label" + i + "=\"" + "x".repeat(33) + "\",");
+        return Stream.of(
+                page("buckets", () -> many(500_000, bucket), "1000"),
+                page(
+                        "pools and labels",
+                        () -> many(10_000, i -> "hikaricp_connections{" + labels + "pool=\"" + i + "\"} 1\n"),
+                        "10000"),
+                prometheus("buckets", () -> PROMETHEUS + many(290_000, result) + "{}]}}", "1000"));
+    }
+
+    /** In place of a refusal, these name how many pools they have. */
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("largestReplies")
+    void justWithinTheLimitsIsRead(Input input) throws IOException {
+        reply = input.content().get();
+        String target = input.command().replace("connections ", "").replace("WEB", web.url(""));
+
+        Path csv = folder.resolve("largest.csv");
+        CliRun run = capped.run(
+                List.of("watch", target, "--duration", "8s", "--interval", "4s", "--force", "--csv", csv.toString()));
+
+        assertThat(run.exit()).as(run.err()).isZero();
+        assertThat(Files.readAllLines(csv).stream()
+                        .skip(1)
+                        .map(row -> row.split(",", 4)[2])
+                        .distinct())
+                .hasSize(Integer.parseInt(input.refusal()));
+    }
+
+    @Test
+    void aValueOfARecording() throws SQLException {
+        String file = folder.resolve("value.poolscope").toString();
+        assertThat(capped.run(List.of("watch", "jdbc:h2:mem:a", "--duration", "1s", "--record", file))
+                        .exit())
+                .isZero();
+        try (Connection recording = DriverManager.getConnection("jdbc:sqlite:" + file);
+                Statement statement = recording.createStatement()) {
+            statement.execute("update pool set name = hex(zeroblob(100000000))");
+        }
+
+        assertRefused(capped, List.of("export", file, "--csv", file + ".csv"), "damaged");
+    }
+
+    @Test
+    void whatOnlyTheWindowReads() throws IOException {
+        Path home = Files.createDirectories(folder.resolve("window-home"));
+        try (var child = new Child(home, Map.of(), WindowInputs.class)) {
+            assertThat(child.ask(String.class, List.of("pattern", "p{1..2000}")))
+                    .isEqualTo("2000 names");
+            assertThat(child.ask(String.class, List.of("pattern", "p{1..999999999}{1..999999999}")))
+                    .contains("more than 2000");
+            assertThat(child.ask(String.class, List.of("pattern", "p".repeat(1_000_000) + "{1..2000}")))
+                    .contains("200");
+
+            Path preferences = lengthened(Files.createFile(home.resolve("large.properties")));
+            child.ask(String.class, List.of("preferences", preferences.toString()));
+            child.awaitPrinted("is ignored");
+        }
+    }
+
+    /** Answers with what became of a name pattern or a file of preferences. */
+    static final class WindowInputs {
+        private WindowInputs() {}
+
+        static void main() throws ReflectiveOperationException {
+            Method expand =
+                    Class.forName("dev.poolscope.ui.forms.NamePattern").getDeclaredMethod("expand", String.class);
+            expand.setAccessible(true);
+            Child.serve(request -> {
+                try {
+                    return request.getFirst().equals("pattern")
+                            ? ((List<?>) ReflectionUtils.invokeMethod(expand, null, request.getLast())).size()
+                                    + " names"
+                            : Preferences.at(Path.of(request.getLast()))
+                                    .recentFiles()
+                                    .toString();
+                } catch (BadInputException refused) {
+                    return refused.getMessage();
+                }
+            });
+        }
+    }
+
+    private static Path lengthened(Path file) throws IOException {
+        try (var open = new RandomAccessFile(file.toFile(), "rw")) {
+            open.setLength(200 << 20);
+        }
+        return file;
+    }
+
+    @Test
+    void aLargePasswordFileIsIgnored() throws IOException {
+        Login login = TestPostgres.shared().newDatabase();
+        Path home = Files.createDirectories(folder.resolve("large-home"));
+        Path passwords = Files.writeString(
+                home.resolve("pgpass"), "*:*:*:*:" + login.password().reveal() + "\n");
+        Files.setPosixFilePermissions(passwords, PosixFilePermissions.fromString("rw-------"));
+        List<String> budget = List.of("budget", login.url() + "?user=" + login.user());
+        try (var poolscope = new Commands(home, Map.of("PGPASSFILE", passwords.toString()))) {
+            assertThat(poolscope.run(budget).exit()).isZero();
+            lengthened(passwords);
+
+            assertRefused(poolscope, budget, "password");
+        }
     }
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
@@ -37,8 +38,7 @@ public final class AgentJar {
         Path jar = directory.resolve("poolscope-agent-" + UUID.randomUUID() + ".jar");
         try {
             Files.write(jar, bytes(), StandardOpenOption.CREATE_NEW);
-            var posix = Files.getFileAttributeView(
-                    jar, PosixFileAttributeView.class, java.nio.file.LinkOption.NOFOLLOW_LINKS);
+            var posix = Files.getFileAttributeView(jar, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
             if (posix != null) {
                 // When root attaches, the application's user must be able to read it.
                 posix.setPermissions(PosixFilePermissions.fromString("rw-r--r--"));

@@ -5,6 +5,7 @@ import com.sun.tools.attach.VirtualMachineDescriptor;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -49,7 +50,9 @@ public record JavaProcess(long pid, Instant started, String name, String user) {
         if (process.equals(ProcessHandle.current())) {
             throw new TargetException(Fault.Kind.BAD_ADDRESS, "Process " + pid + " is Poolscope itself.");
         } else if (!isJvm(process, names)) {
-            throw new TargetException(Fault.Kind.BAD_ADDRESS, "Process " + pid + " is not a Java process.");
+            throw isEnding(pid)
+                    ? gone(pid)
+                    : new TargetException(Fault.Kind.BAD_ADDRESS, "Process " + pid + " is not a Java process.");
         }
         return describe(process, names).orElseThrow(() -> gone(pid));
     }
@@ -66,7 +69,7 @@ public record JavaProcess(long pid, Instant started, String name, String user) {
                         + " application's JMX port with jmx://host:port.");
     }
 
-    static TargetException gone(long pid) {
+    private static TargetException gone(long pid) {
         return new TargetException(Fault.Kind.UNREACHABLE, "Process " + pid + " is not running.");
     }
 
@@ -91,6 +94,15 @@ public record JavaProcess(long pid, Instant started, String name, String user) {
             return mapped.anyMatch(line -> line.contains("/libjvm.so"));
         } catch (IOException | UncheckedIOException e) {
             return names.containsKey(pid) || isLauncher(process);
+        }
+    }
+
+    /** Linux lists a process until its parent has taken note of its end, but without any memory. */
+    private static boolean isEnding(long pid) {
+        try (InputStream mapped = Files.newInputStream(Path.of("/proc", String.valueOf(pid), "maps"))) {
+            return mapped.read() < 0;
+        } catch (IOException e) {
+            return ProcessHandle.of(pid).isEmpty();
         }
     }
 

@@ -77,7 +77,7 @@ public final class JmxSource implements PoolSource {
             JmxPool.at(bean, link).ifPresent(pool -> found.put(pool.name(), pool));
         }
         if (found.size() > MOST_POOLS) {
-            throw new TargetException(Fault.Kind.OTHER, link.label() + " has more than " + MOST_POOLS + " pools.");
+            throw new TargetException(Fault.Kind.OTHER, link.label() + " has more than 1,000 pools.");
         }
         return found;
     }

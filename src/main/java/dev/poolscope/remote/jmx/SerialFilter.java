@@ -1,6 +1,7 @@
 package dev.poolscope.remote.jmx;
 
 import java.io.ObjectInputFilter;
+import java.lang.reflect.Proxy;
 import java.util.Set;
 import org.slf4j.LoggerFactory;
 
@@ -59,6 +60,6 @@ final class SerialFilter {
 
     /** Some JVMs send dynamic proxies as stubs. A proxy's interfaces and handler are each checked as well. */
     private static boolean isStub(Class<?> type) {
-        return java.lang.reflect.Proxy.isProxyClass(type);
+        return Proxy.isProxyClass(type);
     }
 }

@@ -126,9 +126,8 @@ final class Console implements AutoCloseable {
         password = offered;
         Properties properties = address.tlsProperties();
         properties.setProperty("user", address.user());
-        if (offered != null) {
-            properties.setProperty("password", offered.reveal());
-        }
+        // With none, the driver would read a .pgpass that Poolscope has refused.
+        properties.setProperty("password", offered == null ? "" : offered.reveal());
         properties.setProperty("preferQueryMode", "simple");
         // In that mode the driver holds a whole reply before its rows can be counted.
         properties.setProperty("maxResultBuffer", LARGEST_REPLY_MB + "M");
@@ -154,7 +153,7 @@ final class Console implements AutoCloseable {
             return tooLarge();
         } else if (tlsFault.isPresent()) {
             return tlsFault.get();
-        } else if (message.contains("no password was provided")) {
+        } else if (password == null && message.matches(".*(password|authentication failed).*")) {
             return new Fault(
                     Fault.Kind.BAD_LOGIN,
                     here + " asks for the password of " + address.user() + "; set POOLSCOPE_PASSWORD.");

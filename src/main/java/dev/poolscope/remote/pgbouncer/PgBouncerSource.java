@@ -31,7 +31,7 @@ public final class PgBouncerSource implements PoolSource {
      * Connects to nothing yet.
      *
      * @param address {@code pgbouncer://user@host:port}; it may hold a password and options
-     * @param password asked at each login; null leaves it to the driver and .pgpass
+     * @param password asked at each login
      */
     public PgBouncerSource(
             String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password) {

@@ -15,6 +15,7 @@ import javafx.beans.value.ObservableBooleanValue;
 import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.PasswordField;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class AddressRoute implements Route {
     private final Field<String> address;
     private final Field<String> user = Field.text("User", "");
     private final Field<String> password;
+    private final HBox switches;
     private final CheckBox keep = new CheckBox("Keep the password in the keychain");
     private final Map<String, Supplier<String>> options = new LinkedHashMap<>();
     private final VBox view;
@@ -36,26 +38,36 @@ final class AddressRoute implements Route {
         password = new Field<>(secretLabel, new PasswordField(), typed -> typed);
         keep.disableProperty().bind(password.input().textProperty().isEmpty());
         options.put("user", user::value);
-        view = Ui.column(Ui.wrapped(Ui.muted(about)), address, Ui.columns(user, password), keep);
+        switches = Ui.row(keep);
+        HBox tls = Ui.columns(
+                option("certificate", "CA certificate, if private", "ca.pem"),
+                option("clientCertificate", "Client certificate, if asked for", "client.pem"),
+                option("clientKey", "Client key", "client.key"));
+        view = Ui.column(Ui.wrapped(Ui.muted(about)), address, Ui.columns(user, password), switches, tls);
+    }
+
+    private Field<String> option(String key, String label, String example) {
+        Field<String> field = Field.text(label, "").prompt(example);
+        options.put(key, field::value);
+        return field;
+    }
+
+    private AddressRoute requiringTlsWith(String key, String value) {
+        var required = new CheckBox("Require TLS");
+        options.put(key, () -> required.isSelected() ? value : "");
+        switches.getChildren().add(required);
+        return this;
     }
 
     static AddressRoute jmx() {
-        var route = new AddressRoute(
-                "JMX port",
-                "Counts, settings and resizing for pools with registerMbeans. An application started with -javaagent"
-                        + " (poolscope agent-jar writes the jar) shows everything.",
-                "app1.example.com:9010",
-                "Password",
-                "jmx://");
-        var tls = new CheckBox("Require TLS");
-        Field<String> certificate =
-                Field.text("Certificate file", "").prompt("PEM or DER, if Java does not trust it already");
-        certificate.disableProperty().bind(tls.selectedProperty().not());
-        route.options.put("tls", () -> tls.isSelected() ? "true" : "");
-        route.options.put("certificate", () -> tls.isSelected() ? certificate.value() : "");
-        route.view.getChildren().remove(route.keep);
-        route.view.getChildren().addAll(Ui.columns(tls, route.keep), certificate);
-        return route;
+        return new AddressRoute(
+                        "JMX port",
+                        "Counts, settings and resizing for pools with registerMbeans. An application started with -javaagent"
+                                + " (poolscope agent-jar writes the jar) shows everything.",
+                        "app1.example.com:9010",
+                        "Password",
+                        "jmx://")
+                .requiringTlsWith("tls", "true");
     }
 
     static AddressRoute metrics() {
@@ -76,21 +88,24 @@ final class AddressRoute implements Route {
                 "Password, or a bearer token with no user",
                 "prometheus+http://",
                 "prometheus+https://");
-        Field<String> selector = Field.text("Only these series", "").prompt("namespace=\"shop\"");
-        Field<String> groupBy = Field.text("Label that replicas share", "").prompt("job");
-        route.options.put("selector", selector::value);
-        route.options.put("groupBy", groupBy::value);
-        route.view.getChildren().add(Ui.columns(selector, groupBy));
+        route.view
+                .getChildren()
+                .add(
+                        2,
+                        Ui.columns(
+                                route.option("selector", "Only these series", "namespace=\"shop\""),
+                                route.option("groupBy", "Label that replicas share", "job")));
         return route;
     }
 
     static AddressRoute pgBouncer() {
         return new AddressRoute(
-                "PgBouncer",
-                "Its administration console. A user in stats_users can watch; resizing and pausing need admin_users.",
-                "db1.example.com:6432",
-                "Password",
-                "pgbouncer://");
+                        "PgBouncer",
+                        "Its administration console. A user in stats_users can watch; resizing and pausing need admin_users.",
+                        "db1.example.com:6432",
+                        "Password",
+                        "pgbouncer://")
+                .requiringTlsWith("sslmode", "verify-full");
     }
 
     @Override

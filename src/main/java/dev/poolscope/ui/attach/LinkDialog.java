@@ -37,10 +37,13 @@ public final class LinkDialog {
                     .show(
                             Tone.WARNING,
                             "Sessions and the budget need the database server of " + source + ".",
-                            Ui.button(
-                                    "Link its server…",
-                                    () -> named(context, source).ifPresent(spec -> show(context, spec))));
+                            Ui.button("Link its server…", () -> show(context, source)));
         }
+    }
+
+    /** Does nothing if the source has been detached meanwhile. */
+    public static void show(ScreenContext context, String source) {
+        named(context, source).ifPresent(spec -> show(context, spec));
     }
 
     private static void show(ScreenContext context, SourceSpec first) {

@@ -13,8 +13,10 @@ import java.util.List;
 import java.util.Locale;
 import javafx.beans.value.ObservableBooleanValue;
 import javafx.scene.Node;
+import javafx.scene.control.Label;
 import javafx.scene.control.TableView;
 import javafx.scene.control.TextField;
+import javafx.scene.input.KeyCode;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -31,7 +33,7 @@ final class ProcessRoute implements Route {
     private final TextField filter = Ui.named(new TextField(), "Filter processes");
     private final Segmented<Boolean> withAgent =
             new Segmented<>(List.of(true, false), true, agent -> agent ? "Agent" : "Plain JMX");
-    private final javafx.scene.control.Label consent = Ui.wrapped(Ui.muted(""));
+    private final Label consent = Ui.wrapped(Ui.muted(""));
     private final VBox view;
     private List<Attaching.LocalProcess> processes = List.of();
 
@@ -39,15 +41,20 @@ final class ProcessRoute implements Route {
         Tables.text(table, "Application", 370, Attaching.LocalProcess::name);
         Tables.number(table, "Pid", 70, process -> (double) process.pid(), process -> String.valueOf(process.pid()));
         Tables.text(table, "User", 100, Attaching.LocalProcess::user);
-        Tables.millis(table, "Running for", 95, process ->
-                (double) Duration.between(process.started(), Instant.now()).toMillis());
+        Tables.millis(
+                table,
+                "Running for",
+                95,
+                process -> (double) Duration.between(process.started(), Instant.now())
+                                .toSeconds()
+                        * 1_000);
         table.setPrefHeight(190);
         table.setMinHeight(100);
-        table.getStyleClass().add(atlantafx.base.theme.Styles.BORDERED);
+
         filter.setPromptText("Filter by name or pid");
         filter.textProperty().subscribe(this::showMatches);
         filter.setOnKeyPressed(key -> {
-            if (key.getCode() == javafx.scene.input.KeyCode.DOWN) {
+            if (key.getCode() == KeyCode.DOWN) {
                 table.getSelectionModel().selectFirst();
                 table.requestFocus();
                 key.consume();
@@ -117,6 +124,9 @@ final class ProcessRoute implements Route {
                         .contains(wanted))
                 .toList();
         Tables.replace(table, matches, Attaching.LocalProcess::pid);
+        if (matches.size() == 1 && !wanted.isEmpty()) {
+            table.getSelectionModel().selectFirst();
+        }
     }
 
     private void explain() {

@@ -9,10 +9,12 @@ import java.util.Map;
 import java.util.Objects;
 import javafx.beans.value.ObservableBooleanValue;
 import javafx.collections.FXCollections;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.PasswordField;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
 /** The database server behind an attached source: none, one of the workspace's, or a new one. */
@@ -37,7 +39,7 @@ final class ServerChoice {
         choice.setMaxWidth(Double.MAX_VALUE);
         user.setPrefWidth(140);
         password.setPrefWidth(140);
-        login.setAlignment(javafx.geometry.Pos.TOP_LEFT);
+        login.setAlignment(Pos.TOP_LEFT);
         choice.valueProperty().subscribe(chosen -> Ui.show(login, ANOTHER.equals(chosen)));
     }
 
@@ -50,7 +52,7 @@ final class ServerChoice {
         }
     }
 
-    javafx.scene.layout.VBox chooser() {
+    VBox chooser() {
         return Field.labelled("Database server, for sessions, kills and the budget", choice);
     }
 

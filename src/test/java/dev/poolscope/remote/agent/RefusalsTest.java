@@ -15,6 +15,7 @@ import dev.poolscope.source.PoolSource;
 import dev.poolscope.source.Resizing;
 import dev.poolscope.testing.Prerequisites;
 import dev.poolscope.testing.ShopBuilds;
+import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
 import java.io.IOException;
@@ -65,6 +66,19 @@ class RefusalsTest {
         }
         assertThat(failureOf("pid:" + other.pid())).endsWith("is not running.");
         assertThat(failureOf("pid:" + ProcessHandle.current().pid())).endsWith("is Poolscope itself.");
+    }
+
+    @Test
+    void aProcessThatHasEndedUnnoticedIsNotRunning() throws IOException {
+        // The shell becomes a cat, which never collects the child that it had.
+        Process parent = new ProcessBuilder("sh", "-c", "sleep 60 & echo $!; exec cat").start();
+        try {
+            long child = Long.parseLong(parent.inputReader().readLine());
+            ProcessHandle.of(child).orElseThrow().destroyForcibly();
+            Soon.asserted(() -> assertThat(failureOf("pid:" + child)).endsWith("is not running."));
+        } finally {
+            parent.destroyForcibly();
+        }
     }
 
     @Test

@@ -261,6 +261,7 @@ class PgBouncerSourceTest {
         assertThatThrownBy(source(new Secret("hunter2"))::poll)
                 .hasMessageContaining("refused the login")
                 .hasMessageNotContaining("hunter2");
+        assertThatThrownBy(source(null)::poll).hasMessageContaining("set POOLSCOPE_PASSWORD");
         String name = source.poll().getFirst().id().name();
         assertThat(source.capability(name, Resizing.class).whyNot().orElseThrow())
                 .contains("admin_users");
