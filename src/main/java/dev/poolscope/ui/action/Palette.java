@@ -47,10 +47,18 @@ public final class Palette {
                 .setAll(actions.stream()
                         .filter(action -> words.stream()
                                 .allMatch((action.title() + " " + action.group()).toLowerCase(Locale.ROOT)::contains))
-                        .sorted(Comparator.comparing(action ->
-                                !action.title().toLowerCase(Locale.ROOT).startsWith(wanted)))
+                        .sorted(Comparator.comparingInt(action -> rank(action, wanted)))
                         .toList());
         select(0);
+    }
+
+    /** An action that cannot run keeps its place on an exact match, so that Enter never runs another in its stead. */
+    private static int rank(Action action, String wanted) {
+        String title = action.title().toLowerCase(Locale.ROOT);
+        if (title.equals(wanted) || title.equals(wanted + "…")) {
+            return 0;
+        }
+        return (title.startsWith(wanted) ? 1 : 3) + (action.obstacle().get().isPresent() ? 1 : 0);
     }
 
     private void steer(KeyEvent key) {

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import javafx.scene.Node;
+import javafx.scene.TraversalDirection;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
@@ -42,8 +44,7 @@ final class PropertiesEditor extends VBox {
         getChildren()
                 .addAll(
                         Ui.caption("Driver properties, TLS included"),
-                        Ui.button(
-                                "Add property", Feather.PLUS, () -> add("", "").requestFocus()));
+                        Ui.button("Add property", Feather.PLUS, this::addEmpty));
         properties.forEach(this::add);
     }
 
@@ -72,7 +73,15 @@ final class PropertiesEditor extends VBox {
         return properties;
     }
 
-    private ComboBox<String> add(String name, String value) {
+    private void addEmpty() {
+        Node line = add("", "");
+        getScene().getRoot().applyCss();
+        getScene().getRoot().layout();
+        // Unlike requestFocus, this scrolls to the row.
+        line.requestFocusTraversal(TraversalDirection.NEXT);
+    }
+
+    private Node add(String name, String value) {
         ComboBox<String> names = Ui.named(new ComboBox<>(), "Property name");
         names.getItems().setAll(COMMON);
         names.setEditable(true);
@@ -82,8 +91,9 @@ final class PropertiesEditor extends VBox {
         TextField plain = Ui.grow(Ui.named(new TextField(value), "Property value"));
         PasswordField masked = Ui.grow(Ui.named(new PasswordField(), "Property value"));
         masked.textProperty().bindBidirectional(plain.textProperty());
-        Label aboutSecret = Ui.wrapped(Ui.caption(
-                "A secret is never saved. To have it at the next start, name a variable, as in ${KEY_PASSWORD}."));
+        Label aboutSecret = Ui.wrapped(
+                Ui.caption(
+                        "A secret is never saved: the workspace names an environment variable for it, such as ${KEY_PASSWORD}."));
         names.getEditor().textProperty().subscribe(typed -> {
             boolean secret = References.isSecretKey(typed);
             Ui.show(masked, secret);
@@ -100,6 +110,6 @@ final class PropertiesEditor extends VBox {
         line.getChildren().addAll(Ui.row(names, plain, masked, remove), aboutSecret);
         rows.add(row);
         getChildren().add(getChildren().size() - 1, line);
-        return names;
+        return line;
     }
 }

@@ -8,7 +8,6 @@ import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.TraversalDirection;
-import javafx.scene.input.KeyCode;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
@@ -20,7 +19,7 @@ public final class Dialogs extends StackPane {
 
     private final Notices notices;
 
-    /** Sheets keep clear of the notices. */
+    /** A sheet keeps clear of the notices that show when it opens. */
     public Dialogs(Notices notices) {
         this.notices = notices;
         setPickOnBounds(false);
@@ -39,28 +38,19 @@ public final class Dialogs extends StackPane {
         Region before = focusGuard();
         Region after = focusGuard();
         StackPane scrim = Ui.styled(new StackPane(before, sheet, after), "scrim");
-        scrim.paddingProperty()
-                .bind(notices.heightProperty()
-                        .map(height -> new Insets(
-                                MARGIN,
-                                MARGIN,
-                                MARGIN + (height.doubleValue() > 0 ? height.doubleValue() + MARGIN : 0),
-                                MARGIN)));
+        // Fixed from here on: a sheet that moved when a notice ran out would put another button under the pointer.
+        double clearance = notices.getChildren().isEmpty() ? 0 : notices.prefHeight(notices.getWidth()) + MARGIN;
+        scrim.setPadding(new Insets(MARGIN, MARGIN, MARGIN + clearance, MARGIN));
         scrim.setOnMouseClicked(click -> {
             if (sheet.isBare() && scrim.equals(click.getTarget())) {
                 sheet.close();
             }
         });
-        scrim.setOnKeyPressed(key -> {
-            if (key.getCode() == KeyCode.ESCAPE) {
-                sheet.close();
-                key.consume();
-            }
-        });
+
         sheet.onClosed(() -> {
             boolean topmost = scrim.equals(getChildren().getLast());
             getChildren().remove(scrim);
-            scrim.paddingProperty().unbind();
+
             if (topmost && focused != null) {
                 focused.requestFocus();
             }

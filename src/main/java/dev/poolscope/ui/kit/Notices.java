@@ -2,6 +2,7 @@ package dev.poolscope.ui.kit;
 
 import dev.poolscope.model.Fault;
 import java.time.Duration;
+import javafx.event.ActionEvent;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
@@ -35,14 +36,15 @@ public final class Notices extends VBox {
         show(Tone.DANGER, fault.message());
     }
 
-    /** Good news goes soon, unless it has a button. */
+    /** Good news goes soon, unless it has a button. Any button also dismisses the notice. */
     public void show(Tone tone, String text, Node... buttons) {
         Label message = Ui.grow(Ui.paragraph(text));
         message.setMaxWidth(Double.MAX_VALUE);
         HBox notice = tone.paint(Ui.styled(new HBox(tone.paint(Ui.icon(tone.icon())), message), "notice"));
         Runnable dismiss = () -> getChildren().remove(notice);
         notice.getChildren().addAll(buttons);
-        notice.getChildren().add(Ui.iconButton("Dismiss", Feather.X, dismiss));
+        notice.getChildren().add(Ui.iconButton("Dismiss", Feather.X, () -> {}));
+        notice.addEventHandler(ActionEvent.ACTION, _ -> dismiss.run());
         notice.setUserData(text);
         getChildren().removeIf(earlier -> text.equals(earlier.getUserData()));
         if (getChildren().size() == MOST) {

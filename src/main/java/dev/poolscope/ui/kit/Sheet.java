@@ -13,11 +13,13 @@ import javafx.beans.binding.Bindings;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.value.ObservableBooleanValue;
+import javafx.event.EventTarget;
 import javafx.scene.AccessibleRole;
 import javafx.scene.Node;
 import javafx.scene.TraversalDirection;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
+import javafx.scene.control.ListView;
 import javafx.scene.control.ProgressIndicator;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.ToggleButton;
@@ -56,17 +58,24 @@ public final class Sheet extends VBox {
         setMaxSize(USE_PREF_SIZE, USE_PREF_SIZE);
         setMinSize(0, 0);
         setPrefWidth(500);
-        // A tick box or a choice would take Enter for itself; Space works those.
+        // These would take Enter or Escape for themselves, and do nothing with them.
         addEventFilter(KeyEvent.KEY_PRESSED, key -> {
-            if (key.getTarget() instanceof ToggleButton || key.getTarget() instanceof CheckBox) {
-                confirmOnEnter(key);
+            EventTarget target = key.getTarget();
+            if (target instanceof ToggleButton || target instanceof CheckBox || target instanceof ListView) {
+                answer(key);
             }
         });
-        setOnKeyPressed(this::confirmOnEnter);
+        setOnKeyPressed(this::answer);
     }
 
-    private void confirmOnEnter(KeyEvent key) {
-        if (key.getCode() == KeyCode.ENTER && confirm != null && !deliberate && !(key.getTarget() instanceof Button)) {
+    private void answer(KeyEvent key) {
+        if (key.getCode() == KeyCode.ESCAPE) {
+            close();
+            key.consume();
+        } else if (key.getCode() == KeyCode.ENTER
+                && confirm != null
+                && !deliberate
+                && !(key.getTarget() instanceof Button)) {
             confirm.fire();
             key.consume();
         }

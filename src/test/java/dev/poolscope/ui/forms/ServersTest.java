@@ -11,6 +11,7 @@ import dev.poolscope.testing.WindowTest;
 import dev.poolscope.testing.Workbenches;
 import dev.poolscope.ui.screen.ScreenContext;
 import java.util.Map;
+import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.PasswordField;
 import javafx.scene.control.TextField;
@@ -41,7 +42,7 @@ class ServersTest extends WindowTest {
         click("Save");
         Soon.asserted(
                 () -> assertThat(workbench.workspace().servers().getFirst().driverProperties())
-                        .isEqualTo(Map.of("tcpKeepAlive", "true")));
+                        .isEqualTo(Map.of("tcpKeepAlive", "true", "sslpassword", "${MAIN_SSLPASSWORD}")));
 
         click("Remove");
         click("#confirm");
@@ -72,7 +73,7 @@ class ServersTest extends WindowTest {
     }
 
     private void addProperty(String name, String value) {
-        click("Add property");
+        onFx(((Button) find("Add property"))::fire);
         onFx(() -> ((ComboBox<?>) stage.getScene().getFocusOwner()).getEditor().setText(name));
         press(KeyCode.TAB);
         onFx(() -> ((TextField) stage.getScene().getFocusOwner()).setText(value));
