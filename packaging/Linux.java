@@ -76,7 +76,7 @@ final class Linux {
                 .replace("\\", "\\e")
                 .replace("-", "\\-")
                 .replaceAll("(?m)^[.']", "\\\\&$0");
-        return ".SS " + command.getCommandSpec().qualifiedName() + "\n" + help;
+        return ".SS " + command.getCommandSpec().qualifiedName() + "\n.nf\n" + help;
     }
 
     /** Records the classes of a typical run in an AOT cache. It holds only while the jars keep their file times. */

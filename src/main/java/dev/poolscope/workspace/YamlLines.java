@@ -1,16 +1,19 @@
 package dev.poolscope.workspace;
 
+import java.io.IOException;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
-import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.emitter.Emitter;
 import org.yaml.snakeyaml.nodes.NodeId;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.resolver.Resolver;
+import org.yaml.snakeyaml.serializer.Serializer;
 
 /** Writes a {@link Tree} as block YAML with every value on one line, so that it can be spliced into a user's file. */
 final class YamlLines {
@@ -57,7 +60,14 @@ final class YamlLines {
         options.setSplitLines(false);
         ScalarStyle style = LINE_BREAK.matcher(value).find() ? ScalarStyle.DOUBLE_QUOTED : ScalarStyle.PLAIN;
         var text = new StringWriter();
-        new Yaml(options).serialize(new ScalarNode(tag, value, null, null, style), text);
+        // Making a whole Yaml for each value would take most of a save's time.
+        var serializer = new Serializer(new Emitter(text, options), RESOLVER, options, null);
+        try {
+            serializer.open();
+            serializer.serialize(new ScalarNode(tag, value, null, null, style));
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
         return text.toString().substring(0, text.getBuffer().length() - 1);
     }
 

@@ -60,9 +60,9 @@ final class CsvPools {
 
     private void row(CsvTable.Row row) {
         List<CsvColumn> columns = table.columns();
-        // psql and SQL*Plus underline their headings.
+        // psql and SQL*Plus underline their headings, and Markdown fences its text.
         if (row.cells().equals(table.heading().cells())
-                || row.cells().stream().allMatch(cell -> cell.matches("[-+ ]*"))) {
+                || row.cells().stream().allMatch(cell -> cell.matches("[-+` ]*"))) {
             return;
         }
         String first =

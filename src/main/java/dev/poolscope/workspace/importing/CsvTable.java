@@ -29,7 +29,7 @@ record CsvTable(Row heading, List<CsvColumn> columns, List<Row> rows) {
             for (Row row : rows(file, text, candidate, LATEST_HEADING)) {
                 var table = new CsvTable(
                         row, row.cells().stream().map(CsvColumn::of).toList(), List.of());
-                if (table.isHeading() && (best == null || table.known() > best.known())) {
+                if (table.isHeading() && (best == null || table.beats(best))) {
                     best = table;
                     separator = candidate;
                 }
@@ -38,7 +38,7 @@ record CsvTable(Row heading, List<CsvColumn> columns, List<Row> rows) {
         if (best == null) {
             throw new Place(file.toString(), 0)
                     .error(
-                            "no heading row was found; it needs Schema alone, or at least two of Name, URL, User, Schema and Maximum pool size.");
+                            "no heading row was found; it needs Schema, or at least two of Name, URL, User and Maximum pool size.");
         }
         int headingLine = best.heading().place().line();
         return new CsvTable(
@@ -49,10 +49,17 @@ record CsvTable(Row heading, List<CsvColumn> columns, List<Row> rows) {
                         .toList());
     }
 
-    /** One known word could be a title, unless it heads a plain list of schemas. */
+    /** One known word could be a title, unless it heads a list of schemas. */
     private boolean isHeading() {
         return known() > 1
-                || (columns.size() == 1 && columns.getFirst().meaning().equals("schema"));
+                || columns.stream().anyMatch(column -> column.meaning().equals("schema"));
+    }
+
+    /** Headings ignore punctuation, so "Schema;" is known under any separator; the right one splits it further. */
+    private boolean beats(CsvTable other) {
+        return known() == other.known()
+                ? heading.place().equals(other.heading.place()) && columns.size() > other.columns.size()
+                : known() > other.known();
     }
 
     private long known() {

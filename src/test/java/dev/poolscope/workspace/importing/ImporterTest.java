@@ -361,6 +361,9 @@ class ImporterTest {
 
         assertThat(result.usable()).extracting(ImportedPool::schema).containsExactly("tenant_a", "user");
         assertThat(read(list).unresolved()).containsExactly("url");
+        for (String text : List.of("Schema;\na;", "Schema,Owner\na,sales", "```\nSchema\na\n```")) {
+            assertThat(sizes(read(file("list.csv", text)))).as(text).containsExactly("a 10/10");
+        }
     }
 
     @Test
