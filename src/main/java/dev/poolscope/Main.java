@@ -1,5 +1,6 @@
 package dev.poolscope;
 
+import dev.poolscope.app.HeapTrimmer;
 import dev.poolscope.cli.Cli;
 import dev.poolscope.cli.Terminal;
 import dev.poolscope.ui.Window;
@@ -11,6 +12,7 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Logs.install();
+        HeapTrimmer.start();
         // The lambda keeps JavaFX from loading for commands that open no window.
         System.exit(Cli.run(Terminal.system(), first -> new Window().open(first), arguments));
     }

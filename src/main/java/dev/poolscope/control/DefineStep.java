@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates or edits a hosted pool. */
 final class DefineStep implements Step {
-    private static final int LONGEST_NAME = 200;
 
     private final Targets targets;
     private final PoolDefinition next;
@@ -25,11 +24,8 @@ final class DefineStep implements Step {
         this.targets = targets;
         this.next = next;
         before = targets.hosting().definition(next.name()).orElse(null);
-        if (next.name().isBlank()
-                || next.name().length() > LONGEST_NAME
-                || next.name().chars().anyMatch(Character::isISOControl)) {
-            throw new BadInputException("A pool needs a name of 1 to " + LONGEST_NAME + " characters on one line.");
-        } else if (isNew && before != null) {
+        PoolDefinition.checkedName(next.name());
+        if (isNew && before != null) {
             throw new BadInputException("There is already a pool named '" + next.name() + "'.");
         } else if (!isNew && before == null) {
             throw Hosting.noSuchPool(next.name());

@@ -63,6 +63,11 @@ final class PostgresDialect extends Dialect {
     @Override
     Connection connect(String url, Properties properties, String application) throws SQLException {
         properties.putIfAbsent("ApplicationName", application);
+        if (!url.matches("(?s).*[?&]service=.*") && !properties.containsKey("service")) {
+            // Or the driver would read a .pgpass that was passed over for its size or permissions. A service file's
+            // password is the driver's to find.
+            properties.putIfAbsent("password", "");
+        }
         properties.putIfAbsent("connectTimeout", LOGIN_STEP_SECONDS);
         // loginTimeout would cost a platform thread for each login, and leave it behind on a frozen server.
         boolean forLoginOnly = parse(url).getProperty(SOCKET_TIMEOUT) == null

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What it takes to open a JDBC connection.
  *
  * @param url holds no password: that is split off into {@code password} where the URL is read
- * @param password null leaves it to the driver
+ * @param password null where none was found
  */
 public record Login(
         String url, @Nullable String user, @Nullable Secret password, Map<String, String> properties) {

@@ -24,12 +24,22 @@ public record PoolDefinition(
         PoolSettings settings,
         Map<String, String> driverProperties,
         boolean pinned) {
+    private static final int LONGEST_NAME = 200;
+
     public PoolDefinition {
         driverProperties = Collections.unmodifiableMap(new LinkedHashMap<>(driverProperties));
     }
 
     public PoolDefinition(String name, String server, PoolSettings settings) {
         this(name, server, null, null, null, settings, Map.of(), false);
+    }
+
+    /** Returns the name, or throws {@link BadInputException} if no pool may have it. */
+    public static String checkedName(String name) {
+        if (name.isBlank() || name.length() > LONGEST_NAME || name.chars().anyMatch(Character::isISOControl)) {
+            throw new BadInputException("A pool needs a name of 1 to " + LONGEST_NAME + " characters on one line.");
+        }
+        return name;
     }
 
     public PoolId id() {
