@@ -91,7 +91,7 @@ public record SizeAdvice(
                 + Words.count(demand.borrows(), "borrow") + ", are taken to include the busiest time.");
         sentences.add("Usage time is taken to stay the same at the new size; on a saturated server it grows.");
         if (demand.queued()) {
-            sentences.add("The pool was full at times, which holds callers back, so they may want more than was seen.");
+            sentences.add("A full pool holds its callers back, so they may want more than was seen.");
         }
         if (!demand.exactPeak()) {
             sentences.add("This source keeps no peaks between samples, so short bursts may have been missed.");

@@ -44,6 +44,9 @@ public record Comparison(Pace.Callers pace, Duration each) {
     public StyleResult measure(Entrant entrant, Workload workload, StopSignal stop) {
         // Virtual threads for every style, so that the kind of thread favours none.
         try (var run = LoadRun.start("compare", workload, List.of(new Weighted<>(entrant.source(), 1)), pace, 0)) {
+            if (entrant.style() == PoolingStyle.PERSISTENT) {
+                awaitLogins(entrant, stop);
+            }
             stop.sleep(Collections.min(List.of(each, LONGEST_WARM_UP)));
             run.beginMeasuring().requireSoundScript();
             var tally = new Tally();
@@ -56,6 +59,14 @@ public record Comparison(Pace.Callers pace, Duration each) {
             }
             tally.add(run.stop().rest());
             return new StyleResult(entrant.style(), tally, sessions, problem(tally));
+        }
+    }
+
+    /** Callers that keep their connection log in once, which is no part of what that style costs. */
+    private void awaitLogins(Entrant entrant, StopSignal stop) {
+        long start = System.nanoTime();
+        while (entrant.sessions().getAsDouble() < pace.callers() && System.nanoTime() - start < PATIENCE.toNanos()) {
+            stop.sleep(Duration.ofMillis(10));
         }
     }
 

@@ -119,7 +119,7 @@ class SizingCommandsTest {
             assertThat(styles.findValuesAsString("style"))
                     .containsExactly("per-request", "persistent", "pool", "bouncer-per-request", "bouncer-persistent");
             assertThat(styles.findValues("failures")).allMatch(failures -> failures.asInt() == 0);
-            assertThat(styles.at("/1/sessions").asInt()).isBetween(1, 3);
+            assertThat(styles.at("/1/sessions").asInt()).isEqualTo(3);
             assertThat(styles.at("/2/memoryHighMb").asInt()).isEqualTo(10);
             assertThat(styles.at("/4/sessions").asInt()).isBetween(1, 2);
             if (mode.equals("session")) {

@@ -91,7 +91,20 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
                     .mapToLong(share -> share.result().ceiling())
                     .sum();
             long available = Math.max(0, cap.limit() - cap.others());
-            if (needed > available) {
+            long instances = server.lines().stream()
+                    .filter(cap::covers)
+                    .mapToLong(PoolLine::instances)
+                    .sum();
+            if (instances > available) {
+                return unchanged(
+                        shares,
+                        String.format(
+                                Locale.ROOT,
+                                "One connection for each pool already makes %,d, and %s has room for %,d; put PgBouncer in front, share pools, or raise the limit.",
+                                instances,
+                                cap.subject(),
+                                available));
+            } else if (needed > available) {
                 return unchanged(
                         shares,
                         String.format(

@@ -16,6 +16,7 @@ import dev.poolscope.ui.screen.Screen;
 import dev.poolscope.ui.screen.ScreenContext;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
@@ -35,13 +36,15 @@ public final class BudgetScreen implements Screen {
     private static final String POOLS = "Pool sizes";
     private static final String SESSIONS = "Sessions";
 
-    /** What one round of background work gives; {@code server} is null when there is none. */
+    /** What one round of background work gives; {@code server} is null when there is none, {@code usage} until it is read. */
     private record Reading(
             List<String> names,
             @Nullable ServerBudget server,
-            Usage usage,
+            @Nullable Usage usage,
             long usageUntil,
             Map<SessionKey, String> owners) {}
+
+    private static final Reading NOTHING = new Reading(List.of(), null, null, 0, Map.of());
 
     private final ScreenContext context;
     private final Budgets budgets;
@@ -55,7 +58,7 @@ public final class BudgetScreen implements Screen {
     private final EmptyState empty;
     private final StackPane view;
 
-    private Reading shown = new Reading(List.of(), null, Usage.NONE, 0, Map.of());
+    private Reading shown = NOTHING;
     private boolean reading;
     private boolean outdated;
 
@@ -118,7 +121,7 @@ public final class BudgetScreen implements Screen {
 
     private Reading read(List<ServerBudget> all, @Nullable String wanted, boolean withOwners, Reading last) {
         if (all.isEmpty()) {
-            return new Reading(List.of(), null, Usage.NONE, 0, Map.of());
+            return NOTHING;
         }
         ServerBudget server = all.stream()
                 .filter(each -> each.name().equals(wanted))
@@ -128,9 +131,10 @@ public final class BudgetScreen implements Screen {
                         .findFirst())
                 .orElse(all.getFirst());
         long now = System.nanoTime();
-        boolean fresh =
-                last.server() != null && last.server().name().equals(server.name()) && now - last.usageUntil() < 0;
-        Usage usage = fresh ? last.usage() : budgets.usage(server);
+        boolean sameServer = last.server() != null && last.server().name().equals(server.name());
+        boolean fresh = sameServer && last.usage() != null && now - last.usageUntil() < 0;
+        // The verdict does not wait for the history, which a second round reads.
+        Usage usage = fresh ? last.usage() : sameServer ? budgets.usage(server) : null;
         return new Reading(
                 all.stream().map(ServerBudget::name).toList(),
                 server,
@@ -150,14 +154,14 @@ public final class BudgetScreen implements Screen {
                 servers.setValue(server.name());
             }
             figures.show(server, next.usage(), whatIf.value());
-            pools.show(server, next.usage());
+            pools.show(server, Objects.requireNonNullElse(next.usage(), Usage.NONE));
             // A reading that was begun for the other tab has no owners.
             if (sessions.isVisible() && !(outdated && next.owners().isEmpty())) {
                 sessions.show(server, next.owners());
             }
         }
         reading = false;
-        if (outdated) {
+        if (outdated || (server != null && next.usage() == null)) {
             refresh();
         }
     }

@@ -11,6 +11,7 @@ import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import java.util.OptionalInt;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 
 /** A server's verdict in a sentence, over the five numbers behind it. */
 final class Figures extends VBox {
@@ -29,7 +30,7 @@ final class Figures extends VBox {
         getChildren().addAll(verdict, Ui.card(Ui.columns(usable, ceiling, floor, peak, unclaimed)));
     }
 
-    void show(ServerBudget server, Usage usage, WhatIf whatIf) {
+    void show(ServerBudget server, @Nullable Usage usage, WhatIf whatIf) {
         Tone tone = switch (server.verdict()) {
             case FITS -> Tone.GOOD;
             case OVER -> Tone.DANGER;
@@ -45,11 +46,13 @@ final class Figures extends VBox {
                 server.sharedCap().map(cap -> "sessions, for " + cap.subject()).orElse("no limit is known"));
         ceiling.set(text(server.ceiling()), tone == Tone.DANGER ? tone : null);
         floor.set(text(server.floor()));
-        peak.set(text(usage.peak()));
+        peak.set(text(usage == null ? OptionalInt.empty() : usage.peak()));
         peak.setDetail(
-                usage.peak().isEmpty()
-                        ? "no pool was seen running"
-                        : "pools' peak use, summed; " + Budgets.LOOK_BACK.toMinutes() + " min");
+                usage == null
+                        ? "reading the history…"
+                        : usage.peak().isEmpty()
+                                ? "no pool was seen running"
+                                : "pools' peak use, summed; " + Budgets.LOOK_BACK.toMinutes() + " min");
         unclaimed.set(text(server.unclaimed()));
         unclaimed.setDetail(server.unclaimed().isEmpty() ? "sessions cannot be seen" : "sessions of no known pool");
     }

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableView;
+import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
@@ -39,6 +40,7 @@ final class PoolsPane extends HBox {
     private final Runnable onPinned;
     private final TableView<Row> table = Tables.create("Pools of this server", "No known pool uses this server.");
     private final BarChart chart = new BarChart("All sessions", Axis.count(""), true);
+    private final Tooltip pinHelp = Ui.tooltip("Fit to budget leaves a pinned pool's size alone (Space)");
     private final Label notes = Ui.wrapped(Ui.caption(""));
 
     PoolsPane(ScreenContext context, Budgets budgets, Runnable onPinned) {
@@ -82,7 +84,7 @@ final class PoolsPane extends HBox {
         CheckBox box = Ui.named(new CheckBox(), "Pin " + row.line.name());
         box.setSelected(row.pinned);
         box.setFocusTraversable(false);
-        box.setTooltip(Ui.tooltip("Fit to budget leaves a pinned pool's size alone (Space)"));
+        box.setTooltip(pinHelp);
         box.setOnAction(_ -> {
             // It follows the workspace, which may still refuse.
             box.setSelected(row.pinned);

@@ -90,6 +90,9 @@ class FitTest {
         assertThat(fit.changes()).isEmpty();
         assertThat(fit.problem())
                 .startsWith("Pinned pools and floors alone need 15 sessions, and the server has room for 14");
+        assertThat(Fit.of(budget(server(1), hosted("a", 5), hosted("b", 5)), Usage.NONE, NO_SPARE)
+                        .problem())
+                .startsWith("One connection for each pool already makes 2");
     }
 
     @Test
