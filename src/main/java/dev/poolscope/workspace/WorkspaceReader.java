@@ -126,8 +126,9 @@ final class WorkspaceReader {
         if (!pinned.matches("(?i)true|false")) {
             throw entry.error("pinned", "pinned must be true or false, not '" + pinned + "'.");
         }
+        String name = entry.required("name");
         return new PoolDefinition(
-                entry.required("name"),
+                entry.at("name", () -> PoolDefinition.checkedName(name)),
                 server,
                 entry.text("schema"),
                 entry.text("user"),

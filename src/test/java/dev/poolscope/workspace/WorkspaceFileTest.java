@@ -216,6 +216,13 @@ class WorkspaceFileTest {
     }
 
     @Test
+    void aNameThatNoPoolMayHaveIsRefusedWithItsLine() {
+        assertThatThrownBy(
+                        () -> open("servers: [{name: main, url: 'jdbc:h2:mem:a'}]\npools:\n- name: " + "x".repeat(201)))
+                .hasMessageContainingAll("line 3", "200");
+    }
+
+    @Test
     void aNewerVersionIsRefusedBeforeItsKeys() {
         assertThatThrownBy(() -> open("version: 2\nfuture: true")).hasMessageContaining("not version 2");
     }

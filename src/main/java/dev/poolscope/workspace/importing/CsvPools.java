@@ -111,8 +111,7 @@ final class CsvPools {
                 ? placeholders.resolveSecret(cell, place)
                 : placeholders.resolve(cell, place);
         switch (column.meaning()) {
-            case "name" ->
-                draft.name = Normalizer.normalize(text, Normalizer.Form.NFC).replaceAll("[\\s\\p{Cc}]+", " ");
+            case "name" -> draft.name = text;
             case "url" -> draft.url(text, place);
             case "user" -> draft.user = text;
             case "password" -> draft.password(text, place);

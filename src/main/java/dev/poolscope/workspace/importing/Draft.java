@@ -1,6 +1,6 @@
 package dev.poolscope.workspace.importing;
 
-import dev.poolscope.model.BadInputException;
+import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.PoolSettings;
 import dev.poolscope.model.Redaction;
 import dev.poolscope.model.Secret;
@@ -9,6 +9,7 @@ import dev.poolscope.workspace.References;
 import dev.poolscope.workspace.Scrubbed;
 import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.UrlParameters;
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -83,17 +84,14 @@ final class Draft {
     }
 
     void finish(String fallbackName) {
-        String poolName =
-                reading.claim(name == null || name.isBlank() || name.contains("${") ? fallbackName : name, place);
+        String wanted = name == null || name.isBlank() || name.contains("${") ? fallbackName : name;
+        String unique = reading.claim(
+                Normalizer.normalize(wanted, Normalizer.Form.NFC).replaceAll("[\\s\\p{Cc}]+", " "), place);
+        String poolName = place.at(() -> PoolDefinition.checkedName(unique));
         holdBackClassLoading();
         var written = new ServerSpec(
                 poolName, url, user == null || user.isEmpty() ? null : user, password, null, null, properties);
-        ServerSpec server;
-        try {
-            server = Scrubbed.server(written);
-        } catch (BadInputException malformed) {
-            throw urlPlace.error(String.valueOf(malformed.getMessage()));
-        }
+        ServerSpec server = urlPlace.at(() -> Scrubbed.server(written));
         if (References.revealsSecret("url", server.url())) {
             throw urlPlace.error(
                     "the URL holds a password in a form that cannot be taken out; remove it from the file first.");

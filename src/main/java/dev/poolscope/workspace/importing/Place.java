@@ -2,6 +2,7 @@ package dev.poolscope.workspace.importing;
 
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Redaction;
+import java.util.function.Supplier;
 
 /**
  * Where something was read.
@@ -11,6 +12,15 @@ import dev.poolscope.model.Redaction;
 public record Place(String file, int line) {
     BadInputException error(String sentence) {
         return new BadInputException(this + ": " + Redaction.scrub(sentence));
+    }
+
+    /** Gives a conversion's complaint this place. */
+    <T> T at(Supplier<T> conversion) {
+        try {
+            return conversion.get();
+        } catch (BadInputException wrong) {
+            throw error(String.valueOf(wrong.getMessage()));
+        }
     }
 
     @Override

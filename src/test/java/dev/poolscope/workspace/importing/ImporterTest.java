@@ -405,6 +405,13 @@ class ImporterTest {
     }
 
     @Test
+    void aNameThatNoPoolMayHaveIsRefusedWithItsLine() throws IOException {
+        Path file = file("pools.csv", "Name,URL\n" + "x".repeat(201) + ",jdbc:h2:mem:a");
+
+        assertThatThrownBy(() -> read(file)).hasMessageContainingAll("line 2", "200");
+    }
+
+    @Test
     void brokenFilesNameTheLineButNotThePassword() throws IOException {
         for (String line : List.of(
                 "password: *hunter2",
