@@ -97,9 +97,12 @@ final class DiagnoseCommand extends JsonCommand {
             // Any shorter, and no finding could be raised, so the answer would always be that all is well.
             Duration watched = Duration.ofMillis(Math.max(duration.toMillis(), confirm + 3 * INTERVAL.toMillis()));
             terminal()
-                    .err()
-                    .println("Watching " + Words.count(pools.size(), "pool") + " for " + Durations.format(watched)
-                            + ".");
+                    .tell("Watching " + Words.count(pools.size(), "pool") + " for " + Durations.format(watched) + ".");
+            if (!start && pools.stream().anyMatch(PoolId::isHosted)) {
+                terminal()
+                        .tell(
+                                "Hosted pools stay stopped without --start, so only their settings and budget are checked.");
+            }
             Diagnosis diagnosis = watch(FindingsService.of(workbench), watched, pools.size());
             FleetSnapshot last = workbench.monitor().latest();
             var report = new DiagnoseReport(terminal(), diagnosis, subjects(last), sql);

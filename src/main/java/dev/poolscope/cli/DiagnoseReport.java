@@ -2,6 +2,7 @@ package dev.poolscope.cli;
 
 import dev.poolscope.analysis.findings.Diagnosis;
 import dev.poolscope.analysis.findings.Diagnosis.NotChecked;
+import dev.poolscope.history.SqlText;
 import dev.poolscope.model.Finding;
 import dev.poolscope.model.FindingKind;
 import dev.poolscope.model.PoolId;
@@ -28,7 +29,7 @@ final class DiagnoseReport {
         this.terminal = terminal;
         findings = diagnosis.findings().stream()
                 .filter(finding -> subjects.test(finding.subject()))
-                .map(finding -> withSql ? finding : finding.withoutSql())
+                .map(finding -> SqlText.cleared(finding, withSql))
                 .toList();
         notChecked = diagnosis.notChecked().stream()
                 .map(gap -> new NotChecked(

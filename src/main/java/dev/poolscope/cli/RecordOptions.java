@@ -63,10 +63,10 @@ final class RecordOptions {
     void follow(Workbench workbench, Terminal terminal, CsvOptions csv, Predicate<PoolId> wanted) {
         if (file != null) {
             Recordings recordings = Recordings.of(workbench);
-            recordings.onFault(fault -> terminal.err().println("Warning: " + fault.message()));
-            recordings.onResume(resumed -> terminal.err().println("Recording to " + resumed + " again."));
+            recordings.onFault(fault -> terminal.warn(fault.message()));
+            recordings.onResume(resumed -> terminal.tell("Recording to " + resumed + " again."));
             recordings.record(file, ifExists(csv), retention(), withSql, wanted);
-            terminal.err().println("Recording to " + file + ", which keeps the latest " + retention() + ".");
+            terminal.tell("Recording to " + file + ", which keeps the latest " + retention() + ".");
         }
     }
 }

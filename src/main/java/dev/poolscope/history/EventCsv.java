@@ -10,9 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Findings, connections and the journal as CSV. Each method returns the number of rows. */
@@ -32,7 +30,12 @@ public final class EventCsv {
                 "evidence",
                 "bigger_pool",
                 "advice");
-        return write(file, style, replace, header, findings.stream().map(EventCsv::row));
+        return TableCsv.write(
+                file,
+                style,
+                replace,
+                header,
+                findings.stream().map(EventCsv::row).iterator());
     }
 
     private static List<@Nullable Object> row(FindingSpan span) {
@@ -54,20 +57,24 @@ public final class EventCsv {
 
     /** One fact of a finding as plain text. */
     public static String text(Evidence fact) {
-        return fact.label() + ": " + fact.text() + (fact.sql() == null ? "" : "\n" + fact.sql());
+        return fact.label()
+                + (fact.text().contains("\n") ? ":\n" : ": ")
+                + fact.text()
+                + (fact.sql() == null ? "" : "\n" + fact.sql());
     }
 
     public static long writeConnections(Path file, CsvStyle style, boolean replace, List<Capture> captures) {
         var header = new ArrayList<>(List.of("time", "source", "pool"));
         header.addAll(Participant.COLUMNS);
-        return write(
+        return TableCsv.write(
                 file,
                 style,
                 replace,
                 header,
                 captures.stream()
                         .flatMap(
-                                capture -> capture.participants().get().stream().map(one -> row(capture, one))));
+                                capture -> capture.participants().get().stream().map(one -> row(capture, one)))
+                        .iterator());
     }
 
     private static List<Object> row(Capture capture, Participant participant) {
@@ -81,7 +88,7 @@ public final class EventCsv {
 
     public static long writeJournal(Path file, CsvStyle style, boolean replace, List<JournalEntry> changes) {
         var header = List.of("time", "user", "pools", "action", "status", "result");
-        return write(
+        return TableCsv.write(
                 file,
                 style,
                 replace,
@@ -93,18 +100,7 @@ public final class EventCsv {
                                 change.pools().stream().map(PoolId::toString).collect(Collectors.joining("\n")),
                                 change.action(),
                                 change.status().label(),
-                                change.result())));
-    }
-
-    private static <R extends List<? extends @Nullable Object>> long write(
-            Path file, CsvStyle style, boolean replace, List<String> header, Stream<R> rows) {
-        var count = new AtomicLong();
-        TableCsv.write(
-                file,
-                style,
-                replace,
-                header,
-                rows.peek(_ -> count.incrementAndGet()).iterator());
-        return count.get();
+                                change.result()))
+                        .iterator());
     }
 }

@@ -1,8 +1,6 @@
 package dev.poolscope.history;
 
-import dev.poolscope.model.Evidence;
 import dev.poolscope.model.Finding;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,25 +17,6 @@ public record FindingSpan(Finding finding, @Nullable Long until) {
     }
 
     public FindingSpan withSql(boolean wanted) {
-        List<Evidence> evidence = finding.evidence().stream()
-                .map(fact -> new Evidence(
-                        fact.label(),
-                        fact.text(),
-                        wanted && fact.sql() != null ? SqlText.withoutPasswords(fact.sql()) : null))
-                .toList();
-        return new FindingSpan(
-                new Finding(
-                        finding.kind(),
-                        finding.pool(),
-                        finding.server(),
-                        finding.topic(),
-                        finding.severity(),
-                        finding.since(),
-                        finding.summary(),
-                        evidence,
-                        finding.biggerPool(),
-                        finding.advice(),
-                        null),
-                until);
+        return new FindingSpan(SqlText.cleared(finding, wanted), until);
     }
 }

@@ -60,10 +60,6 @@ public final class History implements Timeline {
         series.put(pool, merged);
     }
 
-    public synchronized void forget(PoolId pool) {
-        series.remove(pool);
-    }
-
     /** The time of the oldest sample. */
     public synchronized OptionalLong start() {
         return series.values().stream()

@@ -1,6 +1,5 @@
 package dev.poolscope.history;
 
-import dev.poolscope.model.FleetSnapshot;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.PoolReading;
@@ -41,7 +40,7 @@ public final class SnapshotCsv implements AutoCloseable {
     /** Starts a file with its header; each {@link #append} then reaches it at once. */
     public static SnapshotCsv open(Path file, CsvStyle style, boolean replace) {
         var opened = new SnapshotCsv(file, OutputFile.open(file, replace), style);
-        opened.append(FleetSnapshot.EMPTY);
+        opened.append(List.of());
         return opened;
     }
 
@@ -75,11 +74,6 @@ public final class SnapshotCsv implements AutoCloseable {
     }
 
     /** Blocks on the disk. A failure closes the file and is thrown; once it is closed, snapshots are ignored. */
-    public void append(FleetSnapshot snapshot) {
-        append(snapshot.pools());
-    }
-
-    /** As {@link #append(FleetSnapshot)}, for some of a snapshot's pools. */
     public synchronized void append(List<PoolReading> pools) {
         if (closed) {
             return;

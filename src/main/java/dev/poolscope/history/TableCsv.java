@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Any small table as CSV, under the same rules as {@link SnapshotCsv}. */
@@ -12,34 +13,36 @@ public final class TableCsv {
     private TableCsv() {}
 
     /**
-     * Writes the whole file or none of it. A cell is a {@link Number}, an {@link Instant}, or anything else as text;
+     * Writes the whole file or none of it, and returns the number of rows. A cell is a {@link Number}, an {@link Instant}, or anything else as text;
      * null and NaN are empty.
      */
-    public static void write(
+    public static long write(
             Path file,
             CsvStyle style,
             boolean replace,
             List<String> header,
             Iterable<? extends List<? extends @Nullable Object>> rows) {
-        write(file, style, replace, header, rows.iterator());
+        return write(file, style, replace, header, rows.iterator());
     }
 
-    static void write(
+    static long write(
             Path file,
             CsvStyle style,
             boolean replace,
             List<String> header,
             Iterator<? extends List<? extends @Nullable Object>> rows) {
+        var count = new AtomicLong();
         OutputFile.write(file, replace, stream -> {
             var csv = new CsvOutput(stream, style, header);
             while (rows.hasNext()) {
-                for (Object cell : rows.next()) {
-                    put(csv, cell);
-                }
+                OutputFile.stopIfCancelled();
+                rows.next().forEach(cell -> put(csv, cell));
                 csv.endRow();
+                count.incrementAndGet();
             }
             csv.flush();
         });
+        return count.get();
     }
 
     private static void put(CsvOutput csv, @Nullable Object cell) {

@@ -13,6 +13,8 @@ public enum FindingKind {
     IDLE_IN_TRANSACTION("idle-in-transaction", "Idle in transaction"),
     SLOW_SQL("slow-sql", "Slow SQL"),
     DEAD_CONNECTIONS("dead-connections", "Dead connections"),
+    /** Callers go without, and what can be seen fits more than one cause. */
+    EXHAUSTED("exhausted", "Pool exhausted"),
     TOO_SMALL("too-small", "Pool too small"),
     OVER_BUDGET("over-budget", "Over budget"),
     SETTINGS("settings", "Settings"),

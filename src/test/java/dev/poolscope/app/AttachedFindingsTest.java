@@ -131,9 +131,9 @@ class AttachedFindingsTest {
 
         Soon.until(() -> {
             assertThatThrownBy(() -> app.pool().getConnection()).isInstanceOf(SQLException.class);
-            return !log.everRaised("app0/orders").isEmpty();
+            return log.standing("app0/orders", FindingKind.LEAK).isPresent();
         });
-        assertThat(log.kinds("app0/orders")).containsExactly(FindingKind.LEAK);
+        assertThat(log.kinds("app0/orders")).isSubsetOf(FindingKind.LEAK, FindingKind.EXHAUSTED);
         assertThat(log.everRaised("app1/p")).isEmpty();
         assertThat(FindingsService.of(workbench).latest().notChecked())
                 .anyMatch(

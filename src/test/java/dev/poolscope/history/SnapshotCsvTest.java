@@ -39,7 +39,7 @@ class SnapshotCsvTest {
                 .set(Metric.USAGE_MAX, 1234.0506)
                 .build();
         try (SnapshotCsv csv = SnapshotCsv.open(file(), CsvStyle.STANDARD, false)) {
-            csv.append(snapshot(sample, ORDERS));
+            csv.append(snapshot(sample, ORDERS).pools());
             List<String> lines = Files.readAllLines(file());
 
             assertThat(lines.getFirst())

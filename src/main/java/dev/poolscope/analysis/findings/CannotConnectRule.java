@@ -40,10 +40,10 @@ final class CannotConnectRule extends Rule {
         String summary = fault != null
                 ? "The pool cannot open connections"
                         + (pool.now(Metric.TOTAL) < pool.maximum()
-                                ? ", and has %d of its %d.".formatted((int) pool.now(Metric.TOTAL), pool.maximum())
+                                ? ", and has %d of its %d.".formatted(pool.total(), pool.maximum())
                                 : ".")
                 : "Callers wait although the pool has only %d of its %d connections, and it opens no more."
-                        .formatted((int) pool.now(Metric.TOTAL), pool.maximum());
+                        .formatted(pool.total(), pool.maximum());
         boolean empty = !(pool.now(Metric.TOTAL) > 0);
         return incident(pool, summary)
                 .seriousIf(empty || pool.recent().isStarving())

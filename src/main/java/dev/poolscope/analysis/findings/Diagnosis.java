@@ -56,6 +56,10 @@ public record Diagnosis(
         }
     }
 
+    public boolean isFading(Finding finding) {
+        return fading.contains(finding.id());
+    }
+
     public Diagnosis withFindings(List<Finding> others) {
         return new Diagnosis(others, fading, muted, notChecked, poolsChecked, poolsPending);
     }

@@ -9,6 +9,7 @@ import dev.poolscope.model.FindingKind;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.Remedy;
 import dev.poolscope.model.ServerSession;
+import dev.poolscope.model.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,12 +22,12 @@ final class Draft {
     private static final int MOST_LINES = 8;
     private static final int MOST_FRAMES = 12;
 
-    private final FindingKind kind;
     private final @Nullable PoolId pool;
     private final @Nullable String server;
     private final long time;
     private final String summary;
     private final List<Evidence> evidence = new ArrayList<>();
+    private FindingKind kind;
     private String topic = "";
     private Severity severity = Severity.WARNING;
     private @Nullable Remedy remedy;
@@ -37,6 +38,12 @@ final class Draft {
         this.server = server;
         this.time = time;
         this.summary = summary;
+    }
+
+    /** For evidence that fits other causes as well as the rule's own. */
+    Draft unexplainedIf(boolean ambiguous) {
+        kind = ambiguous ? FindingKind.EXHAUSTED : kind;
+        return this;
     }
 
     Draft topic(String name) {
@@ -94,6 +101,18 @@ final class Draft {
             remedy = offered;
         }
         return this;
+    }
+
+    Draft forceClose(boolean possible, List<Slot> slots) {
+        return remedy(
+                possible,
+                new Remedy.CloseConnections(
+                        "Force-close " + Words.count(slots.size(), "connection"), Slot.refs(slots)));
+    }
+
+    /** One line for each of the first few. */
+    Draft connections(List<Slot> slots) {
+        return list("Connections", slots, Wording::slot);
     }
 
     Optional<Finding> advise(BiggerPool biggerPool, String advice) {

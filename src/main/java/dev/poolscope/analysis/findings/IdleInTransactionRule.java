@@ -5,9 +5,7 @@ import dev.poolscope.model.Finding;
 import dev.poolscope.model.Finding.BiggerPool;
 import dev.poolscope.model.Finding.Severity;
 import dev.poolscope.model.FindingKind;
-import dev.poolscope.model.Remedy;
 import dev.poolscope.model.ServerSession.State;
-import dev.poolscope.model.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -53,10 +51,7 @@ final class IdleInTransactionRule extends Rule {
                         + Durations.describe(idleMs(held.getFirst())) + ".";
         return evidence(pool, summary, held)
                 .holder(held.getFirst())
-                .remedy(
-                        pool.observation().closable(),
-                        new Remedy.CloseConnections(
-                                "Force-close " + Words.count(held.size(), "connection"), Slot.refs(held)))
+                .forceClose(pool.observation().closable(), held)
                 .advise(
                         BiggerPool.ONLY_HIDES_IT,
                         "Commit before calling other services, and close the connection on every path. An open"
@@ -66,7 +61,7 @@ final class IdleInTransactionRule extends Rule {
     private Draft evidence(PoolCase pool, String summary, List<Slot> slots) {
 
         return incident(pool, summary)
-                .list("Connections", slots, Wording::slot)
+                .connections(slots)
                 .lastStatement(slots.getFirst().session());
     }
 

@@ -33,8 +33,7 @@ final class IdleLimitRule extends Rule {
                             + " process.");
         } else if (serverLimit(pool) == 0 && networkLimit(pool) == 0) {
             return Optional.of(
-                    "No idle limit is known to hold lifetime and keepalive against; if a firewall or load balancer has"
-                            + " one, set networkIdleLimit.");
+                    "If a firewall or load balancer drops idle connections, set networkIdleLimit in the thresholds, and lifetime and keepalive are checked against it.");
         }
         return Optional.empty();
     }

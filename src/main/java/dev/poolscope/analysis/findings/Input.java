@@ -22,7 +22,7 @@ enum Input {
     CONNECT_CAUSE;
 
     static final String NO_SERVER =
-            "The pool's server is not known; give --server JDBC_URL, or set the source's server in the workspace.";
+            "The pool's server is not known; link it under Servers and sources, or give --server JDBC_URL.";
 
     /** Why this pool lacks it, and how to get it; empty if it is there. */
     Optional<String> whyMissing(PoolCase pool) {
@@ -53,7 +53,7 @@ enum Input {
 
     private static Optional<String> counts(PoolCase pool) {
         if (pool.id().isHosted() && pool.reading().phase() == PoolReading.Phase.STOPPED) {
-            return Optional.of("The pool is stopped; start it in the window, or give diagnose --start.");
+            return Optional.of("The pool is stopped; start it to have it checked.");
         }
         for (Metric metric : List.of(Metric.ACTIVE, Metric.MAX_SIZE)) {
             if (Double.isNaN(pool.now(metric))) {

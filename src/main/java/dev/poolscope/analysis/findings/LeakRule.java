@@ -4,9 +4,7 @@ import dev.poolscope.model.Durations;
 import dev.poolscope.model.Finding;
 import dev.poolscope.model.Finding.BiggerPool;
 import dev.poolscope.model.FindingKind;
-import dev.poolscope.model.Remedy;
 import dev.poolscope.model.ServerSession.State;
-import dev.poolscope.model.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -48,11 +46,11 @@ final class LeakRule extends Rule {
         boolean unknownHolders =
                 leaked.stream().allMatch(slot -> slot.connection().holder() == null);
         return incident(pool, summary)
-                .list("Connections", leaked, Wording::slot)
+                .connections(leaked)
                 .fact(
                         "Borrow site",
                         traced.connection().borrowSite().isEmpty()
-                                ? "Not recorded; with borrow sites switched on, the next leak shows it"
+                                ? "Not recorded. Switch on the recording of borrow sites on the pool's Connections tab, and the next leak shows it"
                                 : "")
                 .holder(traced)
                 .lastStatement(traced.session())
@@ -62,10 +60,7 @@ final class LeakRule extends Rule {
                                 ? "Unknown, since the borrows began before watching did; if the waiting threads hold"
                                         + " them, this is a pool deadlock"
                                 : "")
-                .remedy(
-                        pool.observation().closable() && !blind,
-                        new Remedy.CloseConnections(
-                                "Force-close " + Words.count(leaked.size(), "connection"), Slot.refs(leaked)))
+                .forceClose(pool.observation().closable() && !blind, leaked)
                 .advise(
                         BiggerPool.DOES_NOT_HELP,
                         "Make the code that borrows them close them on every path, as try-with-resources does."

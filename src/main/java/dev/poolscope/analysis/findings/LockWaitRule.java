@@ -85,11 +85,8 @@ final class LockWaitRule extends Rule {
                         chain.stream()
                                 .map(session -> session.key().toString())
                                 .collect(Collectors.joining(" waits for ")))
-                .fact(
-                        "Longest wait",
-                        Wording.session(longest) + (longest.waitEvent() == null ? "" : " on " + longest.waitEvent()),
-                        longest.sql())
-                .list("Connections", pool.slotsOf(blocked), Wording::slot);
+                .fact("Longest wait", Wording.sessionAndWait(longest), longest.sql())
+                .connections(pool.slotsOf(blocked));
     }
 
     private static String transactionAge(ServerSession session) {

@@ -11,7 +11,7 @@ import java.util.Optional;
 /** A starving pool whose borrows take seconds, seen through a source that shows numbers only. */
 final class LongBorrowsRule extends Rule {
     LongBorrowsRule() {
-        super(FindingKind.SLOW_SQL, Scope.TROUBLED_POOL, Input.COUNTS);
+        super(FindingKind.EXHAUSTED, Scope.TROUBLED_POOL, Input.COUNTS);
     }
 
     @Override
@@ -27,8 +27,7 @@ final class LongBorrowsRule extends Rule {
             return Optional.empty();
         }
         String summary = "Borrows last " + Durations.describe(usage)
-                + " on average while callers wait, as with slow SQL; locks, or other work done while holding a"
-                + " connection, look the same from here.";
+                + " on average while callers wait: slow SQL, a lock, a pool deadlock that timeouts keep breaking, or other work done while holding a connection.";
         return incident(pool, summary)
                 .advise(
                         BiggerPool.UNKNOWN,

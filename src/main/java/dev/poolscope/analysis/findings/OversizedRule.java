@@ -55,11 +55,11 @@ final class OversizedRule extends Rule {
         }
         String summary = "The pool keeps %s open, and at most %d %s seen in use in the last %s."
                 .formatted(
-                        Words.count((int) pool.now(Metric.TOTAL), "connection"),
+                        Words.count(pool.total(), "connection"),
                         peak,
                         peak == 1 ? "was" : "were",
                         Durations.describe((double) span));
-        int minimum = (int) Math.min(size, pool.reading().sample().getOr(Metric.MIN_IDLE, 0));
+        int minimum = Math.min(size, pool.minimumIdle());
         return incident(pool, summary)
                 .severity(Severity.NOTE)
                 .fact(

@@ -1,6 +1,7 @@
 package dev.poolscope.analysis.findings;
 
 import dev.poolscope.analysis.findings.Observation.Configured;
+import dev.poolscope.history.Rollup;
 import dev.poolscope.history.Timeline;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
@@ -155,6 +156,27 @@ final class PoolCase {
 
     int maximum() {
         return (int) now(Metric.MAX_SIZE);
+    }
+
+    int total() {
+        return (int) now(Metric.TOTAL);
+    }
+
+    int minimumIdle() {
+        return (int) reading.sample().getOr(Metric.MIN_IDLE, 0);
+    }
+
+    /** What its samples add up to since it was last seen with a free connection or a return; looks back five minutes. */
+    Sample sinceItStuck() {
+        var stuck = new ArrayList<Sample>();
+        timeline.scan(id(), time() - HABIT_SPAN_MS, time(), sample -> {
+            if (sample.get(Metric.RETURNS) > 0 || sample.get(Metric.ACTIVE) < sample.get(Metric.MAX_SIZE)) {
+                stuck.clear();
+            } else {
+                stuck.add(sample);
+            }
+        });
+        return Rollup.of(stuck);
     }
 
     Sample summaryOfLast(long millis) {

@@ -79,7 +79,7 @@ final class PoolDeadlockRule extends Rule {
                                 : "Inferred, since the borrows began before watching did: exactly as many threads wait"
                                         + " at one place as connections are held. If these outlast the waiters' timeout,"
                                         + " they are leaked")
-                .list("Connections", borrowed, Wording::slot)
+                .connections(borrowed)
                 .stack(
                         "First borrow",
                         known.isEmpty()
@@ -88,8 +88,7 @@ final class PoolDeadlockRule extends Rule {
                 .stack("Second borrow", holding.getFirst().caller().stack())
                 .remedy(
                         pool.observation().resizable() && fits,
-                        new Remedy.Resize("Resize to " + safe, pool.id(), (int) safe, (int)
-                                pool.reading().sample().getOr(Metric.MIN_IDLE, 0)))
+                        new Remedy.Resize("Resize to " + safe, pool.id(), (int) safe, pool.minimumIdle()))
                 .advise(
                         BiggerPool.ONLY_HIDES_IT,
                         "Fix the code so that it does not borrow while it holds a connection, as REQUIRES_NEW does. Until then the safe size for %s is %d."

@@ -39,7 +39,7 @@ final class ServerFullRule extends Rule {
         String summary = Double.isNaN(pool.now(Metric.TOTAL))
                 ? "The server has no free slot, so the pool cannot start."
                 : "The server has no free slot, so the pool is stuck at %d of its %d connections."
-                        .formatted((int) pool.now(Metric.TOTAL), pool.maximum());
+                        .formatted(pool.total(), pool.maximum());
         Draft draft = incident(pool, summary).fact("Cause", fault == null ? "" : fault.message());
         pool.server().ifPresent(server -> describe(server, pool.info().user(), draft));
         return draft.remedy(pool.server().isPresent(), new Remedy.OpenBudget("Open the budget"))

@@ -54,15 +54,12 @@ final class SlowSqlRule extends Rule {
             return Optional.empty();
         }
         List<Slot> slots = pool.slotsOf(slow);
-        Draft draft = incident(pool, summary).list("Connections", slots, Wording::slot);
+        Draft draft = incident(pool, summary).connections(slots);
         var shown = new HashSet<String>();
         slow.stream()
                 .filter(session -> shown.add(String.valueOf(session.sql())))
                 .limit(MOST_STATEMENTS)
-                .forEach(session -> draft.fact(
-                        "Statement",
-                        Wording.session(session) + (session.waitEvent() == null ? "" : " on " + session.waitEvent()),
-                        session.sql()));
+                .forEach(session -> draft.fact("Statement", Wording.sessionAndWait(session), session.sql()));
         if (!slots.isEmpty()) {
             draft.stack("Borrow site", slots.getFirst().connection().borrowSite());
         }

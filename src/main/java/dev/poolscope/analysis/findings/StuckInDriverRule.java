@@ -9,7 +9,7 @@ import java.util.Optional;
 /** A starving pool whose holders all wait for the database, seen without the server's side. */
 final class StuckInDriverRule extends Rule {
     StuckInDriverRule() {
-        super(FindingKind.SLOW_SQL, Scope.TROUBLED_POOL, Input.COUNTS);
+        super(FindingKind.EXHAUSTED, Scope.TROUBLED_POOL, Input.COUNTS);
     }
 
     @Override
@@ -26,10 +26,10 @@ final class StuckInDriverRule extends Rule {
         if (!pool.isLargeShare(stuck.size())) {
             return Optional.empty();
         }
-        String summary = Wording.share(pool, stuck.size(), "is", "are")
-                + " waiting for the database: slow SQL, or a lock, which looks the same from here.";
+        String summary =
+                Wording.share(pool, stuck.size(), "is", "are") + " waiting for the database: slow SQL, or a lock.";
         return incident(pool, summary)
-                .list("Connections", stuck, Wording::slot)
+                .connections(stuck)
                 .holder(stuck.getFirst())
                 .advise(
                         BiggerPool.ONLY_HIDES_IT,

@@ -26,10 +26,13 @@ final class StuckPoolRule extends Rule {
         List<ServerSession> sessions = pool.workingSessions();
         return !sessions.isEmpty()
                 && sessions.stream()
-                                .filter(session ->
-                                        session.stateMs() >= pool.recent().spanMs())
-                                .count()
-                        == sessions.size();
+                        .allMatch(session -> session.stateMs() >= pool.recent().spanMs());
+    }
+
+    /** In a deadlock the holders are among the waiters, and return their connections when they time out. */
+    private static boolean everyWaiterGaveUp(PoolCase pool) {
+        Sample stuck = pool.sinceItStuck();
+        return stuck.has(Metric.RETURNS) && stuck.get(Metric.TIMEOUTS) > stuck.get(Metric.WAITING);
     }
 
     @Override
@@ -50,13 +53,17 @@ final class StuckPoolRule extends Rule {
         List<ServerSession> sessions = pool.workingSessions();
         boolean serverIdle =
                 !sessions.isEmpty() && sessions.stream().noneMatch(session -> session.state() == State.ACTIVE);
+        boolean mayBeDeadlock = !everyWaiterGaveUp(pool);
         String causes = serverIdle
-                ? "while the server is idle: a leak, or a deadlock in the pool."
-                : "as with a leak; a pool deadlock, a lock or a long statement looks the same from here.";
+                ? (mayBeDeadlock
+                        ? ", while the server is idle: a leak, or a pool deadlock."
+                        : ", while the server is idle and those who waited have given up.")
+                : ": a leak, " + (mayBeDeadlock ? "a pool deadlock, " : "") + "a lock or a long statement.";
         return incident(
                         pool,
-                        "All %s are borrowed and none comes back, %s"
+                        "All %s are borrowed and none comes back%s"
                                 .formatted(Words.count(pool.maximum(), "connection"), causes))
+                .unexplainedIf(mayBeDeadlock || !serverIdle)
                 .list(
                         "Busy sessions",
                         sessions.stream()
@@ -67,7 +74,7 @@ final class StuckPoolRule extends Rule {
                                         ? ""
                                         : ", blocked by " + session.blockers().getFirst()))
                 .advise(
-                        BiggerPool.DOES_NOT_HELP,
+                        mayBeDeadlock ? BiggerPool.UNKNOWN : BiggerPool.DOES_NOT_HELP,
                         "Attach to the application's process to see who holds the connections, and to free them.");
     }
 }

@@ -3,26 +3,32 @@ package dev.poolscope.analysis.findings;
 import dev.poolscope.model.Finding;
 import dev.poolscope.model.FindingKind;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.BinaryOperator;
 
 /** Which findings give way to which. */
 public final class Symptoms {
+    private static final Set<FindingKind> OF_A_QUEUE = Set.of(FindingKind.EXHAUSTED, FindingKind.TOO_SMALL);
+
     private Symptoms() {}
 
     static boolean explainsAQueue(Finding finding) {
         return finding.severity() == Finding.Severity.SERIOUS && finding.kind().compareTo(FindingKind.TOO_SMALL) < 0;
     }
 
-    /** Leaves out "too small" where something else explains that pool's queue, and ranks the rest. */
+    /** Leaves out "exhausted" and "too small" where something more telling explains the queue, and ranks the rest. */
     public static List<Finding> ranked(Collection<Finding> findings) {
-        Set<String> explained = findings.stream()
+        var firstCause = new HashMap<String, FindingKind>();
+        findings.stream()
                 .filter(Symptoms::explainsAQueue)
-                .map(Finding::subject)
-                .collect(Collectors.toSet());
+                .forEach(cause -> firstCause.merge(
+                        cause.subject(), cause.kind(), BinaryOperator.minBy(Comparator.naturalOrder())));
         return findings.stream()
-                .filter(finding -> finding.kind() != FindingKind.TOO_SMALL || !explained.contains(finding.subject()))
+                .filter(finding -> !OF_A_QUEUE.contains(finding.kind())
+                        || firstCause.getOrDefault(finding.subject(), finding.kind()) == finding.kind())
                 .sorted(Finding.RANK)
                 .toList();
     }

@@ -21,6 +21,9 @@ import java.util.StringJoiner;
 final class TooSmallRule extends Rule {
     private static final double NOTICEABLE_WAIT_MS = 100;
 
+    /** Longer than the usual timeout, so that the verdict holds still between two bursts of them. */
+    private static final long DEADLOCK_SPAN_MS = 60_000;
+
     TooSmallRule() {
         super(FindingKind.TOO_SMALL, Scope.TROUBLED_POOL, Input.COUNTS, Input.TURNOVER);
     }
@@ -50,35 +53,25 @@ final class TooSmallRule extends Rule {
         String queued = recent.mean(Metric.WAITING) >= 1
                 ? Words.count(Math.round(recent.mean(Metric.WAITING)), "caller") + " queuing on average"
                 : "callers queuing at peaks";
+        boolean mayBeDeadlock = mayBeDeadlock(pool);
+        String reading = mayBeDeadlock
+                ? ": it is too small, or in a deadlock that timeouts keep breaking"
+                : recent.total().has(Metric.RETURNS) ? ", and its connections keep coming back" : "";
         Draft draft = incident(
-                        pool,
-                        "The pool is at its maximum of %d with %s%s."
-                                .formatted(
-                                        pool.maximum(),
-                                        queued,
-                                        recent.total().has(Metric.RETURNS)
-                                                ? ", and its connections keep coming back"
-                                                : ""))
+                        pool, "The pool is at its maximum of %d with %s%s.".formatted(pool.maximum(), queued, reading))
+                .unexplainedIf(mayBeDeadlock)
                 .seriousIf(recent.failures() > 0 || wait >= NOTICEABLE_WAIT_MS)
                 .fact("Times", times(recent))
                 .fact("Server", server(pool))
                 .remedy(
                         pool.observation().resizable() && size > pool.maximum(),
                         new Remedy.Resize("Resize to " + size, pool.id(), size, minimumIdleAt(pool, size)));
-        if (size <= pool.maximum()) {
-            return draft.advise(
-                    BiggerPool.HELPS,
-                    "The server has no slots to spare, so shrink another pool or raise its limit first.");
-        }
-        String advice = "Try " + size
-                + " connections. If borrows then take longer and throughput stays the same, the server is the limit; a"
-                + " size search finds that point.";
-        if (!pool.isListed() && recent.failures() > 0) {
-            return draft.advise(
-                    BiggerPool.UNKNOWN,
-                    "A pool deadlock that timeouts keep breaking looks the same; attach to the application to rule it"
-                            + " out. "
-                            + advice);
+        String advice = size <= pool.maximum()
+                ? "The server has no slots to spare, so shrink another pool or raise its limit first."
+                : "Try " + size
+                        + " connections. If borrows then take longer and throughput stays the same, the server is the limit; a size search finds that point.";
+        if (mayBeDeadlock) {
+            return draft.advise(BiggerPool.UNKNOWN, "Attach to the application's process to tell which. " + advice);
         }
         return pool.whyMissing(Input.SESSIONS).isEmpty()
                 ? draft.advise(BiggerPool.HELPS, advice)
@@ -87,9 +80,18 @@ final class TooSmallRule extends Rule {
                         "Locks and slow SQL could not be ruled out without the server's side. " + advice);
     }
 
+    /** Only a holder's timeout breaks a deadlock, so it takes timeouts, and a borrow that lasts as long as one. */
+    private static boolean mayBeDeadlock(PoolCase pool) {
+        if (pool.isListed() || pool.info().kind() == SourceKind.PGBOUNCER) {
+            return false;
+        }
+        Sample past = pool.summaryOfLast(DEADLOCK_SPAN_MS);
+        return past.get(Metric.TIMEOUTS) != 0 && !(2 * past.get(Metric.USAGE_MAX) < past.get(Metric.ACQUIRE_MAX));
+    }
+
     /** A pool of fixed size stays one. */
     private static int minimumIdleAt(PoolCase pool, int size) {
-        int minimum = (int) pool.reading().sample().getOr(Metric.MIN_IDLE, 0);
+        int minimum = pool.minimumIdle();
         return minimum >= pool.maximum() ? size : minimum;
     }
 
@@ -139,7 +141,7 @@ final class TooSmallRule extends Rule {
 
     private static String server(PoolCase pool) {
         var facts = new StringJoiner("; ");
-        if (pool.isOnItsServer()) {
+        if (pool.isOnItsServer() && !pool.borrowed().isEmpty()) {
             long working = pool.borrowed().stream()
                     .filter(slot -> slot.is(State.ACTIVE))
                     .count();

@@ -4,6 +4,7 @@ import dev.poolscope.model.Caller;
 import dev.poolscope.model.Durations;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PooledConnection;
+import dev.poolscope.model.Sample;
 import dev.poolscope.model.ServerSession;
 import dev.poolscope.model.Words;
 import java.util.List;
@@ -34,14 +35,20 @@ final class Wording {
                         + (count == 1 ? singular : plural);
     }
 
+    /** Between two bursts the numbers of the moment would contradict the finding, so those of the last queue stand in. */
     static String numbers(PoolCase pool) {
-        var text = new StringJoiner(", ");
+        Recent recent = pool.recent();
+        Sample shown = recent.samples().reversed().stream()
+                .filter(sample -> recent.isStarving() && sample.get(Metric.WAITING) > 0)
+                .findFirst()
+                .orElse(pool.reading().sample());
+        long age = pool.time() - shown.time();
+        var text = new StringJoiner(", ", age > 0 ? Durations.describe((double) age) + " earlier: " : "", "");
         for (Metric metric : List.of(Metric.ACTIVE, Metric.IDLE, Metric.WAITING, Metric.TOTAL, Metric.MAX_SIZE)) {
-            if (!Double.isNaN(pool.now(metric))) {
-                text.add(metric.label().toLowerCase(Locale.ROOT) + " " + metric.format(pool.now(metric)));
+            if (shown.has(metric)) {
+                text.add(metric.label().toLowerCase(Locale.ROOT) + " " + metric.format(shown.get(metric)));
             }
         }
-        Recent recent = pool.recent();
         if (recent.failures() > 0) {
             text.add(Words.count(Math.round(recent.failures()), "failed borrow") + " in "
                     + Durations.describe(recent.countedMs()));
@@ -75,6 +82,10 @@ final class Wording {
                 .filter(part -> part != null && !part.isBlank())
                 .collect(Collectors.joining(", "));
         return "Session " + session.key() + (who.isEmpty() ? "" : " (" + who + ")") + " " + state(session);
+    }
+
+    static String sessionAndWait(ServerSession session) {
+        return session(session) + (session.waitEvent() == null ? "" : " on " + session.waitEvent());
     }
 
     private static String state(ServerSession session) {

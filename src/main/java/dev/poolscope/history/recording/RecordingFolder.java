@@ -2,6 +2,7 @@ package dev.poolscope.history.recording;
 
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Fault;
+import dev.poolscope.model.PoolId;
 import dev.poolscope.model.TargetException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +28,7 @@ public final class RecordingFolder {
     /**
      * What a list shows of a recording.
      *
+     * @param named the first few of its pools
      * @param automatic whether retention may delete it
      * @param problem why it cannot be opened; null if it can
      */
@@ -37,6 +39,7 @@ public final class RecordingFolder {
             long start,
             long end,
             long pools,
+            List<PoolId> named,
             long incidents,
             boolean automatic,
             @Nullable String problem) {}
@@ -94,11 +97,14 @@ public final class RecordingFolder {
                     database.number("SELECT min(time) FROM tick"),
                     database.number("SELECT max(time) FROM tick"),
                     database.number("SELECT count(*) FROM pool"),
+                    database.list(
+                            "SELECT ifnull(source, ''), ifnull(name, '') FROM pool ORDER BY id LIMIT 2",
+                            row -> new PoolId(row.getString(1), row.getString(2))),
                     database.number("SELECT count(*) FROM capture"),
                     RecordingFile.about(database, RecordingFile.AUTOMATIC).equals(String.valueOf(file.getFileName())),
                     null);
         } catch (BadInputException | TargetException e) {
-            return new Entry(file, bytes, modified, 0, 0, 0, 0, false, e.getMessage());
+            return new Entry(file, bytes, modified, 0, 0, 0, List.of(), 0, false, e.getMessage());
         }
     }
 

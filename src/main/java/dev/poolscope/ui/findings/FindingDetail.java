@@ -1,24 +1,19 @@
 package dev.poolscope.ui.findings;
 
+import atlantafx.base.theme.Styles;
 import dev.poolscope.app.FindingsService;
+import dev.poolscope.history.Moments;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Evidence;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.Finding;
 import dev.poolscope.model.Remedy;
-import dev.poolscope.ui.kit.Fx;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
-import dev.poolscope.workspace.FindingOptions;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import javafx.geometry.VPos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -33,8 +28,6 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** One finding: its sentence, what to do about it, and the evidence. */
 final class FindingDetail {
-    private static final DateTimeFormatter CLOCK =
-            DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
     private static final Pattern FRAME = Pattern.compile("\\S+\\(.*\\)(\\n|$)");
 
     private final ScreenContext context;
@@ -86,16 +79,12 @@ final class FindingDetail {
         return Optional.ofNullable(finding);
     }
 
-    void show(Finding next) {
+    void show(Finding next, boolean fading) {
         boolean sameEvidence = finding != null && finding.evidence().equals(next.evidence());
         finding = next;
-        severity.setText(next.severity().label());
-        Tone.set(severity, FindingsFeature.toneOf(next));
+        FindingsFeature.showSeverity(severity, next, fading);
         title.setText(next.kind().label() + (next.pool() == null ? " on " : " in ") + next.subject());
-        boolean fading =
-                FindingsService.of(context.workbench()).latest().fading().contains(next.id());
-        since.setText((fading ? "gone at the last look · " : "") + "since "
-                + CLOCK.format(Instant.ofEpochMilli(next.since())));
+        since.setText((fading ? "gone at the last look · " : "") + "since " + Moments.clock(next.since()));
         Tone.set(since, fading ? Tone.GOOD : null);
         summary.setText(next.summary());
         biggerPool.setText(next.biggerPool().sentence());
@@ -103,18 +92,27 @@ final class FindingDetail {
 
         muteKind.setText("Every \"" + next.kind().label() + "\" finding");
         Ui.show(showPool, next.pool() != null);
-        showRemedy(next.remedy());
+        showRemedy(next.remedy(), fading);
         if (!sameEvidence) {
             showEvidence(next.evidence());
         }
     }
 
-    private void showRemedy(@Nullable Remedy offered) {
+    private void showRemedy(@Nullable Remedy offered, boolean fading) {
         Optional<String> readOnly =
                 offered == null || offered instanceof Remedy.OpenBudget ? Optional.empty() : context.readOnly();
         Ui.show(remedy, offered != null);
         remedy.setText(offered == null ? "" : offered.verb());
-        remedy.setDisable(readOnly.isPresent());
+        boolean endsWork = offered instanceof Remedy.CloseConnections
+                || offered instanceof Remedy.EndSession
+                || offered instanceof Remedy.CancelQueries;
+        // What it would end has gone, whereas a size or a setting may still be right for the next burst.
+        remedy.setDisable(readOnly.isPresent() || (fading && endsWork));
+        String style = endsWork ? Styles.DANGER : Styles.ACCENT;
+        if (!remedy.getStyleClass().contains(style)) {
+            remedy.getStyleClass().removeAll(Styles.DANGER, Styles.ACCENT);
+            remedy.getStyleClass().add(style);
+        }
         obstacle.setText(readOnly.orElse(""));
     }
 
@@ -152,15 +150,10 @@ final class FindingDetail {
     }
 
     private void mute(String entry) {
-        Fx.run(
-                () -> FindingsFeature.edit(
-                        context,
-                        options -> new FindingOptions(
-                                options.thresholds(),
-                                Stream.concat(options.mute().stream(), Stream.of(entry))
-                                        .distinct()
-                                        .toList())),
-                () -> context.notices().done("Muted. It is listed under Muted, where it can be brought back."),
-                context.notices()::fail);
+        FindingsFeature.setMuted(
+                context,
+                entry,
+                true,
+                () -> context.notices().done("Muted. It is listed under Muted, where it can be brought back."));
     }
 }

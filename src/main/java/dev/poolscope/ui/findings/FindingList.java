@@ -1,10 +1,11 @@
 package dev.poolscope.ui.findings;
 
+import dev.poolscope.analysis.findings.Diagnosis;
 import dev.poolscope.model.Finding;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
@@ -14,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The findings in rank order. The selection stays with its finding while others come and go. */
 final class FindingList {
-    private final ListView<Finding> list = Ui.named(Ui.styled(new ListView<>(), "finding-list"), "Findings");
+    record Row(Finding finding, boolean fading) {}
+
+    private final ListView<Row> list = Ui.named(Ui.styled(new ListView<>(), "finding-list"), "Findings");
     private final VBox view = Ui.styled(Ui.flushCard(Ui.grow(list)), "finding-side");
-    private final Consumer<Finding> onChosen;
+    private final BiConsumer<Finding, Boolean> onChosen;
     private boolean replacing;
 
-    FindingList(Consumer<Finding> onChosen) {
+    FindingList(BiConsumer<Finding, Boolean> onChosen) {
         this.onChosen = onChosen;
         list.setCellFactory(_ -> new Cell());
         list.getSelectionModel().selectedItemProperty().subscribe(this::announce);
@@ -29,28 +32,32 @@ final class FindingList {
         return view;
     }
 
-    void show(List<Finding> findings) {
-        if (findings.equals(list.getItems())) {
+    void show(Diagnosis diagnosis) {
+        List<Finding> findings = diagnosis.findings();
+        List<Row> rows = findings.stream()
+                .map(finding -> new Row(finding, diagnosis.isFading(finding)))
+                .toList();
+        if (rows.equals(list.getItems())) {
             announce();
             return;
         }
-        Finding selected = list.getSelectionModel().getSelectedItem();
+        Row selected = list.getSelectionModel().getSelectedItem();
         List<String> ids = findings.stream().map(Finding::id).toList();
         replacing = true;
-        list.getItems().setAll(findings);
-        list.getSelectionModel().clearAndSelect(selected == null ? 0 : Math.max(0, ids.indexOf(selected.id())));
+        list.getItems().setAll(rows);
+        list.getSelectionModel().clearAndSelect(selected == null ? 0 : Math.max(0, ids.indexOf(selected.finding.id())));
         replacing = false;
         announce();
     }
 
     private void announce() {
-        Finding selected = list.getSelectionModel().getSelectedItem();
+        Row selected = list.getSelectionModel().getSelectedItem();
         if (selected != null && !replacing) {
-            onChosen.accept(selected);
+            onChosen.accept(selected.finding, selected.fading);
         }
     }
 
-    private static final class Cell extends ListCell<Finding> {
+    private static final class Cell extends ListCell<Row> {
         private final Label severity = Ui.chip("", Tone.NEUTRAL);
         private final Label kind = Ui.rigid(Ui.styled(new Label(), "strong"));
         private final Label subject = Ui.muted("");
@@ -64,15 +71,15 @@ final class FindingList {
         }
 
         @Override
-        protected void updateItem(@Nullable Finding finding, boolean empty) {
-            super.updateItem(finding, empty);
-            if (empty || finding == null) {
+        protected void updateItem(@Nullable Row row, boolean empty) {
+            super.updateItem(row, empty);
+            if (empty || row == null) {
                 setGraphic(null);
                 setAccessibleText(null);
                 return;
             }
-            severity.setText(finding.severity().label());
-            Tone.set(severity, FindingsFeature.toneOf(finding));
+            Finding finding = row.finding;
+            FindingsFeature.showSeverity(severity, finding, row.fading);
             kind.setText(finding.kind().label());
             subject.setText(finding.subject());
             summary.setText(finding.summary());

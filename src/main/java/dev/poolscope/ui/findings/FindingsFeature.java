@@ -10,6 +10,7 @@ import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
 import dev.poolscope.workspace.FindingOptions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -24,7 +25,7 @@ public final class FindingsFeature {
     public static void install(ScreenContext context) {
         FindingsService service = FindingsService.of(context.workbench());
         Label badge = Ui.chip("", Tone.NEUTRAL);
-        follow(context, diagnosis -> showCount(context, badge, diagnosis.findings()));
+        follow(context, diagnosis -> showCount(context, badge, diagnosis));
         context.onClose(service.addListener(new Alerts(DesktopNotice::show, System::nanoTime)));
         context.actions()
                 .add(Action.of(
@@ -54,22 +55,48 @@ public final class FindingsFeature {
         }));
     }
 
-    private static void showCount(ScreenContext context, Label badge, List<Finding> findings) {
+    private static void showCount(ScreenContext context, Label badge, Diagnosis diagnosis) {
+        List<Finding> findings = diagnosis.findings();
         if (findings.isEmpty()) {
             context.badges().remove(FindingsScreen.NAME);
         } else {
             badge.setText(findings.size() > 99 ? "99+" : String.valueOf(findings.size()));
-            Tone.set(badge, toneOf(findings.getFirst()));
+            Tone.set(
+                    badge,
+                    findings.stream()
+                            .filter(finding -> !diagnosis.isFading(finding))
+                            .findFirst()
+                            .map(FindingsFeature::toneOf)
+                            .orElse(Tone.NEUTRAL));
             context.badges().putIfAbsent(FindingsScreen.NAME, badge);
         }
     }
 
-    static Tone toneOf(Finding finding) {
+    static void showSeverity(Label chip, Finding finding, boolean fading) {
+        chip.setText(fading ? "Clearing" : finding.severity().label());
+        Tone.set(chip, fading ? Tone.NEUTRAL : toneOf(finding));
+    }
+
+    public static Tone toneOf(Finding finding) {
         return switch (finding.severity()) {
             case SERIOUS -> Tone.DANGER;
             case WARNING -> Tone.WARNING;
             case NOTE -> Tone.INFO;
         };
+    }
+
+    static void setMuted(ScreenContext context, String entry, boolean muted, Runnable onDone) {
+        Fx.run(
+                () -> edit(context, options -> {
+                    var entries = new ArrayList<>(options.mute());
+                    entries.removeIf(entry::equals);
+                    if (muted) {
+                        entries.add(entry);
+                    }
+                    return new FindingOptions(options.thresholds(), List.copyOf(entries));
+                }),
+                onDone,
+                context.notices()::fail);
     }
 
     /** Changes the workspace's thresholds or mutes. It blocks. */

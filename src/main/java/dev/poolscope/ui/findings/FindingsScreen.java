@@ -93,16 +93,16 @@ public final class FindingsScreen implements Screen {
 
     private void refresh() {
         Diagnosis diagnosis = service.latest();
-        List<NotChecked.Group> gaps = NotChecked.byReason(diagnosis.notChecked());
+
         tally.setText(tally(diagnosis));
         Node body = switch (part.value()) {
             case FINDINGS -> {
-                list.show(diagnosis.findings());
+                list.show(diagnosis);
                 yield !diagnosis.findings().isEmpty()
                         ? browser
                         : diagnosis.poolsChecked() > 0 ? allWell : nothingToCheck;
             }
-            case NOT_CHECKED -> notChecked.showing(gaps);
+            case NOT_CHECKED -> notChecked.showing(NotChecked.byReason(diagnosis.notChecked()));
             case MUTED ->
                 muted.showing(context.workbench().workspace().findings().mute(), diagnosis.muted());
         };
@@ -113,7 +113,9 @@ public final class FindingsScreen implements Screen {
 
     private static String tally(Diagnosis diagnosis) {
         var text = new StringJoiner(" · ");
-        text.add(Words.count(diagnosis.findings().size(), "finding") + " in "
+        text.add((diagnosis.findings().isEmpty()
+                        ? "No findings"
+                        : Words.count(diagnosis.findings().size(), "finding")) + " in "
                 + Words.count(diagnosis.poolsChecked(), "pool"));
         long rules =
                 diagnosis.notChecked().stream().map(NotChecked::kind).distinct().count();

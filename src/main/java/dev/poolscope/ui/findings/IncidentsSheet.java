@@ -8,6 +8,7 @@ import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
 import java.util.List;
+import javafx.geometry.Insets;
 import javafx.scene.control.Button;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
@@ -24,6 +25,7 @@ final class IncidentsSheet {
         VBox content = Ui.column(Ui.wrapped(
                 Ui.muted("Each happens for real, in a pool of its own on the demo's server. Its finding follows"
                         + " within seconds.")));
+        VBox.setMargin(content.getChildren().getFirst(), new Insets(0, 0, 8, 0));
         List<Choice> choices = incidents.choices();
         for (int index = 0; index < choices.size(); index += 2) {
             HBox pair = Ui.row(choices.subList(index, Math.min(index + 2, choices.size())).stream()

@@ -5,10 +5,8 @@ import dev.poolscope.model.Finding;
 import dev.poolscope.model.FindingKind;
 import dev.poolscope.model.Words;
 import dev.poolscope.ui.kit.EmptyState;
-import dev.poolscope.ui.kit.Fx;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
-import dev.poolscope.workspace.FindingOptions;
 import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.layout.VBox;
@@ -52,19 +50,7 @@ final class MutedView {
                 Ui.muted(parts.length > 1 ? parts[1] : "everywhere"),
                 Ui.spacer(),
                 Ui.caption("hides " + Words.count(mute.hidden, "finding") + " now"),
-                Ui.button("Unmute", Feather.BELL, () -> unmute(mute.entry))));
-    }
-
-    private void unmute(String entry) {
-        Fx.run(
-                () -> FindingsFeature.edit(
-                        context,
-                        options -> new FindingOptions(
-                                options.thresholds(),
-                                options.mute().stream()
-                                        .filter(other -> !other.equals(entry))
-                                        .toList())),
-                () -> {},
-                context.notices()::fail);
+                Ui.button(
+                        "Unmute", Feather.BELL, () -> FindingsFeature.setMuted(context, mute.entry, false, () -> {}))));
     }
 }

@@ -9,6 +9,7 @@ import dev.poolscope.ui.chart.Png;
 import dev.poolscope.ui.chart.TimeView;
 import dev.poolscope.ui.kit.Ui;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.concurrent.CompletableFuture;
 import javafx.geometry.Insets;
 import javafx.scene.Group;
@@ -38,8 +39,8 @@ final class ChartPicture {
                 Ui.column(
                         Ui.row(
                                 Ui.title(title),
-                                Ui.muted(Moments.range(excerpt.from(), excerpt.to()) + " ("
-                                        + java.time.ZoneId.systemDefault() + ")")),
+                                Ui.muted(Moments.range(excerpt.from(), excerpt.to()) + " (" + ZoneId.systemDefault()
+                                        + ")")),
                         strips),
                 "chart-strips");
         page.setPadding(new Insets(18));

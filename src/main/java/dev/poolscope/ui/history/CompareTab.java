@@ -27,7 +27,7 @@ final class CompareTab {
     private final Replay replay;
     private final RangeFields first;
     private final RangeFields second;
-    private final TableView<Line> table = Tables.create("Comparison", "Set two ranges and press Compare.");
+    private final TableView<Line> table = Tables.create("Comparison", "Set two ranges and press Compare ranges.");
     private final Label subject = Ui.caption("");
     private final Banner problem = new Banner();
     private final VBox view;

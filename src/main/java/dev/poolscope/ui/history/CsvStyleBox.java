@@ -1,12 +1,19 @@
 package dev.poolscope.ui.history;
 
 import dev.poolscope.history.CsvStyle;
+import dev.poolscope.ui.kit.Ui;
+import java.text.DecimalFormatSymbols;
+import java.util.Locale;
 import javafx.scene.control.CheckBox;
 
-/** The choice between the two dialects of CSV. */
+/** The choice between the two dialects of CSV. It starts on the one that this machine's spreadsheet expects. */
 public final class CsvStyleBox extends CheckBox {
     public CsvStyleBox() {
         super("Semicolons and decimal commas");
+        setTooltip(Ui.tooltip("For a spreadsheet that writes one and a half as 1,5"));
+        setSelected(DecimalFormatSymbols.getInstance(Locale.getDefault(Locale.Category.FORMAT))
+                        .getDecimalSeparator()
+                == ',');
     }
 
     public CsvStyle style() {

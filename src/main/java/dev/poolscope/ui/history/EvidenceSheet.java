@@ -23,9 +23,10 @@ final class EvidenceSheet {
 
     static void show(ScreenContext context, Landmark landmark) {
         VBox content = Ui.column(Ui.paragraph(landmark.text()));
-        var sheet = new Sheet(landmark.kind() + " at " + Moments.format(landmark.time()), content).width(680);
+        var sheet = new Sheet(landmark.kind() + " at " + Moments.format(landmark.time()), content)
+                .width(landmark.event() instanceof JournalEntry ? 680 : 1_060);
         switch (landmark.event()) {
-            case Capture capture -> addCapture(sheet.width(1_060), content, capture);
+            case Capture capture -> addCapture(sheet, content, capture);
             case FindingSpan span -> addFinding(content, span);
             case JournalEntry change ->
                 content.getChildren()
@@ -41,7 +42,7 @@ final class EvidenceSheet {
 
     private static void addFinding(VBox content, FindingSpan span) {
         Finding finding = span.finding();
-        TextArea evidence = text("Evidence", 10);
+        TextArea evidence = text("Evidence", 14);
         evidence.setText(finding.evidence().stream().map(EventCsv::text).collect(Collectors.joining("\n")));
         content.getChildren()
                 .addAll(

@@ -37,6 +37,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
 /** Asks what to export, of which time and pools, and where to. */
@@ -69,7 +70,7 @@ final class ExportDialog {
                 Field.labelled("When", new VBox(4, whenHolder, whenHelp)),
                 range.view(),
                 pools.view(),
-                new javafx.scene.layout.HBox(20, semicolons, sql),
+                new HBox(20, semicolons, sql),
                 file);
         what.valueProperty().subscribe(this::choose);
     }

@@ -5,6 +5,7 @@ import dev.poolscope.history.FindingSpan;
 import dev.poolscope.model.Finding;
 import dev.poolscope.model.JournalEntry;
 import dev.poolscope.model.PoolId;
+import dev.poolscope.ui.findings.FindingsFeature;
 import dev.poolscope.ui.kit.Tone;
 import java.util.Comparator;
 import java.util.List;
@@ -43,7 +44,7 @@ record Landmark(long time, String kind, Tone tone, List<PoolId> pools, String te
         return new Landmark(
                 finding.since(),
                 finding.kind().label(),
-                finding.severity() == Finding.Severity.NOTE ? Tone.NEUTRAL : Tone.WARNING,
+                FindingsFeature.toneOf(finding),
                 finding.pool() == null ? List.of() : List.of(finding.pool()),
                 finding.summary(),
                 span);

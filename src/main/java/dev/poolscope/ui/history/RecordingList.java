@@ -3,6 +3,7 @@ package dev.poolscope.ui.history;
 import dev.poolscope.app.Recordings;
 import dev.poolscope.history.Moments;
 import dev.poolscope.history.recording.RecordingFolder.Entry;
+import dev.poolscope.model.PoolId;
 import dev.poolscope.ui.kit.Banner;
 import dev.poolscope.ui.kit.Fx;
 import dev.poolscope.ui.kit.Tables;
@@ -12,6 +13,7 @@ import dev.poolscope.ui.screen.ScreenContext;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -41,23 +43,23 @@ final class RecordingList {
         this.replays = replays;
         recordings = Recordings.of(context.workbench());
         Tables.text(
-                table, "Time", 290, entry -> entry.problem() == null ? Moments.range(entry.start(), entry.end()) : "–");
-        Tables.millis(table, "Length", 80, entry -> known(entry, entry.end() - entry.start()));
-        Tables.count(table, "Pools", 65, entry -> known(entry, entry.pools()));
+                table, "Time", 250, entry -> entry.problem() == null ? Moments.range(entry.start(), entry.end()) : "–");
+        Tables.millis(table, "Length", 95, entry -> known(entry, entry.end() - entry.start()));
+        Tables.text(table, "Pools", 250, RecordingList::poolsOf);
         Tables.count(table, "Timeout episodes", 135, entry -> known(entry, entry.incidents()));
         Tables.number(
                 table,
                 "Size",
-                90,
+                80,
                 Entry::bytes,
                 entry -> String.format(Locale.ROOT, "%,.1f MB", entry.bytes() / (double) (1 << 20)));
         Tables.text(
                 table,
                 "State",
-                130,
+                115,
                 this::stateOf,
                 entry -> entry.problem() != null ? Tone.DANGER : isCurrent(entry) ? Tone.GOOD : null);
-        Tables.text(table, "File", 300, entry -> String.valueOf(entry.file().getFileName()));
+        Tables.text(table, "File", 250, entry -> String.valueOf(entry.file().getFileName()));
         table.setOnMouseClicked(mouse -> {
             if (mouse.getClickCount() == 2) {
                 replay();
@@ -75,8 +77,8 @@ final class RecordingList {
                 Ui.rigid(Ui.title("History")),
                 state,
                 Ui.spacer(),
-                Ui.button("Settings", Feather.SETTINGS, () -> RecordingForm.show(context, this::reload)),
-                Ui.button("Open file", Feather.FOLDER, replays::ask),
+                Ui.button("Settings…", Feather.SETTINGS, () -> RecordingForm.show(context, this::reload)),
+                Ui.button("Open file…", Feather.FOLDER, replays::ask),
                 replay);
         view = Ui.page(
                 header,
@@ -95,6 +97,12 @@ final class RecordingList {
 
     void focus() {
         table.requestFocus();
+    }
+
+    private static String poolsOf(Entry entry) {
+        long more = entry.pools() - entry.named().size();
+        return entry.named().stream().map(PoolId::toString).collect(Collectors.joining(", "))
+                + (more > 0 ? " and " + more + " more" : "");
     }
 
     private static double known(Entry entry, long value) {

@@ -6,6 +6,7 @@ import dev.poolscope.history.recording.Recording;
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.ui.chart.TimeView;
+import dev.poolscope.ui.kit.Tone;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -38,6 +39,15 @@ final class Replay {
                 pools.stream().limit(1).map(PoolSummary::pool).toList());
         // Resuming, as the charts' space bar does, then shows the whole recording.
         time = new TimeView(Duration.ofMillis(Math.max(2_000, whole.span())), whole.to());
+    }
+
+    /** Goes to the worst pool's first timeout or serious finding, which is what a recording is opened for. */
+    void showWorst() {
+        landmarks.stream()
+                .filter(landmark ->
+                        landmark.tone() == Tone.DANGER && !Collections.disjoint(landmark.pools(), selected.get()))
+                .findFirst()
+                .ifPresent(this::jumpTo);
     }
 
     /** It blocks. */

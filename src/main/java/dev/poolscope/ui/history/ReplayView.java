@@ -18,6 +18,8 @@ import dev.poolscope.ui.screen.ScreenContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javafx.event.ActionEvent;
+import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -31,8 +33,11 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** A recording in the same charts as the live pools, with its events and a comparison of two ranges. */
 final class ReplayView {
+    /** Where the charts' plots begin, after their axis labels. */
+    private static final double PLOT_LEFT = 50;
+
     private static final String ALL = "All";
-    private static final List<String> SPANS = List.of("10s", "1m", "15m", "1h", "24h", ALL);
+    private static final List<String> SPANS = List.of("10s", "1m", "5m", "15m", "1h", "24h", ALL);
 
     private final ScreenContext context;
     private final Replay replay;
@@ -66,13 +71,10 @@ final class ReplayView {
         Label range = Ui.rigid(Ui.muted(""));
         range.setId("replay-range");
         replay.time.rangeProperty().subscribe(shown -> range.setText(Moments.range(shown.from(), shown.to())));
+        var scrubber = new Scrubber(replay, context.notices()::fail);
+        VBox.setMargin(scrubber, new Insets(0, 0, 0, PLOT_LEFT));
         VBox detail = Ui.grow(Ui.styled(
-                Ui.card(
-                        Ui.row(name, range, Ui.spacer(), spans()),
-                        Ui.grow(tabs),
-                        new Scrubber(replay, context.notices()::fail),
-                        jumps()),
-                "pool-detail"));
+                Ui.card(Ui.row(name, range, Ui.spacer(), spans()), Ui.grow(tabs), scrubber, jumps()), "pool-detail"));
         detail.setSpacing(6);
         detail.setMinSize(0, 0);
         detail.setPrefWidth(0);
@@ -82,13 +84,14 @@ final class ReplayView {
         var banner = new Banner();
         banner.show(
                 Tone.WARNING,
-                "Replay of " + replay.recording.file().getFileName() + ". This is not live, and changes are off.");
+                "Replay of " + replay.recording.file().getFileName() + ", from " + Moments.format(replay.whole.from())
+                        + ". Not live; changes are off.");
         view = Ui.styled(
                 Ui.page(
                         Ui.row(
                                 Ui.button("Recordings", Feather.ARROW_LEFT, leave),
                                 Ui.grow(banner),
-                                Ui.button("Save a copy", Feather.SAVE, this::save)),
+                                Ui.button("Save a copy…", Feather.SAVE, this::save)),
                         body),
                 "pools-page");
     }
@@ -116,7 +119,7 @@ final class ReplayView {
                 .filter(span -> span.equals(ALL) || millisOf(span) < replay.whole.span())
                 .toList();
         var spans = new Segmented<>(useful, ALL, span -> span);
-        spans.addEventHandler(javafx.event.ActionEvent.ACTION, _ -> replay.zoomTo(millisOf(spans.value())));
+        spans.addEventHandler(ActionEvent.ACTION, _ -> replay.zoomTo(millisOf(spans.value())));
         replay.time
                 .rangeProperty()
                 .subscribe(shown -> spans.valueProperty()

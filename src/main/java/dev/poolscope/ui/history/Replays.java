@@ -45,6 +45,7 @@ final class Replays implements AutoCloseable {
 
     void show(Replay replay) {
         leave();
+        replay.showWorst();
         recording = replay.recording;
         open.set(Optional.of(replay));
         context.showScreen(HistoryFeature.SCREEN);

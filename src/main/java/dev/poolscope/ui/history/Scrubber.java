@@ -17,6 +17,7 @@ import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Region;
+import javafx.scene.paint.Color;
 
 /** The whole recording in one line: a pool's queue and timeouts, its events, and the part that the charts show. */
 final class Scrubber extends Region {
@@ -102,7 +103,7 @@ final class Scrubber extends Region {
             graphics.setFill(
                     (landmark.tone() == Tone.DANGER ? Ink.RED : landmark.tone() == Tone.INFO ? Ink.BLUE : Ink.AMBER)
                             .color());
-            graphics.fillOval(x(landmark.time()) - 2.5, 1, 5, 5);
+            graphics.fillOval(Math.max(0, Math.min(x(landmark.time()) - 2.5, getWidth() - 5)), 1, 5, 5);
         }
         double left = Math.floor(x(replay.time.range().from()));
         double width = Math.max(3, Math.floor(x(replay.time.range().to())) - left);
@@ -113,7 +114,7 @@ final class Scrubber extends Region {
     }
 
     /** A bar per pixel column, scaled so that the trace's highest value takes this share of the height. */
-    private void bars(GraphicsContext graphics, Trace trace, javafx.scene.paint.Color color, double share) {
+    private void bars(GraphicsContext graphics, Trace trace, Color color, double share) {
         double[] columns = new double[(int) getWidth() + 1];
         for (int i = 0; i < trace.size() && getWidth() > 1; i++) {
             // A value stands for the time since the point before it.

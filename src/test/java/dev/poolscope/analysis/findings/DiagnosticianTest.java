@@ -13,6 +13,9 @@ import dev.poolscope.model.PoolReading;
 import dev.poolscope.model.PoolSettings;
 import dev.poolscope.model.Remedy;
 import dev.poolscope.model.Sample;
+import dev.poolscope.model.ServerSession;
+import dev.poolscope.model.ServerState;
+import dev.poolscope.model.SessionKey;
 import dev.poolscope.model.SourceKind;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,6 +25,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class DiagnosticianTest {
@@ -32,6 +36,8 @@ class DiagnosticianTest {
     private final Diagnostician diagnostician = new Diagnostician(history);
     private final List<PoolId> lookedAt = new ArrayList<>();
     private FindingPolicy policy = FindingPolicy.DEFAULT;
+    private Map<Metric, Double> further = Map.of();
+    private @Nullable ServerState server;
     private long now = 1_700_000_000_000L;
 
     private PoolReading pool(String name, int size, int active, int waiting) {
@@ -45,7 +51,7 @@ class DiagnosticianTest {
                 PoolSettings.DEFAULTS,
                 Map.of(),
                 Map.of());
-        Sample sample = Sample.at(now)
+        Sample.Builder sample = Sample.at(now)
                 .set(Metric.ACTIVE, active)
                 .set(Metric.IDLE, size - active)
                 .set(Metric.WAITING, waiting)
@@ -54,9 +60,10 @@ class DiagnosticianTest {
                 .set(Metric.MIN_IDLE, size)
                 .set(Metric.BORROWS, 100)
                 .set(Metric.RETURNS, 100)
-                .set(Metric.INTERVAL, 1_000)
-                .build();
-        return new PoolReading(info, PoolReading.Phase.RUNNING, sample, null);
+                .set(Metric.TIMEOUTS, 0)
+                .set(Metric.INTERVAL, 1_000);
+        further.forEach(sample::set);
+        return new PoolReading(info, PoolReading.Phase.RUNNING, sample.build(), null);
     }
 
     private Diagnosis tick(List<PoolReading> pools) {
@@ -65,7 +72,7 @@ class DiagnosticianTest {
         lookedAt.clear();
         for (Diagnostician.Look look : diagnostician.choose(snapshot, now, policy)) {
             lookedAt.add(look.pool().id());
-            diagnostician.examine(look.pool(), NUMBERS_ONLY, null, now, policy);
+            diagnostician.examine(look.pool(), NUMBERS_ONLY, server, now, policy);
         }
         Diagnosis diagnosis = diagnostician.conclude(snapshot, now, policy);
         now += 1_000;
@@ -114,6 +121,91 @@ class DiagnosticianTest {
                                     null)));
         }
         assertThat(last.findings()).extracting(Finding::kind).containsExactly(FindingKind.TOO_SMALL);
+    }
+
+    /** What stands after a full pool of 5 has had 9 waiting for some seconds, with these further numbers. */
+    private List<String> after(int seconds, Map<Metric, Double> numbers) {
+        further = numbers;
+        return IntStream.range(0, seconds)
+                .mapToObj(_ -> tick(List.of(pool("a", 5, 5, 9))))
+                .toList()
+                .getLast()
+                .findings()
+                .stream()
+                .map(finding -> finding.kind().key() + ": " + finding.summary())
+                .toList();
+    }
+
+    @Test
+    void aStuckPoolIsCalledALeakOnlyOnceEveryOtherCauseIsRuledOut() {
+        List<ServerSession> idle = IntStream.range(0, 5)
+                .mapToObj(id -> new ServerSession(
+                        new SessionKey(id, 0, 1),
+                        "app",
+                        "shop",
+                        "",
+                        null,
+                        0,
+                        ServerSession.State.IDLE,
+                        null,
+                        null,
+                        List.of(),
+                        60_000,
+                        Double.NaN))
+                .toList();
+        var idleServer = new ServerState("main", "id", "PostgreSQL", null, idle, null, null, null);
+        Map<Metric, Double> timingOut = Map.of(Metric.RETURNS, 0.0, Metric.TIMEOUTS, 1.0);
+
+        server = idleServer;
+        assertThat(after(8, Map.of(Metric.RETURNS, 0.0)))
+                .singleElement()
+                .asString()
+                .startsWith("exhausted")
+                .endsWith("a leak, or a pool deadlock.");
+        server = null;
+        assertThat(after(14, timingOut))
+                .singleElement()
+                .asString()
+                .startsWith("exhausted")
+                .endsWith("a leak, a lock or a long statement.");
+        server = idleServer;
+        assertThat(after(5, timingOut)).singleElement().asString().startsWith("leak");
+    }
+
+    @Test
+    void timeoutsMeanTooSmallOnlyWhileNoBorrowLastsAsLongAsOne() {
+        assertThat(after(8, Map.of(Metric.TIMEOUTS, 3.0, Metric.ACQUIRE_MAX, 500.0, Metric.USAGE_MAX, 60.0)))
+                .singleElement()
+                .asString()
+                .startsWith("too-small");
+        assertThat(after(8, Map.of(Metric.TIMEOUTS, 3.0, Metric.ACQUIRE_MAX, 500.0, Metric.USAGE_MAX, 510.0)))
+                .singleElement()
+                .asString()
+                .startsWith("exhausted")
+                .contains("too small, or in a deadlock");
+    }
+
+    @Test
+    void aSourceThatCountsNoTimeoutsCannotRuleADeadlockOut() {
+        assertThat(after(8, Map.of(Metric.TIMEOUTS, Double.NaN)))
+                .singleElement()
+                .asString()
+                .startsWith("exhausted");
+    }
+
+    @Test
+    void theEvidenceOfABurstIsNotThatOfItsLull() {
+        play("######");
+        assertThat(IntStream.range(0, 2)
+                        .mapToObj(_ -> tick(List.of(pool("a", 5, 0, 0))))
+                        .toList()
+                        .getLast()
+                        .findings()
+                        .getFirst()
+                        .evidence()
+                        .getFirst()
+                        .text())
+                .contains("active 5", "waiting 9");
     }
 
     @Test

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.app.Demo;
 import dev.poolscope.app.Workbench;
-import dev.poolscope.model.Finding;
 import dev.poolscope.model.FindingKind;
 import dev.poolscope.model.JournalEntry;
 import dev.poolscope.testing.FindingLog;
@@ -23,7 +22,7 @@ class FindingsScreenTest extends WindowTest {
         until(() -> {
             if (stage.getScene().lookup(".finding-list") instanceof ListView<?> list) {
                 int row = list.getItems().stream()
-                        .map(item -> ((Finding) item).id())
+                        .map(item -> ((FindingList.Row) item).finding().id())
                         .toList()
                         .indexOf(id);
                 list.getSelectionModel().select(row);

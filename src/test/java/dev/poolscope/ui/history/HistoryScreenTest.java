@@ -49,10 +49,8 @@ class HistoryScreenTest extends WindowTest {
         fill("File", "src/test/resources/recordings/version-1.poolscope");
         click("Open");
         see("Replay of version-1.poolscope");
-        seeRange(0, 599);
         assertThat(fromFx(() -> window.context().orElseThrow().readOnly())).isPresent();
 
-        click("Next");
         seeRange(50, 350);
         screenshot("replay");
         click("Evidence");
@@ -67,7 +65,7 @@ class HistoryScreenTest extends WindowTest {
         click("Next");
         click("Compare before and after");
         see("per second");
-        see("4.33 min");
+        see("4 min 20 s");
         screenshot("compare");
 
         click("#scrubber");
@@ -119,7 +117,7 @@ class HistoryScreenTest extends WindowTest {
         screenshot("recordings");
         click("Replay");
         see("Replay of " + recording.getFileName());
-        click("Save a copy");
+        click("Save a copy…");
         fill("File", folder.resolve("kept.poolscope").toString());
         click("Save");
         untilNoSheet();
@@ -129,7 +127,7 @@ class HistoryScreenTest extends WindowTest {
         }
 
         click("Recordings");
-        click("Settings");
+        click("Settings…");
         click("Apply");
         untilNoSheet();
         assertThat(Recordings.of(workbench).file().orElseThrow()).isNotEqualTo(recording);

@@ -1,0 +1,66 @@
+package dev.poolscope.drill;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.poolscope.Main;
+import dev.poolscope.history.recording.Recording;
+import dev.poolscope.model.PoolId;
+import dev.poolscope.model.Sample;
+import dev.poolscope.testing.Soon;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code watch --record} on a disk that fills, and is then cleared. */
+class FullDiskDrill {
+    private static final PoolId ORDERS = PoolId.hosted("orders");
+
+    @Test
+    void theRecordingGoesOnInItsOwnFile(@TempDir Path folder) throws Exception {
+        Scene scene = Scene.in(folder);
+        Path disk = Files.createDirectory(folder.resolve("disk"));
+        Path file = disk.resolve("night.poolscope");
+        Assumptions.assumeTrue(
+                exitOf("mount", "-t", "tmpfs", "-o", "size=32m", "poolscope-drill", disk.toString()) == 0,
+                "this user may not mount a tmpfs");
+        try (var watch = new Child(
+                scene.home(),
+                scene.env(),
+                Main.class,
+                "watch",
+                scene.workspace().toString(),
+                "--interval",
+                "100ms",
+                "--record",
+                file.toString())) {
+            watch.awaitPrinted("Recording to");
+            Soon.until(() -> Scene.samples(file, ORDERS).size() > 5);
+            List<Sample> before = Scene.samples(file, ORDERS);
+
+            Path ballast = disk.resolve("ballast");
+            assertThatThrownBy(() -> Files.write(ballast, new byte[32 << 20])).isInstanceOf(IOException.class);
+            watch.awaitPrinted("the disk is full");
+            Files.delete(ballast);
+            long cleared = System.currentTimeMillis();
+
+            watch.awaitPrinted("Recording to " + file + " again.");
+            Soon.asserted(() -> assertThat(Scene.samples(file, ORDERS))
+                    .startsWith(before.toArray(Sample[]::new))
+                    .anyMatch(sample -> sample.time() > cleared));
+            try (Recording recording = Recording.open(file)) {
+                assertThat(recording.events().changes()).hasSize(1);
+            }
+        } finally {
+            assertThat(exitOf("umount", disk.toString())).isZero();
+        }
+    }
+
+    private static int exitOf(String... command) throws IOException, InterruptedException {
+        return new ProcessBuilder(command).start().waitFor();
+    }
+}
