@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Does in the terminal what a DBA would do in the window. It picks each step's target from what it measures. */
@@ -42,6 +43,7 @@ final class DemoStory {
             Metric.USAGE_P99,
             Metric.OLDEST_BORROW);
     private static final int MOST_ROWS = 6;
+    private static final int MOST_SAMPLES = 30;
 
     private final Workbench workbench;
     private final Terminal terminal;
@@ -56,7 +58,13 @@ final class DemoStory {
     /** Returns whether every change was seen to take effect. */
     boolean shop() {
         chapter("Watch four pools under load.");
-        FleetSnapshot first = watch(4);
+        // On a busy machine other pools queue too, until they have worked off their cold start.
+        FleetSnapshot first = watch(
+                4,
+                snapshot -> snapshot.pools().stream()
+                                .filter(pool -> pool.sample().get(Metric.PEAK_WAITING) > 0)
+                                .count()
+                        == 1);
 
         PoolReading queuing = highest(first, Metric.PEAK_WAITING);
         Sample before = queuing.sample();
@@ -130,13 +138,17 @@ final class DemoStory {
         return outcome.isDone();
     }
 
-    /** Waits for so many samples and prints the last. */
     private FleetSnapshot watch(int samples) {
+        return watch(samples, _ -> true);
+    }
+
+    /** Waits for so many samples, and some more until the pools have settled, and prints the last. */
+    private FleetSnapshot watch(int samples, Predicate<FleetSnapshot> settled) {
         var last = new CompletableFuture<FleetSnapshot>();
         var seen = new AtomicInteger();
         Runnable stopListening = workbench.monitor().onSnapshot(snapshot -> {
             boolean current = snapshot.pools().stream().allMatch(pool -> pool.phase() != PoolReading.Phase.STALE);
-            if (current && seen.incrementAndGet() == samples) {
+            if (current && seen.incrementAndGet() >= (settled.test(snapshot) ? samples : MOST_SAMPLES)) {
                 last.complete(snapshot);
             }
         });
