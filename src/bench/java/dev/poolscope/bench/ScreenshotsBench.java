@@ -51,13 +51,15 @@ public final class ScreenshotsBench extends WindowTest {
         press(KeyCode.ENTER);
         run("Show charts");
         Thread.sleep(Duration.ofSeconds(22));
-        take("pools");
+        take(Theme.Choice.LIGHT, "pools-light");
+        take(Theme.Choice.DARK, "pools");
 
         onFx(() -> context.showPool(PoolId.hosted("billing")));
         run("Show connections");
-        click("invoice-export-1");
+        see("invoice-export-1");
+        press(KeyCode.HOME);
         see("Held for");
-        take("connections");
+        take(Theme.Choice.LIGHT, "connections-light");
     }
 
     private void tenants() throws InterruptedException {
@@ -68,7 +70,7 @@ public final class ScreenshotsBench extends WindowTest {
                 .toList()));
         run("Switch between table and heat map");
         Thread.sleep(Duration.ofSeconds(60));
-        take("many-pools");
+        take(Theme.Choice.LIGHT, "many-pools-light");
     }
 
     private ScreenContext show(Demo.Kind kind) {
@@ -80,12 +82,11 @@ public final class ScreenshotsBench extends WindowTest {
         return context;
     }
 
-    private void take(String name) {
+    private void take(Theme.Choice theme, String name) {
         onFx(() -> {
             window.context().orElseThrow().notices().clear();
             stage.getScene().getRoot().requestFocus();
         });
-        screenshot(Theme.Choice.LIGHT, images.resolve(name + "-light.png"));
-        screenshot(Theme.Choice.DARK, images.resolve(name + ".png"));
+        screenshot(theme, images.resolve(name + ".png"));
     }
 }

@@ -9,7 +9,6 @@ import dev.poolscope.ui.kit.Sheet;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
-import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.Workspace;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +35,7 @@ import javafx.scene.layout.VBox;
 public final class ManyPoolsForm {
     private final ScreenContext context;
     private final Set<String> taken;
-    private final ComboBox<String> server = new ComboBox<>();
+    private final ComboBox<String> server;
     private final Segmented<Boolean> fromPattern =
             new Segmented<>(List.of(false, true), false, pattern -> pattern ? "Name pattern" : "Server's schemas");
     private final Field<String> filter = Field.text("Schemas whose name contains", "");
@@ -56,10 +55,7 @@ public final class ManyPoolsForm {
         this.context = context;
         Workspace workspace = context.workbench().workspace();
         taken = PoolForm.names(workspace);
-        server.getItems()
-                .setAll(workspace.servers().stream().map(ServerSpec::name).toList());
-        server.getSelectionModel().selectFirst();
-        server.setMaxWidth(Double.MAX_VALUE);
+        server = PoolEditor.serverChoice(workspace);
         useSchema.setSelected(true);
         ListView<String> list = Ui.grow(Ui.named(Ui.styled(new ListView<>(offered), "dense"), "Pools to create"));
         list.setCellFactory(CheckBoxListCell.forListView(this::tickOf));

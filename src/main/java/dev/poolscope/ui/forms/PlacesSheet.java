@@ -96,7 +96,7 @@ public final class PlacesSheet {
         ServerSpec server = place.server();
         if (server == null) {
             return Ui.row(
-                    Ui.button("Server…", () -> context.actions().run(LinkDialog.LINK)),
+                    Ui.button("Server…", () -> LinkDialog.show(context, place.name())),
                     Ui.button(
                             "Detach",
                             () -> remove(place, "Detach", workspace -> workspace.withoutSource(place.name()))));

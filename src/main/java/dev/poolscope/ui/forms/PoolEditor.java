@@ -6,7 +6,6 @@ import dev.poolscope.model.PoolSettings;
 import dev.poolscope.ui.kit.Field;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.workspace.References;
-import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.Workspace;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +19,7 @@ import javafx.scene.layout.VBox;
 
 /** Everything about one hosted pool but its name. */
 public final class PoolEditor extends VBox {
-    private final ComboBox<String> server = new ComboBox<>();
+    private final ComboBox<String> server;
     private final Field<String> schema;
     private final Field<String> user;
     private final Field<String> password;
@@ -31,10 +30,8 @@ public final class PoolEditor extends VBox {
     /** {@code first} stands before the server, as a name does. */
     public PoolEditor(Workspace workspace, PoolDefinition pool, Region... first) {
         super(12);
-        server.getItems()
-                .setAll(workspace.servers().stream().map(ServerSpec::name).toList());
+        server = serverChoice(workspace);
         server.setValue(pool.server());
-        server.setMaxWidth(Double.MAX_VALUE);
         schema = Field.text("Schema", Objects.toString(pool.schema(), "")).prompt("the login's own");
         user = Field.text("Own user", Objects.toString(pool.user(), "")).prompt("the server's");
         password = Field.of("Its password variable", Objects.toString(pool.password(), ""), PoolEditor::reference)
@@ -52,8 +49,12 @@ public final class PoolEditor extends VBox {
         return settings.valid().and(password.valid());
     }
 
-    ComboBox<String> server() {
-        return server;
+    static ComboBox<String> serverChoice(Workspace workspace) {
+        var choice = new ComboBox<String>();
+        workspace.servers().forEach(server -> choice.getItems().add(server.name()));
+        choice.getSelectionModel().selectFirst();
+        choice.setMaxWidth(Double.MAX_VALUE);
+        return choice;
     }
 
     /** Settings that the user left alone are taken from {@code base}, which may have been resized meanwhile. */

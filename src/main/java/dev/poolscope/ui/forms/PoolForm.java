@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import javafx.geometry.Insets;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.Region;
@@ -72,7 +71,6 @@ public final class PoolForm {
     }
 
     static ScrollPane scrolling(Region content) {
-        content.setPadding(new Insets(0, 14, 4, 0));
         ScrollPane pane = Ui.scroll(content);
         pane.setPrefViewportHeight(500);
         return pane;

@@ -5,6 +5,7 @@ import java.time.Duration;
 import javafx.event.ActionEvent;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
+import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
@@ -16,9 +17,17 @@ import org.kordamp.ikonli.feather.Feather;
  */
 public final class Notices extends VBox {
     private static final int MOST = 2;
+    private static final Duration POINTER_AT_REST = Duration.ofSeconds(2);
+
+    private long pointerUsed = System.nanoTime();
 
     public Notices() {
         setMaxHeight(USE_PREF_SIZE);
+        sceneProperty().addListener((_, _, scene) -> {
+            if (scene != null) {
+                scene.addEventFilter(MouseEvent.ANY, _ -> pointerUsed = System.nanoTime());
+            }
+        });
     }
 
     /** An empty region that is always as high as the notices. */
@@ -52,7 +61,17 @@ public final class Notices extends VBox {
         }
         getChildren().add(notice);
         boolean brief = buttons.length == 0 && (tone == Tone.GOOD || tone == Tone.INFO);
-        Fx.after(Duration.ofSeconds(brief ? 6 : 20), dismiss);
+        Fx.after(Duration.ofSeconds(brief ? 6 : 20), () -> whenPointerRests(dismiss));
+    }
+
+    /** What lies above a notice moves when it goes, and a click on its way would land on something else. */
+    private void whenPointerRests(Runnable task) {
+        Duration left = POINTER_AT_REST.minusNanos(System.nanoTime() - pointerUsed);
+        if (left.isPositive()) {
+            Fx.after(left, () -> whenPointerRests(task));
+        } else {
+            task.run();
+        }
     }
 
     public void clear() {

@@ -20,6 +20,7 @@ import javafx.scene.TraversalDirection;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ListView;
+import javafx.scene.control.MenuButton;
 import javafx.scene.control.ProgressIndicator;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.ToggleButton;
@@ -61,7 +62,10 @@ public final class Sheet extends VBox {
         // These would take Enter or Escape for themselves, and do nothing with them.
         addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             EventTarget target = key.getTarget();
-            if (target instanceof ToggleButton || target instanceof CheckBox || target instanceof ListView) {
+            if (target instanceof ToggleButton
+                    || target instanceof CheckBox
+                    || target instanceof ListView
+                    || (target instanceof MenuButton menu && !menu.isShowing() && key.getCode() == KeyCode.ESCAPE)) {
                 answer(key);
             }
         });
