@@ -373,12 +373,12 @@ class LimitsDrill {
         Path passwords = Files.writeString(
                 home.resolve("pgpass"), "*:*:*:*:" + login.password().reveal() + "\n");
         Files.setPosixFilePermissions(passwords, PosixFilePermissions.fromString("rw-------"));
-        List<String> budget = List.of("budget", login.url() + "?user=" + login.user());
+        List<String> watch = List.of("watch", login.url() + "?user=" + login.user(), "--duration", "1s");
         try (var poolscope = new Commands(home, Map.of("PGPASSFILE", passwords.toString()))) {
-            assertThat(poolscope.run(budget).exit()).isZero();
+            assertThat(poolscope.run(watch).exit()).isZero();
             lengthened(passwords);
 
-            assertRefused(poolscope, budget, "password");
+            assertRefused(poolscope, watch, "password");
         }
     }
 }

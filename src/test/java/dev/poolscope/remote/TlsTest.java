@@ -55,6 +55,7 @@ class TlsTest {
                     .extracting(pool -> pool.id().name())
                     .containsExactly("own=1");
             explainsEachMistake(server.url("/metrics"), source);
+            assertThat(failureOf(source.apply(server.url("/")))).contains("is not trusted");
             assertThatThrownBy(() -> source.apply(plain.url("/") + ca.trusted()))
                     .hasMessageContaining("https://");
         }
@@ -79,6 +80,7 @@ class TlsTest {
                 assertThat(known.poll()).hasSize(1);
             }
             explainsEachMistake("jmx://127.0.0.1:" + port, source);
+            assertThat(failureOf(source.apply("jmx://127.0.0.1:" + port))).contains("is not trusted");
         }
     }
 

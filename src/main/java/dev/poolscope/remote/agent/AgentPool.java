@@ -45,7 +45,6 @@ final class AgentPool implements Resizing, ConnectionListing, ConnectionClosing,
         this.report = report;
         info = AgentReadings.info(id, report);
         fault = report.failure() == null ? null : AgentReadings.fault(report.failure());
-        recordsSites = report.sites() != null && report.sites().on();
     }
 
     boolean isDescribedBy(Replies.Pool latest) {
@@ -53,6 +52,7 @@ final class AgentPool implements Resizing, ConnectionListing, ConnectionClosing,
     }
 
     PoolReading reading(Sample sample) {
+        recordsSites = report.sites() != null && report.sites().on();
         return new PoolReading(info, PoolReading.Phase.RUNNING, sample, fault);
     }
 

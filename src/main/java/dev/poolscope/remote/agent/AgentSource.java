@@ -3,34 +3,23 @@ package dev.poolscope.remote.agent;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.PoolReading;
 import dev.poolscope.model.SourceKind;
+import dev.poolscope.remote.RemoteSource;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.PoolFeature;
-import dev.poolscope.source.PoolSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The pools of a JVM that has, or can be given, the agent. */
-final class AgentSource implements PoolSource {
-    private final String name;
+final class AgentSource extends RemoteSource {
     private final AgentSession session;
     /** In the order of their rows. */
     private volatile Map<String, AgentPool> pools = Map.of();
 
     AgentSource(String name, AgentSession session) {
-        this.name = name;
+        super(name, SourceKind.AGENT);
         this.session = session;
-    }
-
-    @Override
-    public String name() {
-        return name;
-    }
-
-    @Override
-    public SourceKind kind() {
-        return SourceKind.AGENT;
     }
 
     @Override
@@ -55,7 +44,7 @@ final class AgentSource implements PoolSource {
                     report.name(),
                     known != null && known.isDescribedBy(report)
                             ? known
-                            : new AgentPool(new PoolId(name, report.name()), session, report));
+                            : new AgentPool(new PoolId(name(), report.name()), session, report));
         }
         pools = described;
     }
@@ -64,7 +53,7 @@ final class AgentSource implements PoolSource {
     public <T extends PoolFeature> Capability<T> capability(String pool, Class<T> feature) {
         AgentPool found = pools.get(pool);
         return found == null
-                ? new Capability.Missing<>(name + " has no running pool named " + pool + ".")
+                ? new Capability.Missing<>(name() + " has no running pool named " + pool + ".")
                 : found.capability(feature);
     }
 

@@ -9,13 +9,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A JMX port, as in {@code jmx://user@host:9010?tls=true}.
  *
- * @param tls null unless a port that does not encrypt is to be refused
+ * @param requiresTls whether to refuse a port that does not encrypt
  */
-public record JmxAddress(
-        String host,
-        int port,
-        @Nullable String user,
-        @Nullable Tls tls) {
+public record JmxAddress(String host, int port, @Nullable String user, boolean requiresTls, Tls tls) {
     /** Options may also be in the target's query, and the user in front of the host. */
     public static JmxAddress parse(String target, Map<String, String> options) {
         Address address = Address.parse(target)
@@ -33,10 +29,7 @@ public record JmxAddress(
         }
         Tls tls = Tls.of(all);
         return new JmxAddress(
-                address.host(),
-                address.port(),
-                all.get("user"),
-                Boolean.parseBoolean(required) || tls.hasFiles() ? tls : null);
+                address.host(), address.port(), all.get("user"), Boolean.parseBoolean(required) || tls.hasFiles(), tls);
     }
 
     @Override

@@ -51,8 +51,9 @@ public final class JmxPort implements JmxEndpoint {
             }
             environment.put(JMXConnector.CREDENTIALS, new String[] {address.user(), secret.reveal()});
         }
-        Tls tls = address.tls();
-        var connector = new RMIConnector(tls == null ? lookUp(null) : secured(tls), environment);
+        var sockets = new TlsSockets(address);
+        RMIServer server = address.requiresTls() ? lookUpEitherWay(sockets) : lookUp(null);
+        var connector = new RMIConnector(sockets.secure(server), environment);
         try {
             connector.connect();
             return connector;
@@ -60,7 +61,7 @@ public final class JmxPort implements JmxEndpoint {
             refused = secret;
             throw badLogin(secret);
         } catch (ConnectIOException e) {
-            throw tls == null || e.getCause() instanceof SocketTimeoutException
+            throw !address.requiresTls() || e.getCause() instanceof SocketTimeoutException
                     ? JmxFaults.of(e, label())
                     : new TargetException(Tls.explain(e, label()).orElse(Tls.brokeOff(label())));
         } catch (ConnectException | UnknownHostException e) {
@@ -72,16 +73,15 @@ public final class JmxPort implements JmxEndpoint {
         }
     }
 
-    private RMIServer secured(Tls tls) throws IOException {
-        var sockets = new TlsSockets(address, tls);
+    private RMIServer lookUpEitherWay(TlsSockets sockets) throws RemoteException {
         try {
-            return sockets.secure(lookUp(sockets));
+            return lookUp(sockets);
         } catch (ConnectIOException e) {
             // The registry is usually plain. It only names the server, which must still prove itself over TLS.
             try {
-                return sockets.secure(lookUp(null));
+                return lookUp(null);
             } catch (TargetException notPlainEither) {
-                throw notPlainEither.fault().kind() == Fault.Kind.DENIED ? notPlainEither : JmxFaults.of(e, label());
+                throw JmxFaults.of(e, label());
             }
         }
     }

@@ -4,9 +4,9 @@ import dev.poolscope.model.Fault;
 import dev.poolscope.model.PoolReading;
 import dev.poolscope.model.SourceKind;
 import dev.poolscope.model.TargetException;
+import dev.poolscope.remote.RemoteSource;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.PoolFeature;
-import dev.poolscope.source.PoolSource;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -18,27 +18,16 @@ import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
 
 /** The pools that an application publishes with {@code registerMbeans}. */
-public final class JmxSource implements PoolSource {
+public final class JmxSource extends RemoteSource {
     private static final int MOST_POOLS = 1_000;
     private static final ObjectName HIKARI = JmxLink.name("com.zaxxer.hikari:*");
 
-    private final String name;
     private final JmxLink link;
     private volatile Map<String, JmxPool> pools = Map.of();
 
     public JmxSource(String name, JmxLink link) {
-        this.name = name;
+        super(name, SourceKind.JMX);
         this.link = link;
-    }
-
-    @Override
-    public String name() {
-        return name;
-    }
-
-    @Override
-    public SourceKind kind() {
-        return SourceKind.JMX;
     }
 
     @Override
@@ -59,7 +48,7 @@ public final class JmxSource implements PoolSource {
     public <T extends PoolFeature> Capability<T> capability(String pool, Class<T> feature) {
         JmxPool found = pools.get(pool);
         return found == null
-                ? new Capability.Missing<>(name + " has no pool named " + pool + ".")
+                ? new Capability.Missing<>(name() + " has no pool named " + pool + ".")
                 : Capability.of(
                         feature,
                         found,
@@ -85,7 +74,7 @@ public final class JmxSource implements PoolSource {
     private Optional<PoolReading> readIfOpen(JmxPool pool, MBeanServerConnection beans)
             throws IOException, JMException {
         try {
-            return Optional.of(pool.read(name, beans));
+            return Optional.of(pool.read(name(), beans));
         } catch (InstanceNotFoundException closedMeanwhile) {
             return Optional.empty();
         }

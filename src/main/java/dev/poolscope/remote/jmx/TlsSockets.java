@@ -2,7 +2,6 @@ package dev.poolscope.remote.jmx;
 
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.TargetException;
-import dev.poolscope.remote.Tls;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -11,30 +10,33 @@ import java.io.ObjectOutputStream;
 import java.net.Socket;
 import java.rmi.RemoteException;
 import java.rmi.server.RMIClientSocketFactory;
+import java.util.Objects;
 import javax.management.remote.rmi.RMIConnection;
 import javax.management.remote.rmi.RMIServer;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 import javax.rmi.ssl.SslRMIClientSocketFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
- * TLS to one JMX port. An RMI stub brings its own socket factory, which trusts only the JVM's default store and checks
- * no host name, so each stub is copied with this factory in its place.
+ * TLS to one JMX port. An RMI stub brings its own socket factory, which trusts only the JVM's default store, checks
+ * no host name and has no time limit, so each stub is copied with this factory in its place.
  */
 final class TlsSockets implements RMIClientSocketFactory {
 
     private final JmxAddress address;
-    private final SSLSocketFactory sockets;
+    private final @Nullable SSLSocketFactory fromFiles;
 
-    TlsSockets(JmxAddress address, Tls tls) {
+    TlsSockets(JmxAddress address) {
         this.address = address;
-        sockets = tls.sockets();
+        fromFiles = address.tls().hasFiles() ? address.tls().sockets() : null;
     }
 
     /** Goes to the host that the user named, whatever name the server gives itself. */
     @Override
     public Socket createSocket(String advertisedHost, int port) throws IOException {
+        SSLSocketFactory sockets = Objects.requireNonNullElseGet(fromFiles, address.tls()::sockets);
         var socket =
                 (SSLSocket) sockets.createSocket(BoundedSockets.open(address.host(), port), address.host(), port, true);
         SSLParameters parameters = socket.getSSLParameters();
@@ -65,7 +67,7 @@ final class TlsSockets implements RMIClientSocketFactory {
         }
         try (var in = new Rerouting(bytes.toByteArray())) {
             T copy = type.cast(in.readObject());
-            if (!in.encrypted) {
+            if (address.requiresTls() && !in.encrypted) {
                 throw new TargetException(
                         Fault.Kind.DENIED,
                         address + " does not use TLS, so nothing was sent; start the application with"

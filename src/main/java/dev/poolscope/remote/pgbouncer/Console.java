@@ -167,6 +167,9 @@ final class Console implements AutoCloseable {
                             + "; list the user in stats_users to read, or in admin_users to make changes.");
         } else if (state.equals("3D000") || message.contains("replication")) {
             return new Fault(Fault.Kind.BAD_ADDRESS, address + " is a PostgreSQL server, not a PgBouncer.");
+        } else if (message.contains("setting up the SSL connection")) {
+            return new Fault(
+                    Fault.Kind.BAD_ADDRESS, "What answers at " + address + " is not a PgBouncer; check the port.");
         } else if (state.equals("08001") && isHangUp(failed.getCause()) && address.requiresTls()) {
             return Tls.brokeOff(here);
         } else if (state.equals("08001") || state.equals("08006") || state.equals("08003")) {

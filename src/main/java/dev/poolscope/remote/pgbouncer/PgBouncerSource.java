@@ -5,11 +5,11 @@ import dev.poolscope.model.PoolReading;
 import dev.poolscope.model.Pooler;
 import dev.poolscope.model.Secret;
 import dev.poolscope.model.SourceKind;
+import dev.poolscope.remote.RemoteSource;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.source.PoolCommands;
 import dev.poolscope.source.PoolFeature;
-import dev.poolscope.source.PoolSource;
 import dev.poolscope.source.Resizing;
 import java.util.HashMap;
 import java.util.List;
@@ -19,8 +19,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The pools of one PgBouncer, 1.18 or newer, named {@code database/user}. */
-public final class PgBouncerSource implements PoolSource {
-    private final String name;
+public final class PgBouncerSource extends RemoteSource {
     private final Console console;
     private volatile @Nullable BouncerState latest;
     private volatile @Nullable Pooler pooler;
@@ -35,18 +34,8 @@ public final class PgBouncerSource implements PoolSource {
      */
     public PgBouncerSource(
             String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password) {
-        this.name = name;
+        super(name, SourceKind.PGBOUNCER);
         this.console = new Console(ConsoleAddress.parse(address, options), password);
-    }
-
-    @Override
-    public String name() {
-        return name;
-    }
-
-    @Override
-    public SourceKind kind() {
-        return SourceKind.PGBOUNCER;
     }
 
     @Override
@@ -56,7 +45,7 @@ public final class PgBouncerSource implements PoolSource {
         traffic = new HashMap<>();
         BouncerState state = BouncerState.read(console);
         long nanos = System.nanoTime();
-        var readings = new BouncerReadings(name, console.address(), state, before, (nanos - previousNanos) / 1e6);
+        var readings = new BouncerReadings(name(), console.address(), state, before, (nanos - previousNanos) / 1e6);
         before.keySet().retainAll(state.poolsByName().keySet());
         traffic = before;
         previousNanos = nanos;
@@ -80,7 +69,7 @@ public final class PgBouncerSource implements PoolSource {
         String user = console.address().user();
         PoolFeature offered;
         if (feature == ConnectionListing.class) {
-            offered = new BouncerConnections(console, new PoolId(name, poolName), pool);
+            offered = new BouncerConnections(console, new PoolId(name(), poolName), pool);
         } else if (feature != Resizing.class && feature != PoolCommands.class) {
             return new Capability.Missing<>(
                     "PgBouncer cannot take one server connection out of its pool, and its KILL would drop every client"

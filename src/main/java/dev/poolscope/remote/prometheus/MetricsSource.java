@@ -7,9 +7,9 @@ import dev.poolscope.model.Secret;
 import dev.poolscope.model.SourceKind;
 import dev.poolscope.model.TargetException;
 import dev.poolscope.remote.Address;
+import dev.poolscope.remote.RemoteSource;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.PoolFeature;
-import dev.poolscope.source.PoolSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,10 +21,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The pools of one application, from its Prometheus or OpenMetrics page or its Actuator. It only reads. */
-public final class MetricsSource implements PoolSource {
+public final class MetricsSource extends RemoteSource {
     private static final String ACCEPT = "text/plain;version=0.0.4, application/openmetrics-text;q=0.9, */*;q=0.8";
 
-    private final String name;
     private final HttpEndpoint endpoint;
     private Map<PoolKey, PoolFigures> previous = Map.of();
     private long previousNanos;
@@ -43,18 +42,8 @@ public final class MetricsSource implements PoolSource {
     }
 
     MetricsSource(String name, HttpEndpoint endpoint) {
-        this.name = name;
+        super(name, SourceKind.METRICS);
         this.endpoint = endpoint;
-    }
-
-    @Override
-    public String name() {
-        return name;
-    }
-
-    @Override
-    public SourceKind kind() {
-        return SourceKind.METRICS;
     }
 
     @Override
@@ -81,7 +70,7 @@ public final class MetricsSource implements PoolSource {
             Sample sample = earlier == null
                     ? pool.figures().gauges(time).build()
                     : pool.figures().since(earlier, time, (nanos - previousNanos) / 1e6);
-            readings.add(pool.reading(name, kind(), PoolKey.APPLICATION_LABELS, sample));
+            readings.add(pool.reading(name(), kind(), PoolKey.APPLICATION_LABELS, sample));
         }
         previous = pools.stream().collect(Collectors.toMap(ScrapedPool::key, ScrapedPool::figures));
         previousNanos = nanos;
@@ -91,6 +80,9 @@ public final class MetricsSource implements PoolSource {
     /** Paths are built here and links are not followed, so the login goes to no other host. */
     private PoolCollector read(String path, PoolCollector found) throws IOException {
         Optional<JsonNode> answer = endpoint.get(path, List.of(), ACCEPT, reply -> {
+            if (reply.status() == 404 && path.length() <= 1) {
+                throw notMetrics("needs the path of its metrics page, such as /actuator/prometheus or /metrics");
+            }
             reply.requireSuccess();
             if (reply.isJson()) {
                 return Optional.of(reply.json(reply::tree));

@@ -10,10 +10,10 @@ import dev.poolscope.model.Secret;
 import dev.poolscope.model.SourceKind;
 import dev.poolscope.model.TargetException;
 import dev.poolscope.remote.Address;
+import dev.poolscope.remote.RemoteSource;
 import dev.poolscope.remote.prometheus.FleetScrapes.Scrape;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.PoolFeature;
-import dev.poolscope.source.PoolSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every pool that a Prometheus server scrapes, one for each instance. It only reads. */
-public final class PrometheusSource implements PoolSource {
+public final class PrometheusSource extends RemoteSource {
     private static final String PREFIX = "prometheus+";
     /** Prometheus repeats the last value of a series that is pushed to it for five minutes. */
     private static final long STALE_AFTER_MS = 150_000;
@@ -37,7 +37,6 @@ public final class PrometheusSource implements PoolSource {
 
     private static final Duration LONGEST_REST = Duration.ofSeconds(15);
 
-    private final String name;
     private final HttpEndpoint endpoint;
     private final PromQuery query;
     private final List<String> groupBy;
@@ -57,7 +56,7 @@ public final class PrometheusSource implements PoolSource {
             String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password) {
         Address.allowOnly(options, "A Prometheus source", "selector", "groupBy");
         String groupBy = options.getOrDefault("groupBy", "");
-        this.name = name;
+        super(name, SourceKind.PROMETHEUS);
         String http = address.regionMatches(true, 0, PREFIX, 0, PREFIX.length())
                 ? address.substring(PREFIX.length())
                 : address;
@@ -67,16 +66,6 @@ public final class PrometheusSource implements PoolSource {
                 ? PoolKey.APPLICATION_LABELS
                 : List.of(groupBy.strip().split("\\s*,\\s*"));
         this.live = new FleetScrapes(this.groupBy);
-    }
-
-    @Override
-    public String name() {
-        return name;
-    }
-
-    @Override
-    public SourceKind kind() {
-        return SourceKind.PROMETHEUS;
     }
 
     @Override
@@ -116,7 +105,7 @@ public final class PrometheusSource implements PoolSource {
 
     private PoolReading reading(Scrape scrape, long time, long ageMs) {
         Sample sample = scrape.isNew() ? scrape.sample().withTime(time) : withoutCounts(scrape.sample(), time);
-        PoolReading reading = scrape.pool().reading(name, kind(), groupBy, sample);
+        PoolReading reading = scrape.pool().reading(name(), kind(), groupBy, sample);
         if (ageMs <= STALE_AFTER_MS) {
             return reading;
         }
@@ -151,7 +140,7 @@ public final class PrometheusSource implements PoolSource {
                 expected = moment.time() + step;
                 for (Scrape scrape : past.advanceTo(moment)) {
                     if (scrape.isNew()) {
-                        samples.computeIfAbsent(new PoolId(name, scrape.pool().name()), _ -> new ArrayList<>())
+                        samples.computeIfAbsent(new PoolId(name(), scrape.pool().name()), _ -> new ArrayList<>())
                                 .add(scrape.sample());
                     }
                 }

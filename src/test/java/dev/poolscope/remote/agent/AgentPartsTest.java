@@ -2,6 +2,7 @@ package dev.poolscope.remote.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -137,7 +138,7 @@ class AgentPartsTest {
                 .orElseThrow());
     }
 
-    private static <T extends java.lang.reflect.AccessibleObject> T accessible(T member) {
+    private static <T extends AccessibleObject> T accessible(T member) {
         member.setAccessible(true);
         return member;
     }

@@ -1,6 +1,5 @@
 package dev.poolscope.remote.agent;
 
-import static dev.poolscope.remote.agent.Attached.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.model.BorrowRef;
@@ -18,6 +17,7 @@ import dev.poolscope.source.ConnectionClosing;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.source.PoolCommands;
 import dev.poolscope.source.Resizing;
+import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
 import java.io.IOException;
@@ -79,7 +79,7 @@ class AgentTest {
         try (Attached app = Attached.to(shop)) {
             app.awaitValue(Metric.IDLE, 4);
             shop.ask("hold 1");
-            soon().until(() -> app.borrowed().size() == 1);
+            Soon.until(() -> app.borrowed().size() == 1);
             PooledConnection held = app.borrowed().getFirst();
             assertThat(held.heldAtLeast()).isFalse();
             assertThat(held.holder().stack()).anyMatch(frame -> frame.startsWith("shop.Shop.hold("));
@@ -102,11 +102,11 @@ class AgentTest {
     void anEndedBorrowCannotHitTheNextHolder() {
         try (Attached app = Attached.to(shop)) {
             shop.ask("hold 4");
-            soon().until(() -> app.borrowed().size() == 4);
+            Soon.until(() -> app.borrowed().size() == 4);
             BorrowRef ended = app.borrowed().getFirst().ref();
             shop.ask("release");
             shop.ask("hold 4");
-            soon().until(() -> app.borrowed().size() == 4);
+            Soon.until(() -> app.borrowed().size() == 4);
 
             ConnectionClosing closing = app.feature(ConnectionClosing.class);
             assertThat(closing.retire(ended)).isFalse();
@@ -120,7 +120,7 @@ class AgentTest {
     void aRetiredConnectionServesItsHolderAndThenCloses() {
         try (Attached app = Attached.to(shop)) {
             shop.ask("hold 1");
-            soon().until(() -> app.borrowed().size() == 1);
+            Soon.until(() -> app.borrowed().size() == 1);
             BorrowRef held = app.borrowed().getFirst().ref();
             assertThat(app.feature(ConnectionClosing.class).retire(held)).isTrue();
             assertThat(app.borrowed().getFirst().state()).isEqualTo("retiring");
@@ -140,8 +140,7 @@ class AgentTest {
         try (Attached app = Attached.to(shop)) {
             shop.ask("hold 6");
             app.awaitValue(Metric.ACTIVE, 4);
-            soon().until(() ->
-                    app.feature(ConnectionListing.class).waiters(true).size() == 2);
+            Soon.until(() -> app.feature(ConnectionListing.class).waiters(true).size() == 2);
             Sample queued = app.read().sample();
             assertThat(queued.get(Metric.OLDEST_WAITER)).isPositive();
             assertThat(queued.get(Metric.OLDEST_BORROW)).isPositive();
@@ -157,14 +156,14 @@ class AgentTest {
         try (Attached app = Attached.to(shop)) {
             app.feature(PoolCommands.class).run("sites-on");
             shop.ask("hold 1");
-            soon().until(() -> app.borrowed().size() == 1);
+            Soon.until(() -> app.borrowed().size() == 1);
             assertThat(app.borrowed().getFirst().borrowSite().getFirst()).startsWith("shop.Shop.hold(");
             assertThat(app.read().info().details().get("Borrow sites")).matches("Recorded, at .+s a borrow");
             shop.ask("release");
 
             app.feature(PoolCommands.class).run("sites-off");
             shop.ask("hold 1");
-            soon().until(() -> app.borrowed().size() == 1);
+            Soon.until(() -> app.borrowed().size() == 1);
             assertThat(app.borrowed().getFirst().borrowSite()).isEmpty();
             shop.ask("release");
         }
@@ -188,7 +187,7 @@ class AgentTest {
         try (Attached app = Attached.to(shop)) {
             List<String> kinds = List.of("wrapped", "shared", "virtual", "shop");
             kinds.forEach(kind -> shop.ask("open " + kind));
-            soon().untilAsserted(() ->
+            Soon.asserted(() ->
                     assertThat(app.poolNames()).containsExactly("shared", "shop", "shop (2)", "virtual", "wrapped"));
             kinds.forEach(kind -> shop.ask("close"));
             assertThat(app.poolNames()).containsExactly("shop");
@@ -227,7 +226,7 @@ class AgentTest {
         try (Attached app = Attached.to(shop)) {
             TestPostgres.execute(admin, "alter database " + database + " connection limit 0");
             app.feature(PoolCommands.class).run("soft-evict");
-            soon().until(() -> app.read().fault() != null);
+            Soon.until(() -> app.read().fault() != null);
             assertThat(app.read().fault().kind()).isEqualTo(Fault.Kind.SERVER_FULL);
             TestPostgres.execute(admin, "alter database " + database + " connection limit -1");
             app.awaitValue(Metric.IDLE, 4);
@@ -250,7 +249,7 @@ class AgentTest {
                 .isLessThan(100);
         assertThat(shop.count("release")).isZero();
         assertThat(shop.count("hooks")).isZero();
-        soon().until(() -> shop.count("threads poolscope") == 0);
+        Soon.until(() -> shop.count("threads poolscope") == 0);
         assertThat(shop.log())
                 .filteredOn(line -> line.contains("agent has been loaded dynamically"))
                 .hasSize(1);
@@ -264,18 +263,18 @@ class AgentTest {
         command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         Process poolscope = command.start();
         try {
-            soon().until(() -> shop.count("hooks") == 2);
+            Soon.until(() -> shop.count("hooks") == 2);
         } finally {
             poolscope.destroyForcibly();
         }
-        soon().until(() -> shop.count("hooks") == 0 && shop.count("threads poolscope") == 0);
+        Soon.until(() -> shop.count("hooks") == 0 && shop.count("threads poolscope") == 0);
         assertThat(shop.count("borrow 3")).isZero();
     }
 
     private static void attachRepeatedly(int rounds) {
         for (int round = 0; round < rounds; round++) {
             try (Attached app = Attached.to(shop)) {
-                soon().pollInterval(Duration.ofMillis(1)).until(() -> app.sum(Metric.BORROWS) > 0);
+                Soon.until(() -> app.sum(Metric.BORROWS) > 0);
             }
         }
     }

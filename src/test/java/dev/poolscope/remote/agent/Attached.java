@@ -1,7 +1,6 @@
 package dev.poolscope.remote.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolReading;
@@ -10,12 +9,11 @@ import dev.poolscope.model.Sample;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.source.PoolFeature;
 import dev.poolscope.source.PoolSource;
+import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestShop;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.awaitility.core.ConditionFactory;
 
 /** A source with one pool of interest, which adds up what its polls have counted. */
 final class Attached implements AutoCloseable {
@@ -38,13 +36,6 @@ final class Attached implements AutoCloseable {
         return new Attached(sourceOf(shop.target()), "shop");
     }
 
-    static ConditionFactory soon() {
-        return await().pollInSameThread()
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(20))
-                .atMost(Duration.ofSeconds(60));
-    }
-
     PoolReading read() {
         PoolReading reading = source.poll().stream()
                 .filter(each -> each.id().name().equals(pool))
@@ -65,7 +56,7 @@ final class Attached implements AutoCloseable {
     }
 
     void awaitValue(Metric metric, int value) {
-        soon().untilAsserted(() -> assertThat(now(metric)).as(metric.column()).isEqualTo(value));
+        Soon.asserted(() -> assertThat(now(metric)).as(metric.column()).isEqualTo(value));
     }
 
     List<String> poolNames() {

@@ -1,7 +1,7 @@
 package dev.poolscope.remote.agent;
 
-import static dev.poolscope.remote.agent.Attached.soon;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.poolscope.model.Login;
 import dev.poolscope.model.Metric;
@@ -11,6 +11,7 @@ import dev.poolscope.source.ConnectionClosing;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.source.Resizing;
 import dev.poolscope.testing.ShopBuilds;
+import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
 import java.nio.file.Path;
@@ -68,7 +69,7 @@ class HikariVersionsTest {
     private static void growsForThoseWhoWait(TestShop shop, Attached app) {
         shop.ask("hold 7");
         app.awaitValue(Metric.ACTIVE, 4);
-        soon().until(() -> app.feature(ConnectionListing.class).waiters(false).size() == 3);
+        Soon.until(() -> app.feature(ConnectionListing.class).waiters(false).size() == 3);
         app.read();
         assertThat(shop.ask("time-out")).isEqualTo("true");
         Sample full = app.read().sample();
@@ -78,7 +79,7 @@ class HikariVersionsTest {
 
         app.feature(Resizing.class).resize(7, 7);
         // HikariCP alone would wait for its 30 s housekeeping.
-        soon().atMost(Duration.ofSeconds(20)).until(() -> app.borrowed().size() == 7);
+        await().atMost(Duration.ofSeconds(20)).until(() -> app.borrowed().size() == 7);
         assertThat(app.borrowed())
                 .allSatisfy(held -> assertThat(held.holder().name()).startsWith("holder-"));
     }
@@ -105,6 +106,6 @@ class HikariVersionsTest {
         closing.evict(leaked.ref());
         assertThat(app.now(Metric.ACTIVE)).isZero();
         assertThat(app.ids()).doesNotContain(leaked.ref().connection());
-        soon().until(() -> TestPostgres.queryLong(login, session) == 0);
+        Soon.until(() -> TestPostgres.queryLong(login, session) == 0);
     }
 }

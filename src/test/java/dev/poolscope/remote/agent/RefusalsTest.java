@@ -2,6 +2,7 @@ package dev.poolscope.remote.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.poolscope.model.BadInputException;
 import dev.poolscope.model.Login;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
+import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,7 +48,7 @@ class RefusalsTest {
         Path runtime = folder.resolve("runtime");
         String[] link = {"--add-modules", "java.sql,java.naming,java.management," + kept, "--output", runtime.toString()
         };
-        assertThat(java.util.spi.ToolProvider.findFirst("jlink").orElseThrow().run(System.out, System.err, link))
+        assertThat(ToolProvider.findFirst("jlink").orElseThrow().run(System.out, System.err, link))
                 .isZero();
         try (TestShop shop = TestShop.plain(
                 TestPostgres.shared().newDatabase(), runtime.resolve("bin/java"), ShopBuilds.hikari(7))) {
@@ -145,8 +147,7 @@ class RefusalsTest {
 
     private static String failureOf(PoolSource source) {
         try (source) {
-            return org.junit.jupiter.api.Assertions.assertThrows(TargetException.class, source::poll)
-                    .getMessage();
+            return assertThrows(TargetException.class, source::poll).getMessage();
         }
     }
 }

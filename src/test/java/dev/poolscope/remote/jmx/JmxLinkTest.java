@@ -33,6 +33,8 @@ import javax.management.ObjectName;
 import javax.management.StandardMBean;
 import javax.management.remote.JMXAuthenticator;
 import javax.management.remote.JMXConnectorServer;
+import javax.management.remote.JMXServiceURL;
+import javax.management.remote.rmi.RMIConnectorServer;
 import javax.management.remote.rmi.RMIJRMPServerImpl;
 import javax.security.auth.Subject;
 import org.junit.jupiter.api.AfterEach;
@@ -69,9 +71,7 @@ class JmxLinkTest {
         name = new ObjectName("test:type=Answering");
         beans.registerMBean(new StandardMBean(reply::get, Answering.class), name);
         server = new RMIJRMPServerImpl(port, null, loopback, Map.of(JMXConnectorServer.AUTHENTICATOR, authenticator));
-        new javax.management.remote.rmi.RMIConnectorServer(
-                        new javax.management.remote.JMXServiceURL("rmi", "127.0.0.1", port), null, server, beans)
-                .start();
+        new RMIConnectorServer(new JMXServiceURL("rmi", "127.0.0.1", port), null, server, beans).start();
         registry = LocateRegistry.createRegistry(port, null, loopback);
         registry.bind("jmxrmi", server.toStub());
         link = new JmxLink(

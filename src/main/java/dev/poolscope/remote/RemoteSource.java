@@ -1,0 +1,25 @@
+package dev.poolscope.remote;
+
+import dev.poolscope.model.SourceKind;
+import dev.poolscope.source.PoolSource;
+
+/** A source of one kind, under the name that the workspace gives it. */
+public abstract class RemoteSource implements PoolSource {
+    private final String name;
+    private final SourceKind kind;
+
+    protected RemoteSource(String name, SourceKind kind) {
+        this.name = name;
+        this.kind = kind;
+    }
+
+    @Override
+    public final String name() {
+        return name;
+    }
+
+    @Override
+    public final SourceKind kind() {
+        return kind;
+    }
+}
