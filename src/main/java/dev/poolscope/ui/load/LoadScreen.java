@@ -190,7 +190,7 @@ public final class LoadScreen implements Screen {
                 () -> load.propose(Duration.ZERO, null, listener),
                 () -> {
                     figures.clear();
-                    status.setText("Starting…");
+                    status.setText(workload.isTpcb() ? "Filling the tables…" : "Starting…");
                     pace.control(first, load::setPace);
                 },
                 result -> result.ifPresent(this::showEnd));

@@ -92,6 +92,10 @@ final class WorkloadPanel {
         return view;
     }
 
+    boolean isTpcb() {
+        return draft.builtIn.get().equals(Optional.of(BuiltIn.TPCB));
+    }
+
     /** Shows the chosen script, worded for the chosen pool's server. */
     void fill() {
         Optional<BuiltIn> builtIn = draft.builtIn.get();
@@ -99,18 +103,17 @@ final class WorkloadPanel {
         if (own == null) {
             return;
         }
-        boolean tpcb = builtIn.equals(Optional.of(BuiltIn.TPCB));
         String text = builtIn.map(chosen -> chosen.text(server.get())).orElse(own.text);
         if (!text.equals(editor.text().get())) {
             filling = true;
             editor.text().set(text);
             filling = false;
         }
-        editor.setEditable(!tpcb && !running.get());
+        editor.setEditable(!isTpcb() && !running.get());
         weight.input().setText(own.weight);
         Ui.show(mix, builtIn.isEmpty() && draft.scripts.size() > 1);
         Ui.show(variables, builtIn.isEmpty());
-        Ui.show(scale, tpcb);
+        Ui.show(scale, isTpcb());
         Ui.show(writes, builtIn.isEmpty());
         check();
     }
