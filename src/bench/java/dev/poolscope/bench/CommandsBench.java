@@ -231,8 +231,8 @@ public final class CommandsBench {
     private void diagnose(String kind, String target) throws Exception {
         time(
                 "diagnose: " + kind,
-                "diagnose " + target + " --threshold confirmAfter=0 --duration 1500",
-                1_500,
+                "diagnose " + target + " --threshold confirmAfter=100 --duration 1600",
+                1_600,
                 json -> json.path("findings").findValuesAsString("kind").contains("over-budget"));
     }
 
