@@ -23,11 +23,11 @@
     <ikonli.version>12.4.0</ikonli.version>
     <jmh.version>1.37</jmh.version>
     <micrometer.version>1.18.0</micrometer.version>
+    <oracle.version>23.26.4.0.0</oracle.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spring-boot.version>4.2.0</spring-boot.version>
     <!-- The words after `poolscope`, as in -Dargs="watch shop.yml" -->
     <args/>
-    <oracle.version>23.26.4.0.0</oracle.version>
   </properties>
 
   <dependencyManagement>
@@ -407,7 +407,7 @@
         <configuration>
           <executable>java</executable>
           <inheritIo>true</inheritIo>
-          <commandlineArgs>--module-path "${javafx.path}" --add-modules javafx.controls --enable-native-access=javafx.graphics,ALL-UNNAMED -Dpoolscope.demoFirst=true -classpath %classpath dev.poolscope.Main ${args}</commandlineArgs>
+          <commandlineArgs>--module-path "${javafx.path}" --add-modules javafx.controls @packaging/jvm.options -Dpoolscope.demoFirst=true -classpath %classpath dev.poolscope.Main ${args}</commandlineArgs>
         </configuration>
       </plugin>
     </plugins>

@@ -1,15 +1,18 @@
 package dev.poolscope.bench;
 
 import dev.poolscope.app.Demo;
+import dev.poolscope.app.HeapTrimmer;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.PoolReading;
 import dev.poolscope.model.Words;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.ui.MainWindow;
+import dev.poolscope.ui.Tuning;
 import dev.poolscope.ui.kit.Fx;
 import dev.poolscope.ui.screen.ScreenContext;
 import dev.poolscope.workspace.Preferences;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -26,17 +29,18 @@ import javafx.stage.Stage;
 
 /**
  * The window on the demo's 84 pools, recording, while it goes from screen to screen and from pool to pool. Each minute
- * it prints the heap after a collection, the platform threads and the server's sessions. It needs PostgreSQL and a
+ * it prints its resident memory, the platform threads and the server's sessions. It needs PostgreSQL and a
  * display, as from {@code xvfb-run}. Argument: minutes (30).
  *
  * <p>The verdict sets the last fifth of the run against the fifth before it, since the history's detailed samples fill
- * the heap for the first 15 minutes by design.
+ * the heap for the first 15 minutes by design. The heap is collected and measured only at the ends of those two fifths,
+ * since collecting each minute would hide garbage that a user's window keeps.
  */
 public final class SoakBench {
     private static final List<String> SCREENS = List.of("Pools", "Load", "Sizing", "Budget", "Findings", "History");
     private static final Duration ON_EACH_SCREEN = Duration.ofSeconds(5);
 
-    private record Minute(long heapKilobytes, long threads, long sessions) {}
+    private record Minute(long residentMegabytes, long threads, long sessions) {}
 
     private SoakBench() {}
 
@@ -44,8 +48,10 @@ public final class SoakBench {
         int minutes = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 30;
         System.setProperty(
                 "poolscope.home", Files.createTempDirectory("poolscope-soak").toString());
+        HeapTrimmer.start();
         var bugs = new CopyOnWriteArrayList<Throwable>();
         Thread.setDefaultUncaughtExceptionHandler((_, bug) -> bugs.add(bug));
+        Tuning.apply();
         Platform.startup(() -> {});
         MainWindow window = fromFx(() -> {
             var opened = new MainWindow(new Stage(), Preferences.load());
@@ -58,27 +64,34 @@ public final class SoakBench {
 
         var seen = new ArrayList<Minute>();
         var random = new Random(1);
-        System.out.println("minute  heap MB  threads  sessions  slowest switch ms");
+        int fifth = Math.max(1, minutes / 5);
+        long heapBefore = liveKilobytes();
+        System.out.println("minute  resident MB  threads  sessions  slowest switch ms");
         while (seen.size() < minutes) {
             long slowest = switchForAMinute(context, random);
             Minute minute = measure(admin);
             seen.add(minute);
             System.out.printf(
                     Locale.ROOT,
-                    "%6d  %7.1f  %7d  %8d  %17d%n",
+                    "%6d  %11d  %7d  %8d  %17d%n",
                     seen.size(),
-                    minute.heapKilobytes() / 1024.0,
+                    minute.residentMegabytes(),
                     minute.threads(),
                     minute.sessions(),
                     slowest);
+            if (seen.size() == minutes - fifth) {
+                heapBefore = liveKilobytes();
+            }
         }
+        long heapAtEnd = liveKilobytes();
         Fx.later(window::close);
         window.closed().join();
 
         List<Boolean> flat = List.of(
-                isFlat("Heap in kB", seen, Minute::heapKilobytes, 5),
-                isFlat("Threads", seen, Minute::threads, 5),
-                isFlat("Sessions", seen, Minute::sessions, 10));
+                isFlat("Live heap in kB", (double) heapBefore, (double) heapAtEnd, 5),
+                isFlat("Resident MB", seen, fifth, Minute::residentMegabytes, 10),
+                isFlat("Threads", seen, fifth, Minute::threads, 5),
+                isFlat("Sessions", seen, fifth, Minute::sessions, 10));
         bugs.forEach(bug -> bug.printStackTrace(System.out));
         System.out.println(Words.count(bugs.size(), "uncaught exception"));
         System.exit(flat.contains(false) || !bugs.isEmpty() ? 1 : 0);
@@ -102,19 +115,27 @@ public final class SoakBench {
         return slowest;
     }
 
-    private static Minute measure(Login admin) {
+    private static long liveKilobytes() {
         ManagementFactory.getMemoryMXBean().gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1024;
+    }
+
+    private static Minute measure(Login admin) throws IOException {
         return new Minute(
-                ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1024,
+                Usage.residentMegabytes(ProcessHandle.current()),
                 ManagementFactory.getThreadMXBean().getThreadCount(),
                 TestPostgres.queryLong(
                         admin, "SELECT count(*) FROM pg_stat_activity WHERE application_name LIKE 'poolscope%'"));
     }
 
-    private static boolean isFlat(String name, List<Minute> seen, ToLongFunction<Minute> figure, int percentAllowed) {
-        int fifth = Math.max(1, seen.size() / 5);
+    private static boolean isFlat(
+            String name, List<Minute> seen, int fifth, ToLongFunction<Minute> figure, int percentAllowed) {
         double before = mean(seen.subList(Math.max(0, seen.size() - 2 * fifth), seen.size() - fifth), figure);
         double last = mean(seen.subList(seen.size() - fifth, seen.size()), figure);
+        return isFlat(name, before, last, percentAllowed);
+    }
+
+    private static boolean isFlat(String name, double before, double last, int percentAllowed) {
         double growth = 100 * (last / before - 1);
         boolean flat = growth <= percentAllowed;
         System.out.printf(

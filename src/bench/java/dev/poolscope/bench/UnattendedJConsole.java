@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import javax.swing.JButton;
 import javax.swing.Timer;
 
-/** JConsole as it comes, moved clear of Poolscope's window, with its question about a plain local connection answered. */
+/** JConsole as it comes, with its question about a plain local connection answered. */
 public final class UnattendedJConsole {
     private UnattendedJConsole() {}
 
@@ -17,7 +17,7 @@ public final class UnattendedJConsole {
                 .invoke(null, (Object) arguments);
         new Timer(300, tick -> {
                     for (Frame frame : Frame.getFrames()) {
-                        frame.setLocation(1460, 0);
+
                         if (answer(frame)) {
                             ((Timer) tick.getSource()).stop();
                             System.out.println("ready");

@@ -3,190 +3,117 @@ package dev.poolscope.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.tools.attach.VirtualMachine;
-import dev.poolscope.testing.Soon;
-import java.io.File;
+import dev.poolscope.workspace.Preferences;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.springframework.util.FileSystemUtils;
 
 /**
- * The cost of an open window. {@code watch} sets Poolscope beside JConsole, both watching one application with 84
- * pools once a second; {@code many} hosts 1,000 pools. It needs Linux and a display of at least 2400×1000, as from
- * {@code xvfb-run -s "-screen 0 2400x1000x24"}.
- *
- * <p>Arguments: {@code watch|many [seconds of warm-up] [seconds measured] [JVM flags in place of the launcher's]}.
+ * The packaged program's window beside JConsole, both watching one application with 84 pools once a second, and beside a
+ * {@link BareWindow}. Each has an X server of its own, whose work is not counted. Poolscope's charts span 15 minutes, so
+ * they are full from then on. Needs Linux and Xvfb. Argument: minutes (21).
  */
 public final class WindowBench {
-    private static final List<String> LAUNCHER_FLAGS = List.of("@packaging/jvm.options");
-    private static final int ROUNDS = 5;
+    private static final String LAUNCHER = "target/dist/poolscope/bin/poolscope";
+    private static final Duration START_UP = Duration.ofMinutes(1);
+    private static final int MINUTES_A_ROW = 4;
 
-    private final List<Process> children = new ArrayList<>();
-    private final List<long[]> ticks = new CopyOnWriteArrayList<>();
-    private final int warmUp;
-    private final int seconds;
-    private final List<String> flags;
+    private final ArrayDeque<Process> children = new ArrayDeque<>();
 
-    private WindowBench(List<String> arguments) {
-        warmUp = arguments.size() > 1 ? Integer.parseInt(arguments.get(1)) : 30;
-        seconds = arguments.size() > 2 ? Integer.parseInt(arguments.get(2)) : 30;
-        flags = arguments.size() > 3 ? arguments.subList(3, arguments.size()) : LAUNCHER_FLAGS;
-    }
+    private WindowBench() {}
 
     public static void main(String[] arguments) throws Exception {
-        var bench = new WindowBench(List.of(arguments));
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> bench.children.forEach(Process::destroy)));
-        if (arguments.length > 0 && arguments[0].equals("many")) {
-            bench.many();
-        } else {
-            bench.watch();
+        int minutes = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 21;
+        Path home = Files.createTempDirectory("poolscope-window");
+        var bench = new WindowBench();
+        try {
+            measure(bench.startWindows(home), minutes);
+        } finally {
+            for (Process child : bench.children.reversed()) {
+                child.destroy();
+                child.waitFor();
+            }
+            FileSystemUtils.deleteRecursively(home);
         }
     }
 
-    private void watch() throws Exception {
-        Process application = start(
-                tool("java"),
-                "-cp",
-                System.getProperty("java.class.path"),
-                "-XX:+EnableDynamicAgentLoading",
-                BusyApplication.class.getName());
+    private List<ProcessHandle> startWindows(Path home) throws Exception {
+        Process application = start(java("-XX:+EnableDynamicAgentLoading", BusyApplication.class.getName()));
         awaitReady(application);
         VirtualMachine attached = VirtualMachine.attach(String.valueOf(application.pid()));
-        Process jconsole = start(
-                tool("java"),
+        String address = attached.startLocalManagementAgent();
+        attached.detach();
+        Process jconsole = onOwnScreen(java(
                 "-Xms8m",
-                "--add-exports",
-                "jdk.jconsole/sun.tools.jconsole=ALL-UNNAMED",
-                "--add-opens",
-                "java.base/java.io=jdk.jconsole",
-                "-cp",
-                System.getProperty("java.class.path"),
+                "--add-exports=jdk.jconsole/sun.tools.jconsole=ALL-UNNAMED",
+                "--add-opens=java.base/java.io=jdk.jconsole",
                 UnattendedJConsole.class.getName(),
                 "-interval=1",
-                attached.startLocalManagementAgent());
+                address));
         awaitReady(jconsole);
-        attached.detach();
-        Process window = window("pid:" + application.pid());
-        double[][] cpu = measure(window, jconsole);
-        System.out.printf(Locale.ROOT, "Poolscope: %s %% of a core, %d MB%n", spread(cpu[0]), megabytes(window));
-        System.out.printf(Locale.ROOT, "JConsole:  %s %% of a core, %d MB%n", spread(cpu[1]), megabytes(jconsole));
-        System.out.printf(
-                Locale.ROOT,
-                "CPU ratio %.2f (target 0.5), memory ratio %.2f (target 1)%n",
-                Arrays.stream(cpu[0]).sum() / Arrays.stream(cpu[1]).sum(),
-                (double) megabytes(window) / megabytes(jconsole));
-        printTicks();
+
+        System.setProperty("poolscope.home", home.toString());
+        Preferences.load().put("chart-span", "15m");
+        Preferences.load().setWindow(new Preferences.WindowState(0, 0, 1440, 900, false));
+        var poolscope = new ProcessBuilder(LAUNCHER, "pid:" + application.pid());
+        poolscope.environment().put("POOLSCOPE_HOME", home.toString());
+        return Stream.of(
+                        onOwnScreen(poolscope),
+                        jconsole,
+                        onOwnScreen(java("@packaging/jvm.options", "-Dprism.order=sw", BareWindow.class.getName())))
+                .map(Process::toHandle)
+                .toList();
     }
 
-    private void many() throws Exception {
-        Process window = window("1000");
-        double[][] cpu = measure(window);
-        System.out.printf(
-                Locale.ROOT,
-                "1,000 pools, their callers and H2: %s %% of a core, %d MB (target 512)%n",
-                spread(cpu[0]),
-                megabytes(window));
-        printTicks();
-    }
-
-    private Process window(String target) throws IOException {
-        String classPath = System.getProperty("java.class.path");
-        String javaFx = Stream.of(classPath.split(File.pathSeparator))
-                .filter(jar -> jar.contains("javafx-") && jar.contains("openjfx"))
-                .collect(Collectors.joining(File.pathSeparator));
-        var command = new ArrayList<>(List.of(
-                tool("java"),
-                "--module-path",
-                javaFx,
-                "--add-modules",
-                "javafx.controls",
-                "--enable-native-access=javafx.graphics,ALL-UNNAMED"));
-        command.addAll(flags);
-        command.addAll(List.of(
-                "-Dpoolscope.home=" + Files.createTempDirectory("poolscope-bench"),
-                "-cp",
-                classPath,
-                WatchingWindow.class.getName(),
-                target));
-        Process window = start(command.toArray(String[]::new));
-        Thread.startVirtualThread(() -> window.inputReader()
-                .lines()
-                .filter(line -> line.startsWith("tick "))
-                .forEach(line -> ticks.add(Stream.of(line.split(" "))
-                        .skip(1)
-                        .mapToLong(Long::parseLong)
-                        .toArray())));
-        return window;
-    }
-
-    /** Percent of a core, for each process and round. */
-    private double[][] measure(Process... processes) throws InterruptedException {
-        Soon.until(() -> !ticks.isEmpty());
-        Thread.sleep(Duration.ofSeconds(warmUp));
-        ticks.clear();
-        var cpu = new double[processes.length][ROUNDS];
-        for (int round = 0; round < ROUNDS; round++) {
-            long[] before =
-                    Stream.of(processes).mapToLong(WindowBench::cpuNanos).toArray();
+    private static void measure(List<ProcessHandle> windows, int minutes) throws Exception {
+        System.out.println("| Minutes | Poolscope | JConsole | A bare JavaFX window | CPU ratio | Memory ratio |");
+        Thread.sleep(START_UP);
+        for (long from = START_UP.toMinutes(); from + MINUTES_A_ROW <= minutes; from += MINUTES_A_ROW) {
+            long[] before = windows.stream().mapToLong(Usage::cpuNanos).toArray();
             long start = System.nanoTime();
-            Thread.sleep(seconds * 1_000L / ROUNDS);
-            for (int index = 0; index < processes.length; index++) {
-                cpu[index][round] = 100.0 * (cpuNanos(processes[index]) - before[index]) / (System.nanoTime() - start);
+            Thread.sleep(Duration.ofMinutes(MINUTES_A_ROW));
+            var cpu = new double[windows.size()];
+            var memory = new double[windows.size()];
+            System.out.printf(Locale.ROOT, "| %d–%d |", from, from + MINUTES_A_ROW);
+            for (int index = 0; index < windows.size(); index++) {
+                cpu[index] = 100.0 * (Usage.cpuNanos(windows.get(index)) - before[index]) / (System.nanoTime() - start);
+                memory[index] = (double) Usage.residentMegabytes(windows.get(index));
+                System.out.printf(Locale.ROOT, " %.2f%%, %.0f MB |", cpu[index], memory[index]);
             }
+            System.out.printf(Locale.ROOT, " %.2f | %.2f |%n", cpu[0] / cpu[1], memory[0] / memory[1]);
         }
-        return cpu;
     }
 
-    private void printTicks() {
-        double[] millis =
-                ticks.stream().mapToDouble(tick -> tick[0] / 1e6).sorted().toArray();
-        System.out.printf(
-                Locale.ROOT,
-                "FX thread's CPU per tick: median %.1f ms, p95 %.1f ms (target 16), of %d ticks; at most %d platform"
-                        + " threads (target 50)%n",
-                millis[millis.length / 2],
-                millis[(int) Math.ceil(millis.length * 0.95) - 1],
-                millis.length,
-                ticks.stream().mapToLong(tick -> tick[1]).max().orElseThrow());
+    private static ProcessBuilder java(String... arguments) {
+        var command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path")));
+        command.addAll(List.of(arguments));
+        return new ProcessBuilder(command);
     }
 
-    private Process start(String... command) throws IOException {
-        Process child = new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        children.add(child);
-        return child;
+    private Process onOwnScreen(ProcessBuilder program) throws IOException {
+        Process screen = start(new ProcessBuilder("Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24"));
+        program.environment().put("DISPLAY", ":" + screen.inputReader().readLine());
+        // As Poolscope's launcher does, so that none of the three pays for loading Mesa.
+        program.environment().put("GDK_GL", "disable");
+        return start(program);
+    }
+
+    private Process start(ProcessBuilder program) throws IOException {
+        children.add(program.redirectError(ProcessBuilder.Redirect.INHERIT).start());
+        return children.getLast();
     }
 
     private static void awaitReady(Process child) {
         assertThat(child.inputReader().lines().anyMatch("ready"::equals)).isTrue();
-    }
-
-    private static String tool(String name) {
-        return Path.of(System.getProperty("java.home"), "bin", name).toString();
-    }
-
-    private static long cpuNanos(Process process) {
-        return process.info().totalCpuDuration().orElseThrow().toNanos();
-    }
-
-    private static long megabytes(Process process) throws IOException {
-        return Files.readAllLines(Path.of("/proc", String.valueOf(process.pid()), "status")).stream()
-                .filter(line -> line.startsWith("VmRSS"))
-                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024)
-                .sum();
-    }
-
-    private static String spread(double[] values) {
-        var statistics = Arrays.stream(values).summaryStatistics();
-        return String.format(
-                Locale.ROOT, "%.1f (%.1f to %.1f)", statistics.getAverage(), statistics.getMin(), statistics.getMax());
     }
 }

@@ -13,14 +13,14 @@ import javax.management.ObjectName;
 import org.slf4j.LoggerFactory;
 
 /** Settings of JavaFX and the JVM that keep an open window cheap. */
-final class Tuning {
+public final class Tuning {
     /** Start-up has better uses for the processor. */
     private static final long COMPILER_DELAY_SECONDS = 3;
 
     private Tuning() {}
 
     /** Before JavaFX starts. */
-    static void apply() {
+    public static void apply() {
         // Cached backgrounds are stretched pixel by pixel, which is slower in software than filling them again.
         System.setProperty("prism.disableRegionCaching", "true");
         // With the usual six, a tick's changes merge into areas that take in the background between them.

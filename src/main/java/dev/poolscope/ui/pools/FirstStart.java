@@ -11,7 +11,6 @@ import javafx.geometry.Pos;
 import javafx.scene.control.Button;
 import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Label;
-import javafx.scene.image.ImageView;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
@@ -31,9 +30,7 @@ final class FirstStart extends VBox {
     FirstStart(ActionTable actions) {
         super(10);
         setAlignment(Pos.CENTER);
-        var logo = new ImageView(Theme.logo(256));
-        logo.setFitWidth(84);
-        logo.setFitHeight(84);
+
         var cards = new HBox(14);
         cards.setAlignment(Pos.CENTER);
         cards.setPadding(new Insets(26, 0, 18, 0));
@@ -44,7 +41,7 @@ final class FirstStart extends VBox {
         }
         getChildren()
                 .addAll(
-                        logo,
+                        Theme.logoView(84),
                         Ui.styled(new Label("Welcome to Poolscope"), "hero"),
                         Ui.muted("See each connection, the thread that holds it and the session behind it."),
                         cards,

@@ -39,7 +39,8 @@ final class Fleet {
         pools.forEach(pool -> counts.merge(pool.state(), 1, Integer::sum));
         counts.keySet().removeAll(EnumSet.of(PoolState.HEALTHY, PoolState.BUSY));
         return counts.entrySet().stream()
-                .map(entry -> entry.getValue() + " " + entry.getKey().label().toLowerCase(Locale.ROOT))
+                .map(entry -> Metric.TOTAL.format(entry.getValue()) + " "
+                        + entry.getKey().label().toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining(" · "));
     }
 

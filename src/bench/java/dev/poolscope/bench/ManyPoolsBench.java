@@ -1,12 +1,12 @@
 package dev.poolscope.bench;
 
 import dev.poolscope.app.HeapTrimmer;
-import dev.poolscope.app.Target;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.control.Change;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolDefinition;
 import dev.poolscope.model.Sample;
+import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.Workbenches;
 import dev.poolscope.ui.Window;
 import dev.poolscope.ui.kit.Fx;
@@ -15,50 +15,73 @@ import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.Workspace;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
 /**
- * The real window with 15 minutes in its charts, as a child of {@link WindowBench}. It watches a target, or hosts a
- * number of pools. On each tick it prints the FX thread's CPU time since the last, and its platform threads.
+ * The window on 1,000 hosted pools with callers, on H2, with 15 minutes in its charts. It needs Linux and a display, as
+ * from {@code xvfb-run}. Arguments: seconds of warm-up (45) and seconds measured (60).
  */
-public final class WatchingWindow {
+public final class ManyPoolsBench {
+    private static final int POOLS = 1_000;
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
-    private WatchingWindow() {}
+    private ManyPoolsBench() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws Exception {
+        int warmUp = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 45;
+        int seconds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 60;
+        System.setProperty(
+                "poolscope.home", Files.createTempDirectory("poolscope-many").toString());
         HeapTrimmer.start();
         Preferences.load().put("chart-span", "15m");
         Preferences.load().setWindow(new Preferences.WindowState(0, 0, 1440, 900, false));
-        new Window()
-                .open(options -> {
-                    Workbench workbench = arguments[0].matches("\\d+")
-                            ? hosting(Integer.parseInt(arguments[0]), options)
-                            : new Target(arguments[0], null).open(options);
-                    workbench
-                            .connect()
-                            .pools()
-                            .forEach(pool -> workbench.history().backfill(pool.id(), quarterOfAnHour()));
-                    var used = new AtomicLong();
-                    workbench
-                            .monitor()
-                            .onSnapshot(_ -> Fx.later(() -> {
-                                long now = THREADS.getCurrentThreadCpuTime();
-                                System.out.println(
-                                        "tick " + (now - used.getAndSet(now)) + " " + THREADS.getThreadCount());
-                            }));
-                    return workbench;
-                })
-                .ifPresent(System.err::println);
+        var tickMillis = new CopyOnWriteArrayList<Double>();
+        Thread.ofPlatform()
+                .start(() -> new Window()
+                        .open(options -> timed(hosting(options), tickMillis))
+                        .ifPresent(System.err::println));
+
+        Soon.until(() -> !tickMillis.isEmpty());
+        Thread.sleep(Duration.ofSeconds(warmUp));
+        tickMillis.clear();
+        THREADS.resetPeakThreadCount();
+        long megabytes = 0;
+        for (int second = 0; second < seconds; second++) {
+            Thread.sleep(1_000);
+            megabytes = Math.max(megabytes, Usage.residentMegabytes(ProcessHandle.current()));
+        }
+        List<Double> sorted = tickMillis.stream().sorted().toList();
+        System.out.printf(
+                Locale.ROOT,
+                "At most %d platform threads (target 50) and %d MB resident (512); FX thread's CPU per tick: median %.1f ms, p95 %.1f ms (16)%n",
+                THREADS.getPeakThreadCount(),
+                megabytes,
+                sorted.get(sorted.size() / 2),
+                sorted.get((int) Math.ceil(sorted.size() * 0.95) - 1));
         System.exit(0);
     }
 
-    private static Workbench hosting(int count, Workbench.Options options) {
-        List<PoolDefinition> pools = IntStream.rangeClosed(1, count)
+    private static Workbench timed(Workbench workbench, List<Double> tickMillis) {
+        workbench.connect().pools().forEach(pool -> workbench.history().backfill(pool.id(), quarterOfAnHour()));
+        var used = new AtomicLong();
+        workbench
+                .monitor()
+                .onSnapshot(_ -> Fx.later(() -> {
+                    long now = THREADS.getCurrentThreadCpuTime();
+                    tickMillis.add((now - used.getAndSet(now)) / 1e6);
+                }));
+        return workbench;
+    }
+
+    private static Workbench hosting(Workbench.Options options) {
+        List<PoolDefinition> pools = IntStream.rangeClosed(1, POOLS)
                 .mapToObj(number -> Workbenches.pool(String.format(Locale.ROOT, "tenant_%04d", number), 1))
                 .toList();
         var server = new ServerSpec(Workbenches.SERVER, "jdbc:h2:mem:many", "sa");
@@ -70,7 +93,7 @@ public final class WatchingWindow {
                         pools.stream()
                                 .<Change>map(pool -> new Change.Start(pool.name()))
                                 .toList()));
-        for (int index = 0; index < count; index++) {
+        for (int index = 0; index < POOLS; index++) {
             BusyApplication.keepBusy(workbench.dataSource(pools.get(index).name()), index % 50 == 0 ? 2 : 1);
         }
         return workbench;
