@@ -125,8 +125,15 @@ public final class RandomChanges {
         } else if (kind < 5) {
             PoolDefinition now =
                     workbench.targets().hosting().definition(pool.name()).orElseThrow();
-            change = new Change.Edit(
-                    now.withSettings(now.settings().with(Setting.MAX_LIFETIME, (20 + random.nextInt(1_000)) + "min")));
+            PoolDefinition next =
+                    now.withSettings(now.settings().with(Setting.MAX_LIFETIME, (20 + random.nextInt(1_000)) + "min"));
+            if (random.nextBoolean()) {
+                // Not waited for, so the changes that follow meet a pool that is still draining.
+                workbench.targets().hosting().define(next);
+                outcomes.merge("Swap", 1, Integer::sum);
+                return;
+            }
+            change = new Change.Edit(next);
         } else {
             PooledConnection victim = connections.get(random.nextInt(connections.size()));
             if (kind > 5 && victim.holder() != null) {

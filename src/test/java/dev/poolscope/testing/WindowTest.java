@@ -25,17 +25,15 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.application.Platform;
-import javafx.event.ActionEvent;
 import javafx.geometry.Bounds;
+import javafx.geometry.Point2D;
 import javafx.scene.Node;
 import javafx.scene.Parent;
-import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBase;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.TableCell;
@@ -162,29 +160,23 @@ public abstract class WindowTest {
     }
 
     /**
-     * Aims at a place rather than a node, since a table hands its cells to other rows on each update. A button may move
-     * between aiming and clicking, so it is clicked until it has fired.
+     * Points, looks again and clicks once, as a user does. It aims at a place rather than a node, since a table hands its
+     * cells to other rows on each update.
      */
     protected void click(String query) {
-        var landed = new AtomicBoolean();
-        for (int attempt = 0; attempt < 10 && !landed.get(); attempt++) {
-            Bounds place = find(query, node -> {
-                landed.set(!(node instanceof Button));
-                node.addEventFilter(ActionEvent.ACTION, _ -> landed.set(true));
-                return node.localToScreen(node.getLayoutBounds());
-            });
-            robot.clickOn(place.getCenterX(), place.getCenterY(), Motion.DIRECT);
-            WaitForAsyncUtils.waitForFxEvents();
-        }
-        assertThat(landed).as("'" + query + "' fired").isTrue();
+        robot.moveTo(placeOf(query), Motion.DIRECT);
+        robot.clickOn(placeOf(query), Motion.DIRECT);
     }
 
-    /** Rows move while the table fills, so it clicks until the details are that row's. */
+    private Point2D placeOf(String query) {
+        Bounds place = find(query, node -> node.localToScreen(node.getLayoutBounds()));
+        return new Point2D(place.getCenterX(), place.getCenterY());
+    }
+
+    /** Clicks a row or a tab, and waits for its details. */
     protected void choose(String cell, String detail) {
-        Soon.asserted(() -> {
-            click(cell);
-            assertThat(visibleText()).contains(detail);
-        });
+        click(cell);
+        see(detail);
     }
 
     /** Replaces the text of the field with this label or id. */
