@@ -276,12 +276,12 @@ class LimitsDrill {
                 i -> ("{\"metric\":{\"__name__\":\"hikaricp_connections_usage_seconds_bucket\",\"pool\":\"%d\","
                                 + "\"le\":\"%d\"},\"value\":[1,\"1\"]},")
                         .formatted(i / 290, i % 290);
-        String labels = many(10, i -> "label" + i + "=\"" + "x".repeat(33) + "\",");
+        IntFunction<String> labels = pool -> many(10, i -> "label%d=\"%033d\",".formatted(i, pool * 10 + i));
         return Stream.of(
                 page("buckets", () -> many(500_000, bucket), "1000"),
                 page(
                         "pools and labels",
-                        () -> many(10_000, i -> "hikaricp_connections{" + labels + "pool=\"" + i + "\"} 1\n"),
+                        () -> many(10_000, i -> "hikaricp_connections{" + labels.apply(i) + "pool=\"" + i + "\"} 1\n"),
                         "10000"),
                 prometheus("buckets", () -> PROMETHEUS + many(290_000, result) + "{}]}}", "1000"));
     }

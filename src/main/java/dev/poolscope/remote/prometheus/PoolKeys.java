@@ -5,6 +5,8 @@ import dev.poolscope.model.TargetException;
 import dev.poolscope.remote.prometheus.SeriesNames.Scheme;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 
 /** The pools that one reply has named, each kept once and all within limits. */
 final class PoolKeys {
@@ -17,7 +19,8 @@ final class PoolKeys {
     private int characters;
 
     PoolKey of(Scheme scheme, Map<String, String> seriesLabels) {
-        return known.computeIfAbsent(PoolKey.of(scheme, seriesLabels), this::admit);
+        PoolKey key = PoolKey.of(scheme, seriesLabels);
+        return Objects.requireNonNullElseGet(known.get(key), () -> admit(key));
     }
 
     private PoolKey admit(PoolKey key) {
@@ -31,6 +34,10 @@ final class PoolKeys {
                     Fault.Kind.OTHER,
                     "The source's pools have more than 100,000 labels, or 4,000,000 characters in them.");
         }
-        return key;
+        // Labels repeat from pool to pool, and from each sample to the next.
+        var shared = new PoolKey(key.pool(), new TreeMap<>());
+        key.labels().forEach((name, value) -> shared.labels().put(name.intern(), value.intern()));
+        known.put(shared, shared);
+        return shared;
     }
 }

@@ -55,7 +55,7 @@ record ScrapedPool(String name, PoolKey key, PoolFigures figures) {
         if (!Double.isNaN(figures.acquire().max())) {
             details.put("Longest times", "The application's own, over its last few minutes");
         }
-        key.labels().forEach((label, value) -> details.put("Label " + label, value));
+        key.labels().forEach((label, value) -> details.put(("Label " + label).intern(), value));
         return details;
     }
 }
