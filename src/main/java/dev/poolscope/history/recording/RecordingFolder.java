@@ -90,19 +90,20 @@ public final class RecordingFolder {
         long bytes = file.toFile().length();
         long modified = file.toFile().lastModified();
         try (Database database = Database.openChecked(file)) {
-            return new Entry(
+            Roster ticks = new SampleReader(database).ticks;
+            return database.atOnce(() -> new Entry(
                     file,
                     bytes,
                     modified,
-                    database.number("SELECT min(time) FROM tick"),
-                    database.number("SELECT max(time) FROM tick"),
+                    ticks.first(),
+                    ticks.last(),
                     database.number("SELECT count(*) FROM pool"),
                     database.list(
                             "SELECT ifnull(source, ''), ifnull(name, '') FROM pool ORDER BY id LIMIT 2",
                             row -> new PoolId(row.getString(1), row.getString(2))),
                     database.number("SELECT count(*) FROM capture"),
                     RecordingFile.about(database, RecordingFile.AUTOMATIC).equals(String.valueOf(file.getFileName())),
-                    null);
+                    null));
         } catch (BadInputException | TargetException e) {
             return new Entry(file, bytes, modified, 0, 0, 0, List.of(), 0, false, e.getMessage());
         }

@@ -3,7 +3,9 @@ package dev.poolscope.history.recording;
 import dev.poolscope.history.Events;
 import dev.poolscope.history.FindingSpan;
 import dev.poolscope.model.FleetSnapshot;
+import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
+import dev.poolscope.model.PoolReading;
 import dev.poolscope.model.TargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,16 +67,25 @@ public final class RecordingWriter implements AutoCloseable {
     }
 
     public void add(FleetSnapshot snapshot) {
-        if (snapshot.pools().isEmpty()) {
+        List<PoolReading> pools =
+                snapshot.pools().stream().filter(RecordingWriter::isWorthARow).toList();
+        if (pools.isEmpty()) {
             return;
         }
         begin();
-        long time = samples.add(snapshot.time(), snapshot.pools(), this::idOf);
+        long time = samples.add(snapshot.time(), pools, this::idOf);
         if (Schema.minuteOf(time) != minute) {
             minute = Schema.minuteOf(time);
 
             retention.trim(database, time);
         }
+    }
+
+    /** The empty rows of pools that are only defined would push those of the others out of the size limit. */
+    private static boolean isWorthARow(PoolReading pool) {
+        return pool.phase() != PoolReading.Phase.STOPPED
+                || pool.sample().has(Metric.ACTIVE)
+                || pool.sample().has(Metric.BORROWS);
     }
 
     public void add(Events more) {

@@ -1,6 +1,8 @@
 package dev.poolscope.history.recording;
 
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.ObjLongConsumer;
 
 /**
@@ -13,9 +15,16 @@ final class Roster {
         private long hash;
 
         void add(long time, long pool) {
-            hash = (Long.rotateLeft(hash, 23) ^ ((time << 20) + pool)) * 0x9E3779B97F4A7C15L;
+            hash = fold(hash, time, pool);
         }
     }
+
+    private record Range(long from, long to) {}
+
+    private static final int MOST_REMEMBERED = 8;
+
+    /** Each pool's tally by its id, since a table of all pools asks for the same ranges over and over. */
+    private final Map<Range, long[]> remembered = new HashMap<>();
 
     private final Database database;
     private final String table;
@@ -61,26 +70,54 @@ final class Roster {
 
     /** Refuses the file unless these are the rows of all pools in the range. */
     void requireAll(long from, long to, Tally read) {
-        require(from, to, 0, Integer.MAX_VALUE, read);
-    }
-
-    /** Refuses the file unless these are the pool's rows in the range. */
-    void requireOf(int pool, long from, long to, Tally read) {
-        require(from, to, pool, pool, read);
-    }
-
-    private void require(long from, long to, int firstPool, int lastPool, Tally read) {
         var expected = new Tally();
         each(from, to, (pools, time) -> {
-            for (int pool = pools.nextSetBit(firstPool);
-                    pool >= 0 && pool <= lastPool;
-                    pool = pools.nextSetBit(pool + 1)) {
+            for (int pool = pools.nextSetBit(0); pool >= 0; pool = pools.nextSetBit(pool + 1)) {
                 expected.add(time, pool);
             }
         });
         if (expected.hash != read.hash) {
             throw database.damaged();
         }
+    }
+
+    /** Refuses the file unless these are the pool's rows in the range. */
+    void requireOf(int pool, long from, long to, Tally read) {
+        var range = new Range(from, to);
+        long[] known = remembered.get(range);
+        if (known != null && tallyOf(pool, known) == read.hash) {
+            return;
+        }
+        // A recorder may have added or dropped rows since.
+        long[] fresh = talliesByPool(from, to);
+        if (tallyOf(pool, fresh) != read.hash) {
+            throw database.damaged();
+        }
+        if (remembered.size() == MOST_REMEMBERED) {
+            remembered.clear();
+        }
+        remembered.put(range, fresh);
+    }
+
+    private static long tallyOf(int pool, long[] tallies) {
+        return pool < tallies.length ? tallies[pool] : 0;
+    }
+
+    private long[] talliesByPool(long from, long to) {
+        long[] tallies = new long[(int) database.number("SELECT count(*) FROM pool") + 1];
+        each(from, to, (pools, time) -> {
+            if (pools.length() > tallies.length) {
+                throw database.damaged();
+            }
+            for (int pool = pools.nextSetBit(0); pool >= 0; pool = pools.nextSetBit(pool + 1)) {
+                tallies[pool] = fold(tallies[pool], time, pool);
+            }
+        });
+        return tallies;
+    }
+
+    private static long fold(long hash, long time, long pool) {
+        return (Long.rotateLeft(hash, 23) ^ ((time << 20) + pool)) * 0x9E3779B97F4A7C15L;
     }
 
     private void each(long from, long to, ObjLongConsumer<BitSet> receiver) {

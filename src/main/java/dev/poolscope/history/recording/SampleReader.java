@@ -41,6 +41,9 @@ final class SampleReader {
     }
 
     void scan(int pool, long from, long to, Consumer<Sample> receiver) {
+        if (from > to) {
+            return;
+        }
         var tally = new Roster.Tally();
         database.eachAsNumbers(
                 SAMPLES

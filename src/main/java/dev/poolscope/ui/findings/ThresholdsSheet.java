@@ -27,9 +27,10 @@ final class ThresholdsSheet {
                     threshold,
                     Field.of(threshold.label(), text, threshold::parse).help(threshold.help()));
         }
-        VBox form = Ui.column(Ui.wrapped(
-                Ui.muted("While callers wait or fail, a fifth of each of the first four times applies. They are"
-                        + " saved with the workspace.")));
+        VBox form = Ui.column(
+                Ui.wrapped(
+                        Ui.muted(
+                                "While callers wait or fail, the first four are cut to a fifth. Thresholds are saved with the workspace.")));
         List<Field<Duration>> all = List.copyOf(fields.values());
         for (int index = 0; index < all.size(); index += 2) {
             form.getChildren()

@@ -30,7 +30,7 @@ final class RecordingList {
     private final Replays replays;
     private final Recordings recordings;
     private final TableView<Entry> table =
-            Tables.create("Recordings", "No recording yet. One is made as soon as there is a pool to watch.");
+            Tables.create("Recordings", "No recording yet. One is made as soon as a pool runs or is attached.");
     private final Label state = Ui.muted("");
     private final Banner stopped = new Banner();
     private final Banner opening = new Banner();
@@ -44,7 +44,7 @@ final class RecordingList {
         recordings = Recordings.of(context.workbench());
         Tables.text(
                 table, "Time", 250, entry -> entry.problem() == null ? Moments.range(entry.start(), entry.end()) : "–");
-        Tables.millis(table, "Length", 95, entry -> known(entry, entry.end() - entry.start()));
+        Tables.millis(table, "Length", 95, entry -> known(entry, (entry.end() - entry.start()) / 1_000 * 1_000));
         Tables.text(table, "Pools", 250, RecordingList::poolsOf);
         Tables.count(table, "Timeout episodes", 135, entry -> known(entry, entry.incidents()));
         Tables.number(
@@ -102,7 +102,7 @@ final class RecordingList {
     private static String poolsOf(Entry entry) {
         long more = entry.pools() - entry.named().size();
         return entry.named().stream().map(PoolId::toString).collect(Collectors.joining(", "))
-                + (more > 0 ? " and " + more + " more" : "");
+                + (more > 0 ? String.format(Locale.ROOT, " and %,d more", more) : "");
     }
 
     private static double known(Entry entry, long value) {

@@ -13,13 +13,16 @@ import dev.poolscope.history.FindingSpan;
 import dev.poolscope.history.History;
 import dev.poolscope.history.Incident;
 import dev.poolscope.history.Participant;
+import dev.poolscope.history.PoolSummary;
 import dev.poolscope.history.Rollup;
 import dev.poolscope.history.Samples;
 import dev.poolscope.history.Trace;
 import dev.poolscope.history.recording.RecordingFile.IfExists;
 import dev.poolscope.model.BadInputException;
+import dev.poolscope.model.FleetSnapshot;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
+import dev.poolscope.model.PoolReading;
 import dev.poolscope.model.Sample;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -199,6 +202,33 @@ class RecordingTest {
             assertThat(recording.events().findings()).containsExactly(new FindingSpan(open.finding(), START + 300_000));
             assertThat(recording.events().captures()).hasSize(1);
             assertThat(recording.events().budgets()).isEqualTo(events.budgets());
+        }
+    }
+
+    @Test
+    void aPoolThatComesAndGoesHasRowsOnlyWhileItRuns() {
+        PoolId other = PoolId.hosted("other");
+        try (var writer = new RecordingWriter(file(), IfExists.REFUSE, Retention.DEFAULT, false)) {
+            for (int i = 0; i < 200; i++) {
+                PoolReading running = Samples.reading(ORDERS, second(i).build());
+                var stopped = new PoolReading(
+                        running.info(),
+                        PoolReading.Phase.STOPPED,
+                        Sample.at(START).build(),
+                        null);
+                writer.add(new FleetSnapshot(
+                        START + i * 1_000L,
+                        List.of(i < 50 || i >= 150 ? stopped : running, Samples.reading(other, running.sample())),
+                        List.of(),
+                        List.of()));
+                writer.commit();
+            }
+        }
+        try (Recording recording = Recording.open(file())) {
+            assertThat(Samples.all(recording, ORDERS)).hasSize(100);
+            assertThat(PoolSummary.worstFirst(recording, recording.pools(), 0, Long.MAX_VALUE))
+                    .extracting(summary -> summary.sample().get(Metric.BORROWS))
+                    .containsExactly(1_000.0, 2_000.0);
         }
     }
 
