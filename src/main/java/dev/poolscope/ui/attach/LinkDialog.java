@@ -18,14 +18,16 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** Gives an attached source its database server, without which no session can be shown or ended. */
 public final class LinkDialog {
-    /** The title of its action. */
-    public static final String LINK = "Link a source to its server…";
 
     private LinkDialog() {}
 
     static void install(ScreenContext context) {
         context.actions()
-                .add(Action.of("Add", LINK, Feather.SERVER, () -> show(context, mostInNeed(context)))
+                .add(Action.of(
+                                "Add",
+                                "Link a source to its server…",
+                                Feather.SERVER,
+                                () -> show(context, mostInNeed(context)))
                         .unless(() -> sources(context).isEmpty()
                                 ? Optional.of("No application is attached.")
                                 : Optional.empty()));
