@@ -117,7 +117,7 @@ public final class CommandsBench {
                     "budget --demand: recording",
                     "budget " + estate.workspace() + " --fit --demand " + estate.recording(),
                     0,
-                    this::isFitted);
+                    json -> isFitted(json) && json.at("/servers/0/peak").asInt(0) > estate.pools);
         }
     }
 

@@ -149,7 +149,7 @@ public final class ExportBench {
         var random = new Random(1);
         List<PoolInfo> pools = IntStream.range(0, poolCount)
                 .mapToObj(i -> new PoolInfo(
-                        PoolId.hosted("tenant-" + i),
+                        PoolId.hosted(String.format(Locale.ROOT, "tenant_%03d", i + 1)),
                         SourceKind.HOSTED,
                         null,
                         null,
