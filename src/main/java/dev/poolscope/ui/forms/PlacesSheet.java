@@ -18,13 +18,15 @@ import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.SourceSpec;
 import dev.poolscope.workspace.Workspace;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.function.UnaryOperator;
 import javafx.scene.Node;
+import javafx.scene.control.Label;
 import javafx.scene.control.TableView;
-import org.jspecify.annotations.Nullable;
 
 /** The workspace's servers and sources, with how each is doing. */
 public final class PlacesSheet {
@@ -34,23 +36,16 @@ public final class PlacesSheet {
 
     private final Sheet sheet = new Sheet("Servers and sources", table).width(900);
 
-    private record Place(
-            String name,
-            String address,
-            @Nullable ServerSpec server,
-            String answer,
-            @Nullable Fault fault) {}
+    /** Kept out of the rows: a changed row gets new buttons, and would lose a click or the focus. */
+    private final Map<Place, Label> statuses = new HashMap<>();
+
+    private record Place(String name, String address, boolean isServer) {}
 
     private PlacesSheet(ScreenContext context) {
         this.context = context;
         Tables.text(table, "Name", 130, Place::name);
         Tables.text(table, "Address", 300, Place::address);
-        Tables.text(
-                table,
-                "Status",
-                260,
-                place -> place.fault() == null ? place.answer() : place.fault().message(),
-                place -> place.fault() == null ? null : Tone.DANGER);
+        Tables.node(table, "Status", 260, statuses::get);
         Tables.node(table, "", 156, this::buttons).setMinWidth(156);
         table.setPrefHeight(260);
         refresh();
@@ -70,40 +65,47 @@ public final class PlacesSheet {
         FleetSnapshot snapshot = context.snapshot();
         var places = new ArrayList<Place>();
         for (ServerSpec server : workspace.servers()) {
+            var place = new Place(server.name(), server.url(), true);
             Optional<ServerState> state = snapshot.server(server.name());
-            places.add(new Place(
-                    server.name(),
-                    server.url(),
-                    server,
-                    state.map(ServerState::product).orElse("Connecting"),
-                    state.map(ServerState::fault).orElse(null)));
+            showStatus(place, state.map(ServerState::product), state.map(ServerState::fault));
+            places.add(place);
         }
         for (SourceSpec source : workspace.sources()) {
+            var place = new Place(source.name(), source.target(), false);
             Optional<SourceStatus> status = snapshot.sources().stream()
                     .filter(each -> each.name().equals(source.name()))
                     .findFirst();
-            places.add(new Place(
-                    source.name(),
-                    source.target(),
-                    null,
-                    status.map(each -> each.kind().label()).orElse("Connecting"),
-                    status.map(SourceStatus::fault).orElse(null)));
+            showStatus(place, status.map(each -> each.kind().label()), status.map(SourceStatus::fault));
+            places.add(place);
         }
         Tables.replace(table, places, Place::name);
     }
 
+    private void showStatus(Place place, Optional<String> answer, Optional<Fault> fault) {
+        Label status = statuses.computeIfAbsent(place, _ -> {
+            var label = new Label();
+            label.setTooltip(Ui.tooltip(""));
+            label.getTooltip().textProperty().bind(label.textProperty());
+            return label;
+        });
+        status.setText(fault.map(Fault::message).or(() -> answer).orElse("Connecting"));
+        Tone.set(status, fault.isPresent() ? Tone.DANGER : null);
+    }
+
     private Node buttons(Place place) {
-        ServerSpec server = place.server();
-        if (server == null) {
+        if (place.isServer()) {
             return Ui.row(
-                    Ui.button("Server…", () -> LinkDialog.show(context, place.name())),
                     Ui.button(
-                            "Detach",
-                            () -> remove(place, "Detach", workspace -> workspace.withoutSource(place.name()))));
+                            "Edit",
+                            () -> context.workbench()
+                                    .workspace()
+                                    .server(place.name())
+                                    .ifPresent(server -> ServerForm.edit(context, server))),
+                    Ui.button("Remove", () -> removeServer(place)));
         }
         return Ui.row(
-                Ui.button("Edit", () -> ServerForm.edit(context, server)),
-                Ui.button("Remove", () -> removeServer(place)));
+                Ui.button("Server…", () -> LinkDialog.show(context, place.name())),
+                Ui.button("Detach", () -> remove(place, "Detach", workspace -> workspace.withoutSource(place.name()))));
     }
 
     private void removeServer(Place place) {

@@ -11,6 +11,7 @@ import dev.poolscope.testing.WindowTest;
 import dev.poolscope.testing.Workbenches;
 import dev.poolscope.ui.screen.ScreenContext;
 import java.util.Map;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.PasswordField;
@@ -26,6 +27,7 @@ class ServersTest extends WindowTest {
         Workbench workbench = Workbenches.open(login);
         open(workbench);
         run("Servers and sources…");
+        Node remove = find("Remove");
         press(KeyCode.TAB);
         press(KeyCode.SPACE);
         see("Edit server main");
@@ -44,6 +46,8 @@ class ServersTest extends WindowTest {
                 () -> assertThat(workbench.workspace().servers().getFirst().driverProperties())
                         .isEqualTo(Map.of("tcpKeepAlive", "true", "sslpassword", "${MAIN_SSLPASSWORD}")));
 
+        screenshot("servers");
+        assertThat(find("Remove")).as("the row keeps its buttons").isSameAs(remove);
         click("Remove");
         click("#confirm");
         see("no server and no source yet");
