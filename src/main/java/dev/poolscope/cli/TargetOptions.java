@@ -11,11 +11,11 @@ import dev.poolscope.model.ServerState;
 import dev.poolscope.model.SourceKind;
 import dev.poolscope.model.SourceStatus;
 import dev.poolscope.model.TargetException;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -51,27 +51,37 @@ final class TargetOptions {
     /** Waits for the first answers. What failed is a warning while anything else is left to work with. */
     static FleetSnapshot connect(Workbench workbench, Terminal terminal) {
         FleetSnapshot snapshot = workbench.connect();
-        var faults = new ArrayList<Fault>();
-        List<SourceStatus> attached = snapshot.sources().stream()
-                .filter(source -> source.kind() != SourceKind.HOSTED)
-                .toList();
-        attached.stream()
-                .filter(source -> source.fault() != null || source.lastAnswer() == 0)
-                .forEach(source -> faults.add(Objects.requireNonNullElse(
-                        source.fault(), new Fault(Fault.Kind.NOT_ANSWERING, source.name() + " does not answer."))));
-        boolean anySource = faults.size() < attached.size();
-        snapshot.servers().stream()
-                .flatMap(server -> Stream.ofNullable(server.fault()))
-                .forEach(faults::add);
+        Map<String, Fault> faults = faultsIn(snapshot);
+        boolean anySource = snapshot.sources().stream()
+                .anyMatch(source ->
+                        source.kind() != SourceKind.HOSTED && faultOf(source).isEmpty());
         boolean anyHosted = workbench.workspace().pools().stream()
                 .anyMatch(pool -> snapshot.server(pool.server())
                         .filter(ServerState::admitsLogin)
                         .isPresent());
         if (!faults.isEmpty() && !anySource && !anyHosted) {
-            throw new TargetException(faults.getFirst());
+            throw new TargetException(faults.values().iterator().next());
         }
-        faults.forEach(fault -> terminal.warn(fault.message()));
+        faults.keySet().forEach(terminal::warn);
         return snapshot;
+    }
+
+    /** The faults of the sources and servers, each under its warning. */
+    static Map<String, Fault> faultsIn(FleetSnapshot snapshot) {
+        var faults = new LinkedHashMap<String, Fault>();
+        for (SourceStatus source : snapshot.sources()) {
+            faultOf(source).ifPresent(fault -> faults.put(source.name() + ": " + fault.message(), fault));
+        }
+        for (ServerState server : snapshot.servers()) {
+            Optional.ofNullable(server.fault()).ifPresent(fault -> faults.put(fault.message(), fault));
+        }
+        return faults;
+    }
+
+    private static Optional<Fault> faultOf(SourceStatus source) {
+        return source.fault() == null && source.lastAnswer() == 0 && source.kind() != SourceKind.HOSTED
+                ? Optional.of(new Fault(Fault.Kind.NOT_ANSWERING, source.name() + " does not answer."))
+                : Optional.ofNullable(source.fault());
     }
 
     /** Whether {@code --pool} lets this pool through. */

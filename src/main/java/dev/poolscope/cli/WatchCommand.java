@@ -16,13 +16,13 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -77,7 +77,9 @@ final class WatchCommand extends JsonCommand {
         record.check(csv);
         CompletableFuture<Void> failure;
         try (Workbench workbench = target.open(terminal().options().every(interval))) {
-            List<PoolId> pools = target.selected(TargetOptions.connect(workbench, terminal()));
+            FleetSnapshot first = TargetOptions.connect(workbench, terminal());
+            lastFaults = TargetOptions.faultsIn(first).keySet();
+            List<PoolId> pools = target.selected(first);
             startHosted(workbench, pools);
             record.follow(workbench, terminal(), csv, target::selects);
             failure = csv.follow(workbench, target::selects);
@@ -143,12 +145,12 @@ final class WatchCommand extends JsonCommand {
     }
 
     private void warnOfNewFaults(FleetSnapshot snapshot) {
-        Set<String> faults = Stream.of(
-                        snapshot.sources().stream().flatMap(source -> Stream.ofNullable(source.fault())),
-                        snapshot.servers().stream().flatMap(server -> Stream.ofNullable(server.fault())),
-                        snapshot.pools().stream().flatMap(pool -> Stream.ofNullable(pool.fault())))
-                .flatMap(some -> some.map(Fault::message))
-                .collect(Collectors.toSet());
+        Map<String, Fault> known = TargetOptions.faultsIn(snapshot);
+        var faults = new LinkedHashSet<>(known.keySet());
+        snapshot.pools().stream()
+                .flatMap(pool -> Stream.ofNullable(pool.fault()))
+                .filter(fault -> !known.containsValue(fault))
+                .forEach(fault -> faults.add(fault.message()));
         faults.stream().filter(fault -> !lastFaults.contains(fault)).forEach(terminal()::warn);
         lastFaults = faults;
     }

@@ -5,7 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.poolscope.model.Login;
 import dev.poolscope.testing.CliRun;
+import dev.poolscope.testing.TestHttpServer;
+import dev.poolscope.testing.TestMeteredApp;
 import dev.poolscope.testing.TestPostgres;
+import io.micrometer.core.instrument.distribution.DistributionStatisticConfig;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -88,6 +91,24 @@ class WatchCommandTest {
                         () -> Cli.run(
                                 terminal, _ -> Optional.empty(), "watch", CliRun.urlOf(login), "--interval", "100ms")))
                 .isZero();
+    }
+
+    @Test
+    void aSourceThatFailsBesideAWorkingOneIsNamedOnce() throws Exception {
+        try (var working = new TestMeteredApp(1, DistributionStatisticConfig.DEFAULT);
+                var failing = new TestHttpServer(exchange -> TestHttpServer.reply(exchange, 500, ""))) {
+            Path file = Files.writeString(
+                    folder.resolve("apps.yml"), """
+                    version: 1
+                    sources:
+                      - {name: shop, target: '%s'}
+                      - {name: billing, target: '%s'}
+                    """.formatted(working.url(), failing.url("/metrics")));
+
+            CliRun run = CliRun.of("watch", file.toString(), "--duration", "0");
+            assertThat(run.exit()).isZero();
+            assertThat(run.err()).hasLineCount(1).startsWith("Warning: billing: ");
+        }
     }
 
     @Test

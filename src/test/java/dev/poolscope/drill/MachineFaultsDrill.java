@@ -14,6 +14,7 @@ import dev.poolscope.testing.TestShop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -113,9 +114,11 @@ class MachineFaultsDrill {
             String saved = Files.readString(file);
 
             Path ballast = scene.folder().resolve("ballast");
-            assertThatThrownBy(() -> Files.write(ballast, new byte[32 << 20])).isInstanceOf(IOException.class);
+            fillDisk(ballast);
             see(window, "the disk is full");
             see(window, "recording stopped");
+            // Closing the recording has freed its log.
+            fillDisk(ballast);
             look(window, "Save");
             see(window, "no space left on device");
             assertThat(file).hasContent(saved);
@@ -129,6 +132,12 @@ class MachineFaultsDrill {
         } finally {
             assertThat(succeeds("umount", disk)).isTrue();
         }
+    }
+
+    private static void fillDisk(Path ballast) {
+        assertThatThrownBy(() ->
+                        Files.write(ballast, new byte[32 << 20], StandardOpenOption.CREATE, StandardOpenOption.APPEND))
+                .isInstanceOf(IOException.class);
     }
 
     private static boolean succeeds(String... command) throws IOException, InterruptedException {
