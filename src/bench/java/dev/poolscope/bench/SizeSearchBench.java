@@ -15,6 +15,7 @@ import dev.poolscope.load.BuiltIn;
 import dev.poolscope.load.LoadRun;
 import dev.poolscope.load.Pace;
 import dev.poolscope.load.ServerKind;
+import dev.poolscope.load.SimulatedQueue;
 import dev.poolscope.load.StopSignal;
 import dev.poolscope.load.Tally;
 import dev.poolscope.load.TpcbSchema;
@@ -33,13 +34,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * How often the size search is right. Arguments:
@@ -195,10 +194,11 @@ public final class SizeSearchBench {
         double goal = millis * (1 + jitter) * List.of(1.5, 2.0, 3.0).get(run % 3);
         double overhead =
                 overheadMillis(workbench, workload("SELECT pg_sleep(" + secondsInSql(millis, 0) + ");"), millis);
-        int truth = IntStream.iterate((int) (perSecond * millis / 1_000) + 1, size -> size + 1)
-                .filter(size -> lateShare(size, perSecond, millis + overhead, jitter * millis, goal) <= 0.01)
-                .findFirst()
-                .orElseThrow();
+        if (millis * (1 + jitter) + overhead >= goal) {
+            throw new IllegalStateException(
+                    "The machine is too busy: a pass takes " + overhead + " ms longer than it sleeps");
+        }
+        int truth = new SimulatedQueue(perSecond, millis + overhead, jitter * millis, 0).sizeFor(goal);
         return new Case(
                 String.format(
                         Locale.ROOT,
@@ -214,21 +214,6 @@ public final class SizeSearchBench {
                         new SizeGoal.Latency(perSecond, Duration.ofNanos((long) (goal * 1e6)))));
     }
 
-    private static double lateShare(int size, double perSecond, double millis, double jitterMillis, double goal) {
-        var random = new SplittableRandom(1);
-        var freeAt = new PriorityQueue<>(Collections.nCopies(size, 0.0));
-        int arrivals = 500_000;
-        int late = 0;
-        double now = 0;
-        for (int i = 0; i < arrivals; i++) {
-            now += random.nextExponential() * 1_000 / perSecond;
-            double end = Math.max(freeAt.remove(), now) + millis + jitterMillis * random.nextDouble(-1, 1);
-            late += end - now > goal ? 1 : 0;
-            freeAt.add(end);
-        }
-        return (double) late / arrivals;
-    }
-
     private static void tpcb(Workbench workbench, Login login, int runs, int sweepSeconds) throws Exception {
         try (var schema = TpcbSchema.create(
                 (BareDataSource) () -> TestPostgres.connect(login),
@@ -242,6 +227,8 @@ public final class SizeSearchBench {
             for (int size = 1; size <= SizeSearch.DEFAULT_LARGEST; size = Math.max(size + 1, (int) (size * 1.1))) {
                 sweep.put(size, new Pgbench(login).perSecond(script, size, Pgbench.PROCESSORS, sweepSeconds, SCALE));
             }
+            // On a busy machine, logging in can take all the time of a large size.
+            sweep.values().removeIf(rate -> rate.isNaN());
             double best = Collections.max(sweep.values());
             int answer = sweep.keySet().stream()
                     .filter(size -> sweep.get(size) >= 0.95 * best)

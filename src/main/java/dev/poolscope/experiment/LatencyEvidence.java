@@ -2,8 +2,10 @@ package dev.poolscope.experiment;
 
 import dev.poolscope.analysis.Queueing;
 import dev.poolscope.load.Tally;
+import dev.poolscope.load.Times;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.hipparchus.special.Beta;
 
 /** What the trials of one size say about a p99 goal. */
@@ -14,11 +16,14 @@ final class LatencyEvidence {
 
     private final int size;
     private final SizeGoal.Latency goal;
+    private final boolean lazy;
     private final Tally all = new Tally();
     private final List<Trial> trials = new ArrayList<>();
     private boolean heldOnce;
 
-    LatencyEvidence(int size, SizeGoal.Latency goal) {
+    /** A {@code lazy} pass holds its connection for only part of its time. */
+    LatencyEvidence(int size, SizeGoal.Latency goal, boolean lazy) {
+        this.lazy = lazy;
         this.size = size;
         this.goal = goal;
     }
@@ -36,7 +41,7 @@ final class LatencyEvidence {
 
     /** It held in one trial, though not in all together. */
     boolean isErratic() {
-        return heldOnce && !isOverloaded() && !holds();
+        return heldOnce && !isOverloaded() && !queuesInTheLongRun() && !holds();
     }
 
     int size() {
@@ -63,9 +68,25 @@ final class LatencyEvidence {
         return Queueing.chanceOfWaiting(size, busy()) > ALLOWED_SHARE / 100;
     }
 
+    /**
+     * A nearly full pool builds its long queues too seldom for a short trial to meet one, so they are worked out from
+     * the measured times of the work: Erlang C, with waits scaled by how much those vary (Allen and Cunneen).
+     */
+    boolean queuesInTheLongRun() {
+        Times work = all.working();
+        double variation = work.deviation() / work.mean();
+        double meanWait = work.mean() * (1 + variation * variation) / 2 / (size - busy());
+        double lateIfWaiting = IntStream.range(0, 100)
+                        .mapToDouble(percent ->
+                                Math.exp(-Math.max(0, goal.p99Millis() - work.percentile(percent + 0.5)) / meanWait))
+                        .sum()
+                / 100;
+        return !lazy && (busy() >= size || Queueing.chanceOfWaiting(size, busy()) * lateIfWaiting > ALLOWED_SHARE);
+    }
+
     /** The chance that at most 1% of all passes are late or fail. */
     double chanceOfHolding() {
-        if (isOverloaded()) {
+        if (isOverloaded() || queuesInTheLongRun()) {
             return 0;
         }
         long failed = all.errors() + all.refusals();
@@ -82,6 +103,7 @@ final class LatencyEvidence {
 
     boolean misses() {
         return isOverloaded()
+                || queuesInTheLongRun()
                 || (chanceOfHolding() <= 1 - SURE
                         && (trials.size() > 1 || all.latency().countAbove(goal.p99()) > all.transactions() / 3));
     }

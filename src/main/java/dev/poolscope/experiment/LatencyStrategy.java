@@ -27,10 +27,12 @@ final class LatencyStrategy implements Strategy {
     private final int smallest;
     private final int largest;
     private final double passMillis;
+    private final boolean lazy;
     private final NavigableMap<Integer, LatencyEvidence> tried = new TreeMap<>();
     private int freshStarts;
 
-    LatencyStrategy(SizeGoal.Latency goal, int smallest, int largest, double passMillis) {
+    LatencyStrategy(SizeGoal.Latency goal, int smallest, int largest, double passMillis, boolean lazy) {
+        this.lazy = lazy;
         this.goal = goal;
         this.smallest = smallest;
         this.largest = largest;
@@ -49,7 +51,11 @@ final class LatencyStrategy implements Strategy {
                 Pace.Rate.steady(goal.perSecond()),
                 new Rig.Phase(150 + 3 * passMillis, 0),
                 new Rig.Phase(trialMillis(), 0));
-        tried.computeIfAbsent(size, _ -> new LatencyEvidence(size, goal))
+        add(size, tally);
+    }
+
+    void add(int size, Tally tally) {
+        tried.computeIfAbsent(size, _ -> new LatencyEvidence(size, goal, lazy))
                 .add(new Trial(size, tally.perSecond(), tally));
         smallestHolding().ifPresent(this::forgetDisturbedBelow);
     }
@@ -182,6 +188,16 @@ final class LatencyStrategy implements Strategy {
                 + Durations.describe(best.latency().p99()) + with + ", and larger pools do no better");
     }
 
+    private String shortfall(LatencyEvidence smaller) {
+        double p99 = smaller.tally().latency().p99();
+        if (smaller.isOverloaded()) {
+            return "the queue keeps growing";
+        } else if (smaller.queuesInTheLongRun() && p99 <= goal.p99Millis()) {
+            return "the pool is so full that longer queues would come";
+        }
+        return "it was " + Durations.describe(p99) + (smaller.misses() ? "" : ", too close to tell");
+    }
+
     private Verdict found(LatencyEvidence holding, String wanted) {
         int size = holding.size();
         int upTo = tried.tailMap(size, true).values().stream()
@@ -191,16 +207,7 @@ final class LatencyStrategy implements Strategy {
                 .max()
                 .orElse(size);
         var below = tried.lowerEntry(size);
-        String smaller = below == null
-                ? ""
-                : "; with " + below.getKey()
-                        + (below.getValue().isOverloaded()
-                                ? " the queue keeps growing"
-                                : " it was "
-                                        + Durations.describe(below.getValue()
-                                                .tally()
-                                                .latency()
-                                                .p99()) + (below.getValue().misses() ? "" : ", too close to tell"));
+        String smaller = below == null ? "" : "; with " + below.getKey() + " " + shortfall(below.getValue());
         return new Verdict(
                 Verdict.Kind.FOUND,
                 size,

@@ -75,7 +75,7 @@ public record SizeSearch(
         Strategy strategy;
         double neededMillis;
         if (goal instanceof SizeGoal.Latency latency) {
-            var search = new LatencyStrategy(latency, smallest, largest, passMillis);
+            var search = new LatencyStrategy(latency, smallest, largest, passMillis, workload.lazy());
             strategy = search;
             neededMillis = 10 * search.trialMillis();
         } else {
