@@ -12,9 +12,11 @@ import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.WindowTest;
 import dev.poolscope.testing.Workbenches;
+import dev.poolscope.ui.chart.ChartStrips;
 import dev.poolscope.ui.screen.ScreenContext;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 
@@ -105,6 +107,13 @@ class ManyPoolsTest extends WindowTest {
         robot.write("eu_2");
         press(KeyCode.ENTER);
         until(() -> context.selectedPools().equals(List.of(PoolId.hosted("eu_2"))));
+
+        press(KeyCode.SHORTCUT, KeyCode.I);
+        until(() -> stage.getScene().getFocusOwner() instanceof TextField field
+                && field.getText().equals("1"));
+
+        press(KeyCode.SHORTCUT, KeyCode.G);
+        until(() -> stage.getScene().getFocusOwner() instanceof ChartStrips);
 
         press(KeyCode.SHORTCUT, KeyCode.D);
         see("Duplicate eu_2");

@@ -117,18 +117,24 @@ final class PoolDetail {
     }
 
     void showCharts() {
-        tabs.getSelectionModel().select(0);
-        strips.requestFocus();
+        showTab(0, strips::requestFocus);
     }
 
     void showConnections() {
-        tabs.getSelectionModel().select(1);
-        Fx.later(connections::focus);
+        showTab(1, connections::focus);
     }
 
     void showSettings() {
-        tabs.getSelectionModel().select(2);
-        Fx.later(settings::focus);
+        showTab(2, settings::focus);
+    }
+
+    /** A tab's content becomes visible, and so able to take the focus, only when it is laid out. */
+    private void showTab(int index, Runnable focus) {
+        tabs.getSelectionModel().select(index);
+        update();
+        view.applyCss();
+        view.layout();
+        focus.run();
     }
 
     private void update() {

@@ -51,7 +51,7 @@ final class SettingsTab {
     }
 
     void focus() {
-        view.applyCss();
+
         view.lookupAll(".text-field, .table-view").stream()
                 .filter(control -> !control.isDisabled())
                 .findFirst()
