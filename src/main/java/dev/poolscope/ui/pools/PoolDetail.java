@@ -128,12 +128,11 @@ final class PoolDetail {
         showTab(2, settings::focus);
     }
 
-    /** A tab's content becomes visible, and so able to take the focus, only when it is laid out. */
     private void showTab(int index, Runnable focus) {
         tabs.getSelectionModel().select(index);
         update();
+        // Controls inside a new scroll pane are not in the scene until it has its skin.
         view.applyCss();
-        view.layout();
         focus.run();
     }
 

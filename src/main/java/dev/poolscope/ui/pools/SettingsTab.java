@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
 import javafx.beans.value.ObservableBooleanValue;
 import javafx.geometry.Insets;
@@ -51,9 +52,8 @@ final class SettingsTab {
     }
 
     void focus() {
-
-        view.lookupAll(".text-field, .table-view").stream()
-                .filter(control -> !control.isDisabled())
+        Stream.of(".text-field", ".table-view")
+                .flatMap(selector -> Stream.ofNullable(view.lookup(selector)))
                 .findFirst()
                 .ifPresent(Node::requestFocus);
     }
