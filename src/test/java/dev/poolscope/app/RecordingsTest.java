@@ -126,7 +126,7 @@ class RecordingsTest {
             assertThat(recording.summary(POOL, 0, Long.MAX_VALUE).get(Metric.TIMEOUTS))
                     .isEqualTo((double) timeouts);
             Events events = recording.events();
-            assertThat(events.changes()).extracting(JournalEntry::action).containsExactly("Start the pools");
+            assertThat(events.changes()).extracting(JournalEntry::action).containsExactly("Start orders");
             assertThat(events.budgets().getLast().ceiling()).isEqualTo(20);
             assertThat(events.findings())
                     .anyMatch(span -> POOL.equals(span.finding().pool()));
