@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * @param findings worst first, causes above symptoms
  * @param fading the ids of the findings that were not there at the last look, and will clear unless they return
  * @param poolsChecked how many pools the rules have run on
- * @param poolsPending how many still wait for their first turn
+ * @param poolsPending how many still wait for their first turn, or for what it found to be confirmed
  */
 public record Diagnosis(
         List<Finding> findings,

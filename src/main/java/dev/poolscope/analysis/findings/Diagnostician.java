@@ -116,8 +116,10 @@ public final class Diagnostician {
         var looks = new ArrayList<Look>();
         var taken = new EnumMap<Turn, Integer>(Turn.class);
         for (Due next : due) {
-            if (taken.merge(next.turn, 1, Integer::sum) <= next.turn.perRound()) {
-                looks.add(new Look(next.pool, next.turn == Turn.SUSPECT, next.holdsLong));
+            if (taken.merge(next.turn, 1, Integer::sum) <= next.turn.perRound(pools.size())) {
+                boolean suspect =
+                        next.turn == Turn.SUSPECT || watched(next.pool.id()).restsOnSessions();
+                looks.add(new Look(next.pool, suspect, next.holdsLong));
             }
         }
         return looks;
@@ -204,7 +206,7 @@ public final class Diagnostician {
         for (Watched pool : pools.values()) {
             pool.findings.collect(all, fading);
             checked += pool.checked ? 1 : 0;
-            pending += pool.awaitsFirstLook() ? 1 : 0;
+            pending += pool.awaitsFirstVerdict() ? 1 : 0;
         }
         var shown = new ArrayList<Finding>();
         var muted = new ArrayList<Finding>();

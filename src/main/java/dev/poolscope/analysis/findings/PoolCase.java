@@ -168,15 +168,16 @@ final class PoolCase {
 
     /** What its samples add up to since it was last seen with a free connection or a return; looks back five minutes. */
     Sample sinceItStuck() {
-        var stuck = new ArrayList<Sample>();
-        timeline.scan(id(), time() - HABIT_SPAN_MS, time(), sample -> {
-            if (sample.get(Metric.RETURNS) > 0 || sample.get(Metric.ACTIVE) < sample.get(Metric.MAX_SIZE)) {
-                stuck.clear();
-            } else {
-                stuck.add(sample);
-            }
-        });
-        return Rollup.of(stuck);
+        return Rollup.of(samplesOfLast(HABIT_SPAN_MS).reversed().stream()
+                .takeWhile(sample ->
+                        !(sample.get(Metric.RETURNS) > 0 || sample.get(Metric.ACTIVE) < sample.get(Metric.MAX_SIZE)))
+                .toList());
+    }
+
+    List<Sample> samplesOfLast(long millis) {
+        var samples = new ArrayList<Sample>();
+        timeline.scan(id(), time() - millis, time(), samples::add);
+        return samples;
     }
 
     Sample summaryOfLast(long millis) {

@@ -1,10 +1,12 @@
 package dev.poolscope.analysis.findings;
 
 import dev.poolscope.model.Finding;
+import dev.poolscope.model.FindingKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Keeps findings from flickering: one is raised only once it has lasted, and cleared only once it has stayed away. */
 final class Steadiness {
@@ -79,6 +81,14 @@ final class Steadiness {
                 }
             }
         }
+    }
+
+    Stream<FindingKind> kinds() {
+        return tracks.values().stream().map(track -> track.finding.kind());
+    }
+
+    boolean isFading() {
+        return tracks.values().stream().anyMatch(track -> track.lastSeen != lastLook);
     }
 
     boolean isEmpty() {

@@ -85,8 +85,23 @@ final class TooSmallRule extends Rule {
         if (pool.isListed() || pool.info().kind() == SourceKind.PGBOUNCER) {
             return false;
         }
-        Sample past = pool.summaryOfLast(DEADLOCK_SPAN_MS);
-        return past.get(Metric.TIMEOUTS) != 0 && !(2 * past.get(Metric.USAGE_MAX) < past.get(Metric.ACQUIRE_MAX));
+        boolean timeouts = false;
+        double longestBorrow = 0;
+        double leastTimeout = 0;
+        for (Sample sample : pool.samplesOfLast(DEADLOCK_SPAN_MS)) {
+            if (sample.has(Metric.INTERVAL)) {
+                timeouts |= sample.get(Metric.TIMEOUTS) != 0;
+                // Without a maximum, no borrow is longer than all those of its interval together.
+                double all = sample.get(Metric.RETURNS) == 0
+                        ? 0
+                        : sample.get(Metric.USAGE_MEAN) * sample.get(Metric.RETURNS);
+                longestBorrow = Math.max(longestBorrow, sample.getOr(Metric.USAGE_MAX, all));
+                leastTimeout =
+                        Math.max(leastTimeout, sample.getOr(Metric.ACQUIRE_MAX, sample.getOr(Metric.ACQUIRE_MEAN, 0)));
+            }
+        }
+        return pool.info().unknown().containsKey(Metric.TIMEOUTS)
+                || (timeouts && !(longestBorrow < 0.8 * leastTimeout));
     }
 
     /** A pool of fixed size stays one. */

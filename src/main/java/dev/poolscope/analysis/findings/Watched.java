@@ -21,18 +21,23 @@ final class Watched {
 
     /** Why it is due for a look, most pressing first, with how many such looks a round may take. */
     enum Turn {
-        SUSPECT(12),
-        FIRST(25),
-        ROUTINE(3);
+        SUSPECT(12, 20),
+        /** Also while a finding in a calm pool awaits confirmation. */
+        FIRST(25, 8),
+        /** A finding stands in a calm pool. */
+        STANDING(12, 50),
+        ROUTINE(3, Integer.MAX_VALUE);
 
-        private final int perRound;
+        private final int least;
+        private final int oneIn;
 
-        Turn(int perRound) {
-            this.perRound = perRound;
+        Turn(int least, int oneIn) {
+            this.least = least;
+            this.oneIn = oneIn;
         }
 
-        int perRound() {
-            return perRound;
+        int perRound(int pools) {
+            return Math.max(least, pools / oneIn);
         }
     }
 
@@ -48,6 +53,7 @@ final class Watched {
     private PoolReading.@Nullable Phase phase;
     private boolean changed;
     private boolean stirred;
+    private boolean judged;
     private double total;
     private double maximum;
     private @Nullable PoolSettings settings;
@@ -78,15 +84,24 @@ final class Watched {
     @Nullable
     Turn turn(long now, long confirmMs, long oversizedMs) {
         long sinceLook = now - lastLook;
-        if (now - lastTrouble <= 2 * confirmMs || !findings.isEmpty()) {
-            // Once a finding stands, its evidence need not be renewed at every tick.
-            boolean due = findings.isEmpty() || findings.awaitsConfirmation() || sinceLook >= 0.9 * confirmMs;
-            return due ? Turn.SUSPECT : null;
-        } else if (changed) {
+        // Once a finding stands, its evidence need not be renewed at every tick.
+        boolean stale = sinceLook >= 0.9 * confirmMs;
+        if (now - lastTrouble <= 2 * confirmMs) {
+            return findings.isEmpty() || findings.awaitsConfirmation() || stale ? Turn.SUSPECT : null;
+        } else if (changed || findings.awaitsConfirmation()) {
             return Turn.FIRST;
+        } else if (!findings.isEmpty()) {
+            boolean mayClear = stirred || findings.isFading() || restsOnSessions();
+            return (mayClear ? stale : sinceLook >= ROUTINE_FACTOR * confirmMs) ? Turn.STANDING : null;
         }
         boolean overdue = sinceLook >= Math.min(UNCHANGED_FACTOR * confirmMs, oversizedMs / 4);
         return sinceLook >= ROUTINE_FACTOR * confirmMs && (stirred || overdue) ? Turn.ROUTINE : null;
+    }
+
+    /** Whether it has a finding that needs the pool and its server as of one moment. */
+    boolean restsOnSessions() {
+        return !findings.isEmpty()
+                && findings.kinds().anyMatch(kind -> kind != FindingKind.SETTINGS && kind != FindingKind.OVERSIZED);
     }
 
     /** A slow source misses a tick now and then, which says nothing about its pools. */
@@ -122,9 +137,10 @@ final class Watched {
         lastLook = now;
         changed = false;
         stirred = false;
+        judged |= !findings.awaitsConfirmation();
     }
 
-    boolean awaitsFirstLook() {
-        return lastLook == NEVER;
+    boolean awaitsFirstVerdict() {
+        return !judged;
     }
 }

@@ -86,9 +86,8 @@ public final class Recording implements Timeline, AutoCloseable {
         return List.copyOf(ids.keySet());
     }
 
-    /** No row has the id 0. */
     private int idOf(PoolId pool) {
-        return ids.getOrDefault(pool, 0);
+        return ids.getOrDefault(pool, SampleReader.NO_POOL);
     }
 
     private synchronized <T> T get(Supplier<T> reading) {

@@ -10,6 +10,9 @@ import java.util.function.ObjLongConsumer;
  * row's id. The caller holds a transaction.
  */
 final class SampleReader {
+    /** No row has this id. */
+    static final int NO_POOL = 0;
+
     private static final String SAMPLES = "SELECT " + SampleRow.columns(false);
     private static final String MINUTES = "SELECT " + SampleRow.columns(true);
 
@@ -41,7 +44,7 @@ final class SampleReader {
     }
 
     void scan(int pool, long from, long to, Consumer<Sample> receiver) {
-        if (from > to) {
+        if (from > to || pool == NO_POOL) {
             return;
         }
         var tally = new Roster.Tally();

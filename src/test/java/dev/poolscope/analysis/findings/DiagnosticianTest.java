@@ -16,11 +16,13 @@ import dev.poolscope.model.Sample;
 import dev.poolscope.model.ServerSession;
 import dev.poolscope.model.ServerState;
 import dev.poolscope.model.SessionKey;
+import dev.poolscope.model.Setting;
 import dev.poolscope.model.SourceKind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -38,19 +40,13 @@ class DiagnosticianTest {
     private FindingPolicy policy = FindingPolicy.DEFAULT;
     private Map<Metric, Double> further = Map.of();
     private @Nullable ServerState server;
+    private @Nullable String url;
+    private PoolSettings settings = PoolSettings.DEFAULTS;
     private long now = 1_700_000_000_000L;
 
     private PoolReading pool(String name, int size, int active, int waiting) {
         var info = new PoolInfo(
-                new PoolId("app", name),
-                SourceKind.METRICS,
-                null,
-                null,
-                null,
-                null,
-                PoolSettings.DEFAULTS,
-                Map.of(),
-                Map.of());
+                new PoolId("app", name), SourceKind.METRICS, null, url, null, null, settings, Map.of(), Map.of());
         Sample.Builder sample = Sample.at(now)
                 .set(Metric.ACTIVE, active)
                 .set(Metric.IDLE, size - active)
@@ -186,6 +182,38 @@ class DiagnosticianTest {
     }
 
     @Test
+    void meansRuleADeadlockOutWhereAllBorrowsOfAnIntervalAreShorterThanAWait() {
+        assertThat(after(8, Map.of(Metric.TIMEOUTS, 3.0, Metric.ACQUIRE_MEAN, 25_000.0, Metric.USAGE_MEAN, 50.0)))
+                .singleElement()
+                .asString()
+                .startsWith("too-small");
+    }
+
+    @Test
+    void aNoteOnEveryPoolIsConfirmedInFullAndHoldsUpNoSuspect() {
+        url = "jdbc:postgresql://db/shop";
+        settings = PoolSettings.DEFAULTS.with(Setting.CONNECTION_TEST_QUERY, "select 1");
+        IntFunction<Diagnosis> withQueueAt = suspect -> tick(IntStream.range(0, 400)
+                .mapToObj(index -> pool("p" + index, 5, 5, index == suspect ? 9 : 0))
+                .toList());
+
+        Diagnosis complete = Stream.generate(() -> withQueueAt.apply(-1))
+                .limit(20)
+                .filter(diagnosis -> diagnosis.poolsPending() == 0)
+                .findFirst()
+                .orElseThrow();
+        assertThat(complete.findings()).hasSize(400);
+        assertThat(Stream.generate(() -> withQueueAt.apply(399))
+                        .limit(7)
+                        .toList()
+                        .getLast()
+                        .findings()
+                        .getFirst()
+                        .id())
+                .isEqualTo("too-small:app/p399");
+    }
+
+    @Test
     void aSourceThatCountsNoTimeoutsCannotRuleADeadlockOut() {
         assertThat(after(8, Map.of(Metric.TIMEOUTS, Double.NaN)))
                 .singleElement()
@@ -250,7 +278,7 @@ class DiagnosticianTest {
                     .mapToObj(index -> pool("p" + index, 5, 5, index == 777 ? 9 : 0))
                     .toList());
             everSeen.addAll(lookedAt);
-            assertThat(lookedAt).hasSizeLessThanOrEqualTo(29);
+            assertThat(lookedAt).hasSizeLessThanOrEqualTo(second < 10 ? 130 : 4);
             if (second >= 4) {
                 assertThat(diagnosis.findings()).extracting(Finding::subject).containsExactly("app/p777");
             }
