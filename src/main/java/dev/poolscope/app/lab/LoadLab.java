@@ -81,7 +81,7 @@ public final class LoadLab implements AutoCloseable {
             try {
                 onEnd.accept(run(proposal, stop));
                 done.complete(null);
-            } catch (RuntimeException failure) {
+            } catch (RuntimeException | Error failure) {
                 done.completeExceptionally(failure);
             }
         });

@@ -130,6 +130,19 @@ class LoadLabTest {
     }
 
     @Test
+    void anErrorInTheWorkReachesWhoeverWaitsForIt() {
+        try (Workbench workbench = Workbenches.open(LOGIN, pool("a", 1))) {
+            var failing = new Proposal<Boolean>("Fail", List.of(), _ -> {
+                throw new OutOfMemoryError();
+            });
+            assertThat(LoadLab.of(workbench).start(failing, _ -> {}))
+                    .failsWithin(Duration.ofMinutes(1))
+                    .withThrowableThat()
+                    .withCauseInstanceOf(OutOfMemoryError.class);
+        }
+    }
+
+    @Test
     void closingTheWorkbenchDropsTheTpcbSchema() {
         String schemas = "pg_namespace WHERE nspname LIKE 'poolscope_tpcb%'";
         try (Workbench workbench = Workbenches.open(LOGIN, pool("a", 1))) {
