@@ -29,6 +29,7 @@ public final class CommandsBench {
 
     private final Timings timings;
     private final Estate estate;
+    private int resizes;
 
     private CommandsBench(Timings timings, Estate estate) {
         this.timings = timings;
@@ -60,10 +61,10 @@ public final class CommandsBench {
         String budget = "budget " + estate.workspace();
         time("budget: workspace", budget, 0, json -> !json.at("/servers/0/fits").asBoolean(true));
         time("budget --fit: workspace", budget + " --fit", 0, this::isFitted);
-        diagnose("workspace", estate.workspace().toString());
+        diagnose("workspace", estate.workspace().toString(), estate.pools);
     }
 
-    /** These open connections, and so include the server's logins. */
+    /** These include the server's logins. */
     private void hosted() throws Exception {
         Files.writeString(estate.folder.resolve("work.sql"), "select pg_sleep(0.05);\n");
         String work = estate.url() + " --yes -f work.sql";
@@ -79,25 +80,18 @@ public final class CommandsBench {
                 "compare " + work + " --size " + size + " --clients " + size + BRIEFLY,
                 3 * WATCH_MILLIS,
                 json -> json.at("/styles/2/tps").asDouble() > 0);
-        if (estate.scale == 1 && timings.wants("tune: besides the search")) {
-            for (int round = 0; round < timings.rounds; round++) {
-                Run run = run("tune " + work + " --max-size 2 --time 2s --json");
+        if (estate.scale == 1) {
+            repeat("tune: besides the search", row -> {
+                Run run = run("tune " + work + " --max-size 2 --time 2s --json", false);
                 assertThat(run.json().path("points")).isNotEmpty();
-                add(
-                        "tune: besides the search",
-                        run,
-                        1_000 * run.json().path("seconds").asDouble());
-            }
+                add(row, run, 1_000 * run.json().path("seconds").asDouble());
+            });
+            repeat("demo: first line", row -> {
+                Run run = run("demo --text", true);
+                assertThat(run.output()).as(run.errors()).isNotBlank();
+                add(row, run, 0);
+            });
         }
-        for (int round = 0; estate.scale == 1 && timings.wants("demo: first step") && round < timings.rounds; round++) {
-            demo();
-        }
-    }
-
-    private void demo() throws Exception {
-        Run run = run("demo --text", true);
-        assertThat(run.output()).isNotBlank();
-        add("demo: first step", run, 0);
     }
 
     private void recording() throws Exception {
@@ -175,7 +169,7 @@ public final class CommandsBench {
             watch("JMX", application.jmx);
             resize("JMX", application.jmx + " --pool orders", estate.connections);
             watch("metrics", application.metrics);
-            diagnose("metrics", application.metrics + server);
+            diagnose("metrics", application.metrics + server, 1);
 
             String pid = application.pid + server;
             String orders = pid + " --pool orders";
@@ -186,21 +180,21 @@ public final class CommandsBench {
                     0,
                     json -> json.path("connections").size() >= estate.connections);
             time("budget --fit: pid", "budget " + pid + " --fit", 0, this::isFitted);
-            diagnose("pid", pid);
+            diagnose("pid", pid, 1);
             time(
                     "advise: pid",
                     "advise " + orders + BRIEFLY,
                     WATCH_MILLIS,
                     json -> json.path("peakActive").asInt() >= estate.connections * 0.9);
             resize("pid", orders, estate.connections);
-            for (int round = 0; timings.wants("close a tenth: pid") && round < timings.rounds; round++) {
+            repeat("close a tenth: pid", row -> {
                 application.leak();
                 once(
-                        "close a tenth: pid",
+                        row,
                         "close " + pid + " --pool leaky --held-over 1 --yes",
                         0,
                         json -> json.path("verified").asInt() == estate.connections / 10);
-            }
+            });
         }
     }
 
@@ -213,13 +207,13 @@ public final class CommandsBench {
     }
 
     private void resize(String kind, String pool, int size) throws Exception {
-        for (int round = 1; timings.wants("resize: " + kind) && round <= timings.rounds; round++) {
-            once(
-                    "resize: " + kind,
-                    "resize " + pool + " --yes --max " + (size + round),
-                    0,
-                    json -> json.path("settled").asBoolean());
-        }
+        repeat(
+                "resize: " + kind,
+                row -> once(
+                        row,
+                        "resize " + pool + " --yes --max " + (size + ++resizes),
+                        0,
+                        json -> json.path("settled").asBoolean()));
     }
 
     private boolean isFitted(JsonNode budget) {
@@ -228,22 +222,33 @@ public final class CommandsBench {
                 && fitted <= budget.at("/servers/0/usable").asInt();
     }
 
-    private void diagnose(String kind, String target) throws Exception {
+    private void diagnose(String kind, String target, int leastFindings) throws Exception {
         time(
                 "diagnose: " + kind,
                 "diagnose " + target + " --threshold confirmAfter=100 --duration 1600",
                 1_600,
-                json -> json.path("findings").findValuesAsString("kind").contains("over-budget"));
+                json -> json.path("findings").size() >= leastFindings
+                        && json.path("findings").findValuesAsString("kind").contains("over-budget"));
     }
 
-    private void time(String row, String command, int askedMillis, Predicate<JsonNode> check) throws Exception {
-        for (int round = 0; timings.wants(row) && round < timings.rounds; round++) {
-            once(row, command, askedMillis, check);
+    private void time(String name, String command, int askedMillis, Predicate<JsonNode> check) throws Exception {
+        repeat(name, row -> once(row, command, askedMillis, check));
+    }
+
+    private interface Round {
+        void run(String row) throws Exception;
+    }
+
+    /** The large size has a round less, which keeps the whole run short. */
+    private void repeat(String row, Round round) throws Exception {
+        int rounds = estate.scale == 1 ? timings.rounds : Math.max(1, timings.rounds - 1);
+        for (int done = 0; timings.wants(row) && done < rounds; done++) {
+            round.run(row);
         }
     }
 
     private void once(String row, String command, int askedMillis, Predicate<JsonNode> check) throws Exception {
-        Run run = run(command + " --json");
+        Run run = run(command + " --json", false);
         assertThat(check.test(run.json()))
                 .as("%s gave %.2000s%n%s", command, run.output(), run.errors())
                 .isTrue();
@@ -259,10 +264,6 @@ public final class CommandsBench {
             assertThat(output).as(errors).isNotBlank();
             return JsonMapper.shared().readTree(output);
         }
-    }
-
-    private Run run(String command) throws Exception {
-        return run(command, false);
     }
 
     private Run run(String command, boolean firstLineOnly) throws Exception {

@@ -1,8 +1,10 @@
 package dev.poolscope.bench;
 
+import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.metrics.micrometer.MicrometerMetricsTrackerFactory;
 import dev.poolscope.sandbox.Programs;
+import dev.poolscope.testing.ChildJvm;
 import dev.poolscope.testing.TestHttpServer;
 import dev.poolscope.testing.TestShop;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -11,7 +13,6 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Objects;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 
@@ -23,44 +24,36 @@ final class EstateApplication implements AutoCloseable {
     final String pid;
     final String jmx;
     final String metrics;
-    private final Process process;
+    private final ChildJvm child;
 
     EstateApplication(Estate estate) throws IOException {
         int port = Programs.freePort();
-        process = new ProcessBuilder(
-                        TestShop.ownJava().toString(),
-                        "-XX:+UseSerialGC",
-                        "-Djava.rmi.server.hostname=127.0.0.1",
-                        "-Dcom.sun.management.jmxremote.host=127.0.0.1",
-                        "-Dcom.sun.management.jmxremote.port=" + port,
-                        "-Dcom.sun.management.jmxremote.authenticate=false",
-                        "-Dcom.sun.management.jmxremote.ssl=false",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Child.class.getName(),
-                        estate.url(),
-                        String.valueOf(estate.pools),
-                        String.valueOf(estate.connections))
-                .redirectError(estate.folder.resolve("application.log").toFile())
-                .start();
-        pid = "pid:" + process.pid();
+        child = new ChildJvm(new ProcessBuilder(
+                TestShop.ownJava().toString(),
+                "-XX:+UseSerialGC",
+                "-Djava.rmi.server.hostname=127.0.0.1",
+                "-Dcom.sun.management.jmxremote.host=127.0.0.1",
+                "-Dcom.sun.management.jmxremote.port=" + port,
+                "-Dcom.sun.management.jmxremote.authenticate=false",
+                "-Dcom.sun.management.jmxremote.ssl=false",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Child.class.getName(),
+                estate.url(),
+                String.valueOf(estate.pools),
+                String.valueOf(estate.connections)));
+        pid = "pid:" + child.process.pid();
         jmx = "jmx://127.0.0.1:" + port;
-        metrics = answer();
+        metrics = child.nextAnswer();
     }
 
-    void leak() throws IOException {
-        process.getOutputStream().write('\n');
-        process.getOutputStream().flush();
-        answer();
-    }
-
-    private String answer() throws IOException {
-        return Objects.requireNonNull(process.inputReader().readLine(), "The application ended");
+    void leak() {
+        child.ask("");
     }
 
     @Override
     public void close() {
-        process.destroyForcibly().onExit().join();
+        child.kill();
     }
 
     static final class Child {
@@ -90,18 +83,18 @@ final class EstateApplication implements AutoCloseable {
             }
             BusyApplication.keepBusy(orders, connections / 10);
             try (var page = TestHttpServer.serving(REGISTRY::scrape)) {
-                System.out.println(page.url("/metrics"));
+                System.out.println(ChildJvm.ANSWER + page.url("/metrics"));
                 while (System.in.read() >= 0) {
                     while (leaky.getHikariPoolMXBean().getActiveConnections() < connections / 10) {
                         held.add(leaky.getConnection());
                     }
-                    System.out.println("leaked");
+                    System.out.println(ChildJvm.ANSWER + "leaked");
                 }
             }
         }
 
         private static HikariDataSource pool(String url, String name, int size) {
-            var config = new com.zaxxer.hikari.HikariConfig();
+            var config = new HikariConfig();
             config.setPoolName(name);
             config.setJdbcUrl(url);
             config.setPassword(Estate.PASSWORD);

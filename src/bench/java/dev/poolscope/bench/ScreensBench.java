@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.event.Event;
@@ -198,7 +199,7 @@ public final class ScreensBench extends WindowTest {
         time("go to Sizing", shortcut(KeyCode.DIGIT3), text("Find size"));
         time("go to Findings", shortcut(KeyCode.DIGIT5), () -> shows("Thresholds") && rows(".list-view") > 0);
         time("go to History", shortcut(KeyCode.DIGIT6), text(".poolscope"));
-        timeCharts("back to Pools", shortcut(KeyCode.DIGIT1), text("Router"));
+        timeCharts("back to Pools", shortcut(KeyCode.DIGIT1), () -> rows("#pool-table") == estate.pools);
         time("go to Budget", shortcut(KeyCode.DIGIT4), text("too many"));
     }
 
@@ -353,7 +354,7 @@ public final class ScreensBench extends WindowTest {
         return Stream.of(node).mapMulti(ScreensBench::walk);
     }
 
-    private static void walk(Node node, java.util.function.Consumer<Node> each) {
+    private static void walk(Node node, Consumer<Node> each) {
         if (node.isVisible()) {
             each.accept(node);
             if (node instanceof Parent parent) {

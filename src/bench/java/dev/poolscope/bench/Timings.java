@@ -1,6 +1,7 @@
 package dev.poolscope.bench;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +45,7 @@ final class Timings {
                     .computeIfAbsent(scale, _ -> new ArrayList<>())
                     .add(millis);
             System.err.println(row + " at scale " + scale + ": "
-                    + java.util.Arrays.stream(millis).mapToObj(Math::round).toList());
+                    + Arrays.stream(millis).mapToObj(Math::round).toList());
         }
     }
 
