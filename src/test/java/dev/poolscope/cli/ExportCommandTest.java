@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ExportCommandTest {
-    private static final String GOLDEN = "src/test/resources/recordings/version-1.poolscope";
+    private static final String GOLDEN = "src/test/resources/recordings/version-2.poolscope";
 
     @TempDir
     Path folder;

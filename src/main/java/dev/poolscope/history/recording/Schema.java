@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 
 /** The layout of a recording. A change here needs a new version and a new golden file. */
 final class Schema {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
     /** "Pool" in ASCII. */
     static final int APPLICATION_ID = 0x506F6F6C;
 
@@ -91,11 +91,10 @@ final class Schema {
             throw database.notARecording();
         }
         long version = database.number("PRAGMA user_version");
-        if (version > VERSION) {
-            throw new BadInputException(database.file() + " was written by a newer Poolscope (format " + version
+        if (version != VERSION) {
+            throw new BadInputException(database.file() + " was written by "
+                    + (version > VERSION ? "a newer" : "an older") + " Poolscope (format " + version
                     + ", and this one reads " + VERSION + "); it was left as it is.");
-        } else if (version != VERSION) {
-            throw database.damaged();
         }
     }
 

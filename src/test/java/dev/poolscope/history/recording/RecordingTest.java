@@ -38,7 +38,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordingTest {
-    private static final Path GOLDEN = Path.of("src/test/resources/recordings/version-1.poolscope");
+    private static final Path GOLDEN = Path.of("src/test/resources/recordings/version-2.poolscope");
 
     @TempDir
     Path folder;
@@ -149,7 +149,7 @@ class RecordingTest {
     void damagedNewerAndForeignFilesAreRefusedUntouched() throws IOException {
         byte[] whole = Files.readAllBytes(GOLDEN);
         byte[] newer = whole.clone();
-        newer[63] = 2;
+        newer[63] = 3;
         byte[] holed = whole.clone();
         Arrays.fill(holed, whole.length / 2, whole.length - 4_096, (byte) 0x55);
 

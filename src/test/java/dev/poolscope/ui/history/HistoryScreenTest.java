@@ -46,9 +46,9 @@ class HistoryScreenTest extends WindowTest {
         fill("File", "pom.xml");
         click("Open");
         see("is not a Poolscope recording");
-        fill("File", "src/test/resources/recordings/version-1.poolscope");
+        fill("File", "src/test/resources/recordings/version-2.poolscope");
         click("Open");
-        see("Replay of version-1.poolscope");
+        see("Replay of version-2.poolscope");
         assertThat(fromFx(() -> window.context().orElseThrow().readOnly())).isPresent();
 
         seeRange(50, 350);
