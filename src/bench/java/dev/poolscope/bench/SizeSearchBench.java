@@ -27,6 +27,7 @@ import dev.poolscope.model.PoolId;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.Workbenches;
 import dev.poolscope.workspace.Folders;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,9 +37,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
+import javax.sql.DataSource;
 
 /**
  * How often the size search is right. Arguments:
@@ -181,7 +184,7 @@ public final class SizeSearchBench {
     private static double overheadMillis(Workbench workbench, Workload workload, int millis) {
         Workbenches.apply(workbench, new Change.Resize(PoolId.hosted(POOL), 1, 1));
         Workbenches.apply(workbench, new Change.Start(POOL));
-        Tally tally = measure(workbench, workload, new Pace.Callers(1, Duration.ZERO), 1);
+        Tally tally = measure(workbench.dataSource(POOL), workload, new Pace.Callers(1, Duration.ZERO), 1);
         Workbenches.apply(workbench, new Change.Stop(POOL));
         return tally.working().p50() - millis;
     }
@@ -285,14 +288,25 @@ public final class SizeSearchBench {
     private static void advice(Workbench workbench) {
         Workbenches.apply(workbench, new Change.Start(POOL));
         Workload workload = workload("\\set us -20000 * ln(random(1, 1000000) / 1e6)\n\\sleep :us us");
+        DataSource pool = workbench.dataSource(POOL);
         for (int rate : new int[] {100, 500, 1_500}) {
             Workbenches.apply(workbench, new Change.Resize(PoolId.hosted(POOL), 64, 64));
-            measure(workbench, workload, Pace.Rate.steady(rate), 4);
+            measure(pool, workload, Pace.Rate.steady(rate), 4);
             SizeAdvice advice =
                     Tuning.advise(workbench, PoolId.hosted(POOL), Duration.ofSeconds(4), SizeAdvice.Nesting.NONE);
             for (int size : new int[] {advice.size(), advice.size() * 3 / 4}) {
                 Workbenches.apply(workbench, new Change.Resize(PoolId.hosted(POOL), size, size));
-                Tally tally = measure(workbench, workload, Pace.Rate.steady(rate), Math.max(10, 3_000 / rate));
+                // Timed here, as the generator's waiting time also holds its own lateness.
+                var borrows = new LongAdder();
+                var waits = new LongAdder();
+                BareDataSource timed = () -> {
+                    long start = System.nanoTime();
+                    Connection connection = pool.getConnection();
+                    borrows.increment();
+                    waits.add(System.nanoTime() - start > 2_000_000 ? 1 : 0);
+                    return connection;
+                };
+                Tally tally = measure(timed, workload, Pace.Rate.steady(rate), Math.max(10, 3_000 / rate));
                 double busy = Queueing.busyConnections(
                         tally.perSecond(), tally.working().mean());
                 double predicted = Queueing.chanceOfWaiting(size, busy)
@@ -304,16 +318,14 @@ public final class SizeSearchBench {
                         size,
                         size == advice.size() ? " (advised)" : "          ",
                         100 * predicted,
-                        100.0
-                                * tally.waiting().countAbove(Duration.ofMillis(2))
-                                / tally.waiting().count(),
-                        tally.waiting().count());
+                        100.0 * waits.sum() / borrows.sum(),
+                        borrows.sum());
             }
         }
     }
 
-    private static Tally measure(Workbench workbench, Workload workload, Pace pace, int seconds) {
-        try (var run = LoadRun.start("bench", workload, workbench.dataSource(POOL), pace)) {
+    private static Tally measure(DataSource source, Workload workload, Pace pace, int seconds) {
+        try (var run = LoadRun.start("bench", workload, source, pace)) {
             var clock = new StopSignal();
             clock.sleep(Duration.ofMillis(500));
             run.beginMeasuring();

@@ -188,7 +188,8 @@ final class KneeFinder {
                 Locale.ROOT, "%.1f%%", 100 * Math.hypot(noise, lastNear(size).error()));
         if (chance(curve -> curve.gives(size, FAIR)) < 0.9 || high > 2 * low + 1 || noise > NOISIEST) {
             return Verdict.inconclusive(Words.count(readings.size(), "trial") + ", which vary by " + spread
-                    + ", do not settle it" + (low == high ? "" : " (the answer may lie " + range + ")")
+                    + ", do not settle it"
+                    + (low == high || noise > NOISIEST ? "" : " (the answer may lie " + range + ")")
                     + "; allow more time, or try when the server is quieter");
         }
         return new Verdict(

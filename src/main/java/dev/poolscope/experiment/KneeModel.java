@@ -34,7 +34,7 @@ final class KneeModel {
     /** Each step to a wider stray is this much less likely. */
     private static final double LOG_ODDS_OF_STRAYING = Math.log(0.2);
 
-    private static final double[] NOISES = {0.007, 0.015, 0.03, 0.055, 0.1, 0.2};
+    private static final double[] NOISES = {0.007, 0.015, 0.03, 0.055, 0.1, 0.18, 0.3, 0.5};
     private static final double LOG_ODDS_OF_DISTURBANCE = Math.log(0.1);
     private static final double NEGLIGIBLE = 8;
 
