@@ -32,7 +32,10 @@ final class Interval {
 
     /** The counts of this moment were taken after the drain, and may be above its peaks. */
     void write(int active, int waiting, DoubleBuffer row) {
-        row.put(nanos / 1e6).put(served.count()).put(timedOut.count()).put(held.count());
+        row.put(nanos / 1e6)
+                .put((double) served.count())
+                .put((double) timedOut.count())
+                .put((double) held.count());
         row.put(Math.max(peakActive, active)).put(Math.max(peakWaiting, waiting));
         row.put(served.plus(timedOut).summary()).put(held.summary());
     }
