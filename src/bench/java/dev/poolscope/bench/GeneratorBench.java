@@ -1,5 +1,6 @@
 package dev.poolscope.bench;
 
+import dev.poolscope.app.HeapTrimmer;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.load.BuiltIn;
 import dev.poolscope.load.LoadRun;
@@ -57,6 +58,7 @@ public final class GeneratorBench {
     }
 
     public static void main(String[] arguments) throws Exception {
+        HeapTrimmer.start();
         int rounds = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 5;
         int seconds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 2;
         String only = arguments.length > 2 ? arguments[2] : "";
