@@ -31,7 +31,9 @@ public final class JmxLink implements AutoCloseable {
     private static final Duration CONNECTING = Duration.ofSeconds(20);
     private static final Duration CALLING = Duration.ofSeconds(10);
     private static final Duration LEAVING = Duration.ofSeconds(2);
-    private static final ThreadFactory THREADS = Threads.virtual("jmx");
+
+    /** Once a virtual thread has used a socket, the JVM waits 0.3 s for its poller at exit. */
+    private static final ThreadFactory THREADS = Threads.daemon("jmx");
 
     private final JmxEndpoint endpoint;
     private final ReentrantLock connecting = new ReentrantLock();
