@@ -10,16 +10,15 @@ import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
 import dev.poolscope.model.PoolInfo;
 import dev.poolscope.model.PoolReading;
-import dev.poolscope.model.PoolSettings;
 import dev.poolscope.model.Sample;
 import dev.poolscope.model.SourceKind;
+import dev.poolscope.testing.PoolInfos;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -148,16 +147,8 @@ public final class ExportBench {
     static void record(Path file, int poolCount, int seconds) {
         var random = new Random(1);
         List<PoolInfo> pools = IntStream.range(0, poolCount)
-                .mapToObj(i -> new PoolInfo(
-                        PoolId.hosted(String.format(Locale.ROOT, "tenant_%03d", i + 1)),
-                        SourceKind.HOSTED,
-                        null,
-                        null,
-                        null,
-                        null,
-                        PoolSettings.DEFAULTS,
-                        Map.of(),
-                        Map.of()))
+                .mapToObj(i -> PoolInfos.bare(
+                        PoolId.hosted(String.format(Locale.ROOT, "tenant_%03d", i + 1)), SourceKind.HOSTED))
                 .toList();
         try (var writer = new RecordingWriter(file, RecordingFile.IfExists.REFUSE, Retention.DEFAULT, false)) {
             for (int second = 0; second < seconds; second++) {

@@ -38,7 +38,7 @@ public final class MainWindow {
     private final Preferences preferences;
     private final Notices notices = new Notices();
     private final Dialogs dialogs = new Dialogs(notices);
-    private final StackPane content = Ui.styled(new StackPane(), "frame");
+    private final StackPane content = new StackPane();
     private final PasswordPrompt prompt = new PasswordPrompt(dialogs, notices);
     private final ExecutorService lifecycle = Executors.newSingleThreadExecutor(Threads.daemon("workspace"));
     private final CompletableFuture<Void> closed = new CompletableFuture<>();

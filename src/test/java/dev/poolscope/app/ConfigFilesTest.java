@@ -4,9 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.model.FleetSnapshot;
 import dev.poolscope.model.PoolId;
-import dev.poolscope.model.PoolInfo;
-import dev.poolscope.model.PoolSettings;
 import dev.poolscope.model.SourceKind;
+import dev.poolscope.testing.PoolInfos;
 import dev.poolscope.testing.Workbenches;
 import dev.poolscope.workspace.SourceSpec;
 import dev.poolscope.workspace.Workspace;
@@ -24,16 +23,7 @@ class ConfigFilesTest {
         Path file = Files.writeString(
                 folder.resolve("application.yml"), "spring.datasource: {url: 'jdbc:h2:mem:a', name: orders}");
         var source = new SourceSpec("shop", "pid:1", null, Map.of("config", file.toString(), "profile", "prod"));
-        var pool = new PoolInfo(
-                new PoolId("shop", "orders"),
-                SourceKind.HOSTED,
-                null,
-                null,
-                null,
-                null,
-                PoolSettings.DEFAULTS,
-                Map.of(),
-                Map.of());
+        var pool = PoolInfos.bare(new PoolId("shop", "orders"), SourceKind.HOSTED);
         try (Workbench workbench = Workbench.open(Workspace.EMPTY, Workbenches.options())) {
             var files = new ConfigFiles(workbench);
             IntSupplier size = () -> files.of(pool, source, FleetSnapshot.EMPTY)

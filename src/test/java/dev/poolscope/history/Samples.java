@@ -3,15 +3,13 @@ package dev.poolscope.history;
 import dev.poolscope.model.FleetSnapshot;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
-import dev.poolscope.model.PoolInfo;
 import dev.poolscope.model.PoolReading;
-import dev.poolscope.model.PoolSettings;
 import dev.poolscope.model.Sample;
 import dev.poolscope.model.SourceKind;
+import dev.poolscope.testing.PoolInfos;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Samples and snapshots for tests. */
@@ -34,8 +32,7 @@ public final class Samples {
     }
 
     public static PoolReading reading(PoolId pool, Sample sample) {
-        var info = new PoolInfo(
-                pool, SourceKind.HOSTED, null, null, null, null, PoolSettings.DEFAULTS, Map.of(), Map.of());
+        var info = PoolInfos.bare(pool, SourceKind.HOSTED);
         return new PoolReading(info, PoolReading.Phase.RUNNING, sample, null);
     }
 

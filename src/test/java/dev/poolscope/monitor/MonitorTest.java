@@ -6,9 +6,7 @@ import dev.poolscope.history.History;
 import dev.poolscope.model.Fault;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
-import dev.poolscope.model.PoolInfo;
 import dev.poolscope.model.PoolReading;
-import dev.poolscope.model.PoolSettings;
 import dev.poolscope.model.PoolState;
 import dev.poolscope.model.Sample;
 import dev.poolscope.model.SourceKind;
@@ -16,10 +14,10 @@ import dev.poolscope.model.TargetException;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.PoolFeature;
 import dev.poolscope.source.PoolSource;
+import dev.poolscope.testing.PoolInfos;
 import dev.poolscope.testing.Soon;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -56,7 +54,7 @@ class MonitorTest {
         public List<PoolReading> poll() {
             polls.incrementAndGet();
             before.run();
-            var info = new PoolInfo(id(), kind(), null, null, null, null, PoolSettings.DEFAULTS, Map.of(), Map.of());
+            var info = PoolInfos.bare(id(), kind());
             return List.of(new PoolReading(
                     info,
                     PoolReading.Phase.RUNNING,

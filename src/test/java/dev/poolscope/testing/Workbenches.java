@@ -6,7 +6,9 @@ import dev.poolscope.app.Workbench;
 import dev.poolscope.control.Change;
 import dev.poolscope.control.Outcome;
 import dev.poolscope.model.Login;
+import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolDefinition;
+import dev.poolscope.model.PoolId;
 import dev.poolscope.model.PoolSettings;
 import dev.poolscope.model.Setting;
 import dev.poolscope.workspace.Prompt;
@@ -65,5 +67,16 @@ public final class Workbenches {
     /** Plans the change, says yes and waits for its outcome. */
     public static Outcome apply(Workbench workbench, Change change) {
         return workbench.control().apply(workbench.control().plan(change)).join();
+    }
+
+    /** A hosted pool's metric in the newest sample. */
+    public static double latest(Workbench workbench, String pool, Metric metric) {
+        return workbench
+                .monitor()
+                .latest()
+                .pool(PoolId.hosted(pool))
+                .orElseThrow()
+                .sample()
+                .get(metric);
     }
 }

@@ -7,7 +7,6 @@ import dev.poolscope.app.Workbench;
 import dev.poolscope.app.lab.LoadLab;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.Metric;
-import dev.poolscope.model.PoolId;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.WindowTest;
@@ -21,16 +20,6 @@ import org.junit.jupiter.api.Test;
 
 class LoadScreensTest extends WindowTest {
     private static final Login LOGIN = TestPostgres.shared().newDatabase();
-
-    private static double latest(Workbench workbench, Metric metric) {
-        return workbench
-                .monitor()
-                .latest()
-                .pool(PoolId.hosted("orders"))
-                .orElseThrow()
-                .sample()
-                .get(metric);
-    }
 
     @Test
     void editTryRunAdjustAndStop() throws IOException {
@@ -62,7 +51,7 @@ class LoadScreensTest extends WindowTest {
         see("Running for");
         fill("Number of callers", "40");
         press(KeyCode.ENTER);
-        Soon.until(() -> latest(workbench, Metric.WAITING) > 10);
+        Soon.until(() -> Workbenches.latest(workbench, "orders", Metric.WAITING) > 10);
         click("Fixed rate");
         click("Apply");
         see("/s offered");
@@ -75,6 +64,7 @@ class LoadScreensTest extends WindowTest {
         see("Use 101 connections");
         screenshot("advice");
         click("Stop load");
-        Soon.until(() -> LoadLab.of(workbench).activity().isEmpty() && latest(workbench, Metric.ACTIVE) == 0);
+        Soon.until(() -> LoadLab.of(workbench).activity().isEmpty()
+                && Workbenches.latest(workbench, "orders", Metric.ACTIVE) == 0);
     }
 }

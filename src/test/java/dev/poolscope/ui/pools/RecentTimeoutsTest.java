@@ -5,29 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.poolscope.model.FleetSnapshot;
 import dev.poolscope.model.Metric;
 import dev.poolscope.model.PoolId;
-import dev.poolscope.model.PoolInfo;
 import dev.poolscope.model.PoolReading;
-import dev.poolscope.model.PoolSettings;
 import dev.poolscope.model.Sample;
 import dev.poolscope.model.SourceKind;
+import dev.poolscope.testing.PoolInfos;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RecentTimeoutsTest {
     private final RecentTimeouts recent = new RecentTimeouts();
 
     private static PoolReading pool(String name, double timeouts) {
-        var info = new PoolInfo(
-                new PoolId("app", name),
-                SourceKind.AGENT,
-                null,
-                null,
-                null,
-                null,
-                PoolSettings.DEFAULTS,
-                Map.of(),
-                Map.of());
+        var info = PoolInfos.bare(new PoolId("app", name), SourceKind.AGENT);
         return new PoolReading(
                 info,
                 PoolReading.Phase.RUNNING,

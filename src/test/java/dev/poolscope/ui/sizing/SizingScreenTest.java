@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.model.Login;
 import dev.poolscope.model.Metric;
-import dev.poolscope.model.PoolId;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.WindowTest;
@@ -30,16 +29,6 @@ class SizingScreenTest extends WindowTest {
         return workbench;
     }
 
-    private static double latest(Workbench workbench, Metric metric) {
-        return workbench
-                .monitor()
-                .latest()
-                .pool(PoolId.hosted("orders"))
-                .orElseThrow()
-                .sample()
-                .get(metric);
-    }
-
     @Test
     void searchKeepCopyExportApplyAndCancel() throws IOException {
         Workbench workbench = show("Load");
@@ -51,7 +40,7 @@ class SizingScreenTest extends WindowTest {
         see("Use 1 connection");
         click("Keep to compare");
         screenshot("sizing");
-        assertThat(latest(workbench, Metric.MAX_SIZE)).isEqualTo(3);
+        assertThat(Workbenches.latest(workbench, "orders", Metric.MAX_SIZE)).isEqualTo(3);
 
         var copy = (MenuButton) find("Copy lines");
         onFx(() -> copy.getItems().getLast().fire());
@@ -69,7 +58,7 @@ class SizingScreenTest extends WindowTest {
                 .startsWith("2;")
                 .doesNotContain(".");
         click("Apply 1");
-        Soon.until(() -> latest(workbench, Metric.TOTAL) == 1);
+        Soon.until(() -> Workbenches.latest(workbench, "orders", Metric.TOTAL) == 1);
 
         fill("Largest size", "64");
         press(KeyCode.ENTER);

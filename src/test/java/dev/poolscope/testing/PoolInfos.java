@@ -1,0 +1,16 @@
+package dev.poolscope.testing;
+
+import dev.poolscope.model.PoolId;
+import dev.poolscope.model.PoolInfo;
+import dev.poolscope.model.PoolSettings;
+import dev.poolscope.model.SourceKind;
+import java.util.Map;
+
+public final class PoolInfos {
+    private PoolInfos() {}
+
+    /** A pool with the default settings, of which nothing else is known. */
+    public static PoolInfo bare(PoolId id, SourceKind kind) {
+        return new PoolInfo(id, kind, null, null, null, null, PoolSettings.DEFAULTS, Map.of(), Map.of());
+    }
+}
