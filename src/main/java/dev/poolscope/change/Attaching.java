@@ -196,7 +196,8 @@ public final class Attaching {
                 server.password(),
                 server.monitorUser(),
                 server.monitorPassword(),
-                server.driverProperties());
+                server.driverProperties(),
+                server.via());
     }
 
     private static String free(String wanted, List<String> taken) {

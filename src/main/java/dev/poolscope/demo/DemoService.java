@@ -49,7 +49,7 @@ public final class DemoService implements AutoCloseable {
         for (Login each : List.of(login, monitor)) {
             secrets.remember(each.url(), each.user(), Objects.requireNonNull(each.password()), false);
         }
-        var spec = new ServerSpec(SERVER, login.url(), login.user(), null, monitor.user(), null, Map.of());
+        var spec = new ServerSpec(SERVER, login.url(), login.user(), null, monitor.user(), null, Map.of(), null);
         return Workspace.EMPTY.withServer(spec).withPools(scenario.pools(SERVER));
     }
 

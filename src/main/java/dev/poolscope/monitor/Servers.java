@@ -84,7 +84,14 @@ public final class Servers implements Logins, AutoCloseable {
     public ServerState test(ServerSpec spec) {
         if (spec.monitorUser() != null) {
             test(new ServerSpec(
-                    spec.name(), spec.url(), spec.user(), spec.password(), null, null, spec.driverProperties()));
+                    spec.name(),
+                    spec.url(),
+                    spec.user(),
+                    spec.password(),
+                    null,
+                    null,
+                    spec.driverProperties(),
+                    spec.via()));
         }
         // The account may have been unlocked since it was last refused.
         connector.forgetRefusal(secrets.monitorLogin(spec));

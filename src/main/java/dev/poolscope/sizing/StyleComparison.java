@@ -55,7 +55,10 @@ public final class StyleComparison {
                 ? null
                 : servers.secrets()
                         .adopt(new ServerSpec(
-                                "PgBouncer", bouncerUrl, target.address().user()));
+                                        "PgBouncer",
+                                        bouncerUrl,
+                                        target.address().user())
+                                .withVia(target.address().via()));
     }
 
     /** Blocks on the server. {@code progress} gets the results so far. */

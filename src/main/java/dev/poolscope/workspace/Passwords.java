@@ -15,19 +15,45 @@ final class Passwords {
     private final Optional<Secret> fromEnvironment;
     private final Keychain keychain;
     private final Prompt prompt;
-    private final Map<String, Secret> typed = new ConcurrentHashMap<>();
-    private final Map<String, Secret> imported = new ConcurrentHashMap<>();
-    private final Map<String, Secret> fromKeychain = new ConcurrentHashMap<>();
-    private final Map<String, CompletableFuture<Boolean>> asking = new ConcurrentHashMap<>();
+    private final Memory memory;
+    private final @Nullable String via;
+
+    /** By account. */
+    private static final class Memory {
+        final Map<String, Secret> typed = new ConcurrentHashMap<>();
+        final Map<String, Secret> imported = new ConcurrentHashMap<>();
+        final Map<String, Secret> fromKeychain = new ConcurrentHashMap<>();
+        final Map<String, CompletableFuture<Boolean>> asking = new ConcurrentHashMap<>();
+    }
 
     Passwords(@Nullable String fromEnvironment, Keychain keychain, Prompt prompt) {
-        this.fromEnvironment = Optional.ofNullable(fromEnvironment).map(Secret::new);
+        this(Optional.ofNullable(fromEnvironment).map(Secret::new), keychain, prompt, new Memory(), null);
+    }
+
+    private Passwords(
+            Optional<Secret> fromEnvironment, Keychain keychain, Prompt prompt, Memory memory, @Nullable String via) {
+        this.fromEnvironment = fromEnvironment;
         this.keychain = keychain;
         this.prompt = prompt;
+        this.memory = memory;
+        this.via = via;
+    }
+
+    /** The same store, for the places behind a bastion. Each bastion has a localhost of its own. */
+    Passwords via(@Nullable String bastion) {
+        return new Passwords(fromEnvironment, keychain, prompt, memory, bastion);
+    }
+
+    private String key(String url, @Nullable String user) {
+        return withBastion(account(url, user));
+    }
+
+    private String withBastion(String place) {
+        return via == null ? place : place + " via " + via;
     }
 
     Optional<Secret> typed(String url, @Nullable String user) {
-        return Optional.ofNullable(typed.get(account(url, user)));
+        return Optional.ofNullable(memory.typed.get(key(url, user)));
     }
 
     Optional<Secret> find(String url, @Nullable String user) {
@@ -36,25 +62,25 @@ final class Passwords {
 
     Optional<Secret> find(String url, @Nullable String user, boolean withVariable) {
         return typed(url, user)
-                .or(() -> Optional.ofNullable(imported.get(account(url, user))))
+                .or(() -> Optional.ofNullable(memory.imported.get(key(url, user))))
                 .or(() -> fromEnvironment.filter(_ -> withVariable))
-                .or(() -> Optional.ofNullable(fromKeychain.computeIfAbsent(
-                        account(url, user), account -> keychain.find(account).orElse(null))));
+                .or(() -> Optional.ofNullable(memory.fromKeychain.computeIfAbsent(
+                        key(url, user), account -> keychain.find(account).orElse(null))));
     }
 
     boolean remember(String url, @Nullable String user, Secret password, boolean inKeychain) {
-        typed.put(account(url, user), password);
-        return !inKeychain || keychain.store(account(url, user), password);
+        memory.typed.put(key(url, user), password);
+        return !inKeychain || keychain.store(key(url, user), password);
     }
 
     void keepImported(String url, @Nullable String user, Secret password) {
-        imported.put(account(url, user), password);
+        memory.imported.put(key(url, user), password);
     }
 
     /** Callers that arrive while the question is open share its answer. */
     boolean ask(String url, @Nullable String user, @Nullable Secret refused) {
         var mine = new CompletableFuture<Boolean>();
-        CompletableFuture<Boolean> open = asking.putIfAbsent(account(url, user), mine);
+        CompletableFuture<Boolean> open = memory.asking.putIfAbsent(key(url, user), mine);
         if (open != null) {
             return open.join();
         }
@@ -63,14 +89,14 @@ final class Passwords {
             answered = typed(url, user).filter(known -> !known.equals(refused)).isPresent();
             if (!answered) {
                 Optional<Prompt.Answer> answer =
-                        prompt.ask(new Prompt.Question(Redaction.scrub(url), user, refused != null));
+                        prompt.ask(new Prompt.Question(withBastion(Redaction.scrub(url)), user, refused != null));
                 answer.filter(given -> !remember(url, user, given.password(), given.inKeychain()))
                         .ifPresent(_ -> prompt.keychainFailed());
                 answered = answer.isPresent();
             }
             return answered;
         } finally {
-            asking.remove(account(url, user));
+            memory.asking.remove(key(url, user));
             mine.complete(answered);
         }
     }

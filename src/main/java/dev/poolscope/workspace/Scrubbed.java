@@ -24,7 +24,8 @@ public final class Scrubbed {
                 password(password),
                 server.monitorUser(),
                 password(server.monitorPassword()),
-                properties);
+                properties,
+                server.via());
     }
 
     private static @Nullable String password(@Nullable String password) {

@@ -38,6 +38,18 @@ public final class Secrets {
         pgPass = new PgPass(env);
     }
 
+    private Secrets(Secrets all, @Nullable String via) {
+        env = all.env;
+        databases = all.databases.via(via);
+        targets = all.targets.via(via);
+        pgPass = all.pgPass;
+    }
+
+    /** These secrets for the addresses behind a bastion, or for those behind none. */
+    public Secrets via(@Nullable String bastion) {
+        return new Secrets(this, bastion);
+    }
+
     /** Never prompts. Throws {@link BadInputException} for a variable that is needed and not set. */
     public Login login(ServerSpec server) {
         return login(server, null, null, Map.of());
@@ -58,7 +70,8 @@ public final class Secrets {
                 References.firstUnset(text, env).isPresent() ? text : References.resolve(text, env, server.name());
         String url = UrlLogin.split(resolve.apply(UrlLogin.split(server.url()).url()))
                 .url();
-        return new Login(url, ownUser == null ? userOf(server, resolve) : resolve.apply(ownUser), null);
+        return new Login(url, ownUser == null ? userOf(server, resolve) : resolve.apply(ownUser), null)
+                .withVia(server.via());
     }
 
     private static @Nullable String userOf(ServerSpec server, UnaryOperator<String> resolve) {
@@ -107,7 +120,7 @@ public final class Secrets {
                     .findFirst()
                     .orElse(null);
         }
-        return new Login(url, user, password(url, user, given, owner), properties);
+        return new Login(url, user, via(server.via()).password(url, user, given, owner), properties, server.via());
     }
 
     private @Nullable Secret password(String url, @Nullable String user, @Nullable String given, String owner) {
@@ -142,8 +155,8 @@ public final class Secrets {
         if (References.firstUnset(split.url(), env).isEmpty()) {
             String url = References.resolve(split.url(), env, server.name());
             Stream.of(properties.get("password"), server.password(), reveal(split.password()))
-                    .forEach(password -> rememberLiteral(url, clean.user(), password));
-            rememberLiteral(url, server.monitorUser(), server.monitorPassword());
+                    .forEach(password -> via(server.via()).rememberLiteral(url, clean.user(), password));
+            via(server.via()).rememberLiteral(url, server.monitorUser(), server.monitorPassword());
         }
         return new ServerSpec(
                 clean.name(),
@@ -152,7 +165,8 @@ public final class Secrets {
                 clean.password(),
                 clean.monitorUser(),
                 clean.monitorPassword(),
-                kept);
+                kept,
+                clean.via());
     }
 
     private void rememberLiteral(String url, @Nullable String user, @Nullable String password) {
@@ -176,7 +190,7 @@ public final class Secrets {
 
     /** Prompts after a server or PgBouncer has refused this login. True when a new look-up is worth trying. */
     public boolean ask(Login refused) {
-        return databases.ask(refused.url(), refused.user(), refused.password());
+        return databases.via(refused.via()).ask(refused.url(), refused.user(), refused.password());
     }
 
     /** Keeps a database password for this run. False when the keychain was wanted too and is not available. */

@@ -75,6 +75,7 @@ sealed interface Tree {
                                 .put("password", server.password())
                                 .put("monitorUser", server.monitorUser())
                                 .put("monitorPassword", server.monitorPassword())
+                                .put("via", server.via())
                                 .putMap("driverProperties", server.driverProperties()))
                 .putList("pools", workspace.pools(), PoolDefinition::name, (pool, entry) -> {
                     entry.put("server", pool.server())

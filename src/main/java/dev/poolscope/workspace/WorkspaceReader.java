@@ -31,7 +31,7 @@ final class WorkspaceReader {
     private static final List<String> TOP_KEYS =
             List.of("version", "mode", "defaultPool", "servers", "pools", "sources", "findings", "applicationPackages");
     private static final List<String> SERVER_KEYS =
-            List.of("name", "url", "user", "password", "monitorUser", "monitorPassword", "driverProperties");
+            List.of("name", "url", "user", "password", "monitorUser", "monitorPassword", "driverProperties", "via");
     private static final List<String> SOURCE_KEYS = List.of("name", "target", "server", "options");
     private static final List<String> POOL_KEYS = Stream.concat(
                     Stream.of(
@@ -151,7 +151,8 @@ final class WorkspaceReader {
                 entry.withoutSecret("password"),
                 entry.text("monitorUser"),
                 entry.withoutSecret("monitorPassword"),
-                entry.properties("driverProperties"));
+                entry.properties("driverProperties"),
+                entry.text("via"));
     }
 
     private static PoolDefinition pool(YamlSection entry, Set<String> servers) {

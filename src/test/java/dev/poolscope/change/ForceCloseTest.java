@@ -233,7 +233,8 @@ class ForceCloseTest {
                 login.password().reveal(),
                 monitor.user(),
                 monitor.password().reveal(),
-                Map.of());
+                Map.of(),
+                null);
         Workspace workspace =
                 Workspace.EMPTY.withServer(options.secrets().adopt(server)).withPools(List.of(pool("orders", 1)));
         try (Workbench workbench = Workbench.open(workspace, options)) {

@@ -52,7 +52,7 @@ public final class Workbenches {
 
     public static ServerSpec server(Login login) {
         String password = login.password() == null ? null : login.password().reveal();
-        return new ServerSpec(SERVER, login.url(), login.user(), password, null, null, login.properties());
+        return new ServerSpec(SERVER, login.url(), login.user(), password, null, null, login.properties(), null);
     }
 
     /** A fixed-size pool, with further settings as HikariCP's keys and their values. */

@@ -74,7 +74,7 @@ class SecretsTest {
         env.put("POOLSCOPE_PASSWORD", "environment");
         assertThat(password(SERVER)).isEqualTo("environment");
         env.put("OWN", "a&b%$1");
-        assertThat(password(new ServerSpec("main", URL, "app", "${OWN}", null, null, Map.of())))
+        assertThat(password(new ServerSpec("main", URL, "app", "${OWN}", null, null, Map.of(), null)))
                 .isEqualTo("a&b%$1");
         assertThat(password(new ServerSpec("main", URL + "?password=${OWN}", "app")))
                 .isEqualTo("a&b%$1");
@@ -90,7 +90,7 @@ class SecretsTest {
 
     @Test
     void anUnsetVariableIsNamed() {
-        assertThatThrownBy(() -> password(new ServerSpec("main", URL, "app", "${SHOP}", null, null, Map.of())))
+        assertThatThrownBy(() -> password(new ServerSpec("main", URL, "app", "${SHOP}", null, null, Map.of(), null)))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("SHOP");
     }
@@ -98,12 +98,12 @@ class SecretsTest {
     @Test
     void anotherUserNeverGetsTheServersPassword() {
         env.put("APP", "app's");
-        var server = new ServerSpec("main", URL, "app", "${APP}", "dba", null, Map.of("a", "1", "b", "1"));
+        var server = new ServerSpec("main", URL, "app", "${APP}", "dba", null, Map.of("a", "1", "b", "1"), null);
         var pool =
                 new PoolDefinition("p", "main", null, "tenant", null, PoolSettings.DEFAULTS, Map.of("b", "2"), false);
         assertThat(secrets(Prompt.NONE).monitorLogin(server).password()).isNull();
         assertThat(secrets(Prompt.NONE).login(server, pool))
-                .isEqualTo(new Login(URL, "tenant", null, Map.of("a", "1", "b", "2")));
+                .isEqualTo(new Login(URL, "tenant", null, Map.of("a", "1", "b", "2"), null));
     }
 
     @Test
@@ -125,18 +125,18 @@ class SecretsTest {
         ServerSpec clean = secrets.adopt(new ServerSpec("main", URL + "?user=app&password=one&sslpassword=two", null));
         assertThat(clean)
                 .isEqualTo(new ServerSpec(
-                        "main", URL, "app", null, null, null, Map.of("sslpassword", "${MAIN_SSLPASSWORD}")));
+                        "main", URL, "app", null, null, null, Map.of("sslpassword", "${MAIN_SSLPASSWORD}"), null));
         assertThatThrownBy(() -> secrets(Prompt.NONE).login(clean))
                 .as("in a later run")
                 .hasMessageContaining("MAIN_SSLPASSWORD");
         assertThat(secrets.login(clean))
-                .isEqualTo(new Login(URL, "app", new Secret("one"), Map.of("sslpassword", "two")));
+                .isEqualTo(new Login(URL, "app", new Secret("one"), Map.of("sslpassword", "two"), null));
     }
 
     @Test
     void anImportedPasswordDisplacesNoneThatIsInUse() {
         env.putAll(Map.of("APP", "referenced", "POOLSCOPE_PASSWORD", "environment"));
-        var referring = new ServerSpec("erp", "jdbc:h2:mem:erp", "app", "${APP}", null, null, Map.of());
+        var referring = new ServerSpec("erp", "jdbc:h2:mem:erp", "app", "${APP}", null, null, Map.of(), null);
         Secrets secrets = secrets(Prompt.NONE);
         var stale = new Secret("imported");
 

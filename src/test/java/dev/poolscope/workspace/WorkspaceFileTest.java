@@ -183,11 +183,11 @@ class WorkspaceFileTest {
                         Workspace.EMPTY.withServer(new ServerSpec("a", "jdbc:postgresql://h/d?password=hunter2", null)),
                         Workspace.EMPTY.withServer(new ServerSpec("a", "jdbc:oracle:thin:u/hunter2@h", null)),
                         Workspace.EMPTY.withServer(
-                                new ServerSpec("a", "jdbc:h2:mem:a", "u", "hunter2", null, null, Map.of())),
+                                new ServerSpec("a", "jdbc:h2:mem:a", "u", "hunter2", null, null, Map.of(), null)),
                         Workspace.EMPTY.withServer(
-                                new ServerSpec("a", "jdbc:h2:mem:a", "u", null, "dba", "${A:hunter2}", Map.of())),
+                                new ServerSpec("a", "jdbc:h2:mem:a", "u", null, "dba", "${A:hunter2}", Map.of(), null)),
                         Workspace.EMPTY.withServer(new ServerSpec(
-                                "a", "jdbc:h2:mem:a", "u", null, null, null, Map.of("sslpassword", "hunter2"))),
+                                "a", "jdbc:h2:mem:a", "u", null, null, null, Map.of("sslpassword", "hunter2"), null)),
                         Workspace.EMPTY.withSource(new SourceSpec("a", "http://u:hunter2@h/metrics", null, Map.of())))
                 .forEach(workspace -> assertThatThrownBy(() -> WorkspaceFile.replace(path, workspace))
                         .hasMessageContaining("holds a secret")

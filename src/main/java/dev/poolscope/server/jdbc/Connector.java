@@ -24,9 +24,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Connector {
     private record Credential(
-            String server, @Nullable String user, @Nullable Secret password) {
+            String server,
+            @Nullable String via,
+            @Nullable String user,
+            @Nullable Secret password) {
         static Credential of(Login login) {
-            return new Credential(JdbcUrl.parse(login.url()).serverKey(), login.user(), login.password());
+            return new Credential(JdbcUrl.parse(login.url()).serverKey(), login.via(), login.user(), login.password());
         }
     }
 

@@ -76,7 +76,7 @@ final class ServerChoice {
             return null;
         }
         return new ServerSpec(
-                "server", url.value(), orNull(user.value()), orNull(password.value()), null, null, Map.of());
+                "server", url.value(), orNull(user.value()), orNull(password.value()), null, null, Map.of(), null);
     }
 
     private static @Nullable String orNull(String text) {

@@ -175,7 +175,8 @@ public final class ServerForm {
                 orNull(password),
                 orNull(monitorUser),
                 orNull(monitorPassword),
-                properties.value());
+                properties.value(),
+                null);
     }
 
     private String checkedName(String typed) {

@@ -93,7 +93,7 @@ final class Draft {
         String poolName = place.at(() -> PoolDefinition.checkedName(unique));
         holdBackClassLoading();
         var written = new ServerSpec(
-                poolName, url, user == null || user.isEmpty() ? null : user, password, null, null, properties);
+                poolName, url, user == null || user.isEmpty() ? null : user, password, null, null, properties, null);
         ServerSpec server = urlPlace.at(() -> Scrubbed.server(written));
         if (References.revealsSecret("url", server.url())) {
             throw urlPlace.error(

@@ -60,7 +60,14 @@ public final class Merge {
         properties.replaceAll((key, value) -> Placeholders.asReferences(value));
         String user = server.user() == null ? null : Placeholders.asReferences(server.user());
         var login = new ServerSpec(
-                server.name(), Placeholders.asReferences(url.rest()), user, server.password(), null, null, properties);
+                server.name(),
+                Placeholders.asReferences(url.rest()),
+                user,
+                server.password(),
+                null,
+                null,
+                properties,
+                null);
         return new Addressed(
                 pool, login, pool.schema() != null ? pool.schema() : url.taken().get("currentSchema"));
     }
@@ -75,7 +82,7 @@ public final class Merge {
         members.forEach(member ->
                 shared.entrySet().retainAll(member.login().driverProperties().entrySet()));
         var server = new ServerSpec(
-                serverNames.claim(serverName(first)), url, first.user(), first.password(), null, null, shared);
+                serverNames.claim(serverName(first)), url, first.user(), first.password(), null, null, shared, null);
         servers.put(server.name(), server);
         byUrl.put(url, server);
     }

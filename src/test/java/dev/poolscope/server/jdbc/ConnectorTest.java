@@ -38,7 +38,7 @@ class ConnectorTest {
     @Test
     void eightyFourPoolsTryAWrongPasswordOnce() throws Exception {
         Login good = counted(TestPostgres.shared().admin());
-        var wrong = new Login(good.url(), good.user(), new Secret("wrong"), good.properties());
+        var wrong = new Login(good.url(), good.user(), new Secret("wrong"), good.properties(), null);
 
         assertThat(openAtOnce(wrong, 84)).containsOnly("BAD_LOGIN");
         assertThat(LOGINS).hasValue(1);

@@ -136,7 +136,7 @@ class OracleWithoutServerTest {
     private static Fault faultOf(String url, Map<String, String> properties) {
         Login login = url.contains("scott")
                 ? new Login(url, null, null)
-                : new Login(url, "scott", new Secret("tiger"), properties);
+                : new Login(url, "scott", new Secret("tiger"), properties, null);
         return catchThrowableOfType(TargetException.class, () -> new Connector().open(login, "x"))
                 .fault();
     }

@@ -302,7 +302,8 @@ class ImporterTest {
                         "${DB_PASS}",
                         null,
                         null,
-                        Map.of("sslpassword", "${KEY_PASS}")));
+                        Map.of("sslpassword", "${KEY_PASS}"),
+                        null));
         assertThat(result.unresolved()).isEmpty();
         assertThat(result.toString()).doesNotContain("hunter2");
     }
