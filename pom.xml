@@ -117,6 +117,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- For MySQL too, whose own driver is under the GPL. -->
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.11</version>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>2.5.252</version>
@@ -382,6 +388,9 @@
             <configuration>
               <outputDirectory>${project.build.directory}/test-application-jars</outputDirectory>
               <artifactItems>
+                <artifactItem><groupId>com.mysql</groupId><artifactId>mysql-connector-j</artifactId><version>8.0.33</version></artifactItem>
+                <artifactItem><groupId>com.mysql</groupId><artifactId>mysql-connector-j</artifactId><version>26.10.0</version></artifactItem>
+                <artifactItem><groupId>org.mariadb.jdbc</groupId><artifactId>mariadb-java-client</artifactId><version>3.1.4</version></artifactItem>
                 <artifactItem><groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId><version>4.0.3</version></artifactItem>
                 <artifactItem><groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId><version>5.1.0</version></artifactItem>
                 <artifactItem><groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId><version>6.3.3</version></artifactItem>
