@@ -21,6 +21,8 @@ record BatchStep(String action, String verb, List<Step> steps, Function<Step, Ou
     /** Bounds the logins and polls that a thousand pools cause at once. */
     private static final int MAX_PARALLEL = 32;
 
+    private static final int MAX_NAMED_EDITS = 4;
+
     @Override
     public List<PoolId> pools() {
         return steps.stream().flatMap(step -> step.pools().stream()).distinct().toList();
@@ -99,9 +101,18 @@ record BatchStep(String action, String verb, List<Step> steps, Function<Step, Ou
         var clauses = new StringJoiner(", ");
         verbsByPools.forEach((pools, verbs) -> clauses.add(
                 verbs + " " + (pools.size() == 1 ? pools.iterator().next() : Words.count(pools.size(), "pool"))));
-        return clauses.length() == 0
-                ? "Made " + Words.count(Outcome.count(parts, JournalEntry.Status.DONE), "change")
-                : Words.capitalized(clauses.toString());
+        return clauses.length() == 0 ? edits(parts) : Words.capitalized(clauses.toString());
+    }
+
+    /** For a batch that touches no pool, as in "Added server db1. The server of checkout is now db1". */
+    private static String edits(List<Outcome> parts) {
+        List<String> results = parts.stream()
+                .filter(Outcome::isDone)
+                .map(part -> part.result().replaceFirst("\\.$", ""))
+                .toList();
+        return results.size() > MAX_NAMED_EDITS
+                ? "Made " + Words.count(results.size(), "change")
+                : String.join(". ", results);
     }
 
     private static boolean hasUnfinishedShrink(Map<Step, Outcome> outcomes) {

@@ -145,7 +145,9 @@ record WorkspaceEdits(OpenWorkspace workspace) {
                 "Link",
                 List.of(),
                 new Change.Link(source, requireSource(source).server()),
-                server == null ? "It names no server now." : "Its server is now " + server + ".",
+                server == null
+                        ? "The source " + source + " names no server now."
+                        : "The server of " + source + " is now " + server + ".",
                 now -> now.withSource(requireSource(source).withServer(server)));
     }
 

@@ -26,9 +26,10 @@ final class CsvOptions {
     @Nullable
     Path file;
 
-    @Option(
-            names = "--semicolons",
-            description = "Write the CSV for a spreadsheet: semicolons, decimal commas and plain local times.")
+    @Option(names = "--spreadsheet", description = "Write the CSV so that a spreadsheet reads its times as times.")
+    boolean spreadsheet;
+
+    @Option(names = "--semicolons", description = "As --spreadsheet, with semicolons and decimal commas.")
     boolean semicolons;
 
     @Option(names = "--force", description = "Replace an output file that exists.")
@@ -38,7 +39,7 @@ final class CsvOptions {
     CommandSpec command;
 
     CsvStyle style() {
-        return semicolons ? CsvStyle.SEMICOLON : CsvStyle.STANDARD;
+        return CsvStyle.of(spreadsheet, semicolons);
     }
 
     /** Refuses an existing file before any work is done. */

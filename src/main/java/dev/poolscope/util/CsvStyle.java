@@ -3,14 +3,16 @@ package dev.poolscope.util;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
-/** The two dialects of CSV that Poolscope writes. */
+/** The dialects of CSV that Poolscope writes. */
 public enum CsvStyle {
     /** RFC 4180: commas and a decimal point. */
     STANDARD(',', '.', "", "uuuu-MM-dd'T'HH:mm:ss.SSSxxx"),
     /**
-     * For spreadsheets: semicolons and decimal commas, after the byte order mark by which they recognise UTF-8. They
-     * take a time with an offset for text, and show one with a fraction as minutes and seconds only.
+     * Starts with the byte order mark by which spreadsheets recognise UTF-8. They take a time with an offset for text,
+     * and show one with a fraction as minutes and seconds only.
      */
+    SPREADSHEET(',', '.', "\uFEFF", "uuuu-MM-dd HH:mm:ss"),
+    /** The same for a spreadsheet with a decimal comma. */
     SEMICOLON(';', ',', "\uFEFF", "uuuu-MM-dd HH:mm:ss");
 
     final char separator;
@@ -23,5 +25,10 @@ public enum CsvStyle {
         this.separator = separator;
         this.decimalMark = decimalMark;
         this.preamble = preamble;
+    }
+
+    /** Semicolons are only ever for a spreadsheet. */
+    public static CsvStyle of(boolean forSpreadsheet, boolean semicolons) {
+        return semicolons ? SEMICOLON : forSpreadsheet ? SPREADSHEET : STANDARD;
     }
 }

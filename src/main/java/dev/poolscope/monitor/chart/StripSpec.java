@@ -64,16 +64,27 @@ public record StripSpec(String title, Metric.Unit unit, List<Line> lines) {
                 new Line("refusals", pool, Metric.REFUSALS, Ink.PINK, Look.BARS));
     }
 
-    /** One metric to a strip, with a line for each pool. */
+    /** One metric to a strip, with a line for each pool. Timeouts are bars beside the waiters. */
     public static List<StripSpec> overlay(List<PoolId> pools) {
-        return Stream.of(Metric.ACTIVE, Metric.WAITING, Metric.ACQUIRE_P99, Metric.USAGE_P99)
-                .map(metric -> new StripSpec(
-                        metric.label(),
-                        metric.unit(),
-                        IntStream.range(0, pools.size())
-                                .mapToObj(index -> new Line("", pools.get(index), metric, Ink.series(index), Look.LINE))
-                                .toList()))
-                .toList();
+        return List.of(
+                overlaid(pools, Metric.ACTIVE),
+                new StripSpec(
+                        "Waiting, and timeouts as bars",
+                        Metric.Unit.COUNT,
+                        Stream.concat(each(pools, Metric.WAITING, Look.LINE), each(pools, Metric.TIMEOUTS, Look.BARS))
+                                .toList()),
+                overlaid(pools, Metric.ACQUIRE_P99),
+                overlaid(pools, Metric.USAGE_P99));
+    }
+
+    private static StripSpec overlaid(List<PoolId> pools, Metric metric) {
+        return new StripSpec(
+                metric.label(), metric.unit(), each(pools, metric, Look.LINE).toList());
+    }
+
+    private static Stream<Line> each(List<PoolId> pools, Metric metric, Look look) {
+        return IntStream.range(0, pools.size())
+                .mapToObj(index -> new Line("", pools.get(index), metric, Ink.series(index), look));
     }
 
     /** Linear for counts and logarithmic for times; empty if the traces hold no value. */

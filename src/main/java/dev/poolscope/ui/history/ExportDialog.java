@@ -39,7 +39,7 @@ final class ExportDialog {
     private final Label whenHelp = Ui.wrapped(Ui.caption(""));
     private final RangeFields range;
     private final PoolChooser pools;
-    private final CsvStyleBox semicolons = new CsvStyleBox();
+    private final CsvStyleBox csvStyle = new CsvStyleBox();
     private final SqlChooser sql;
     private final Field<Path> file = PathField.toSave("File", "");
     private final Button copy = Ui.button("Copy", Feather.COPY, () -> {});
@@ -58,7 +58,7 @@ final class ExportDialog {
                 Field.labelled("When", new VBox(4, whenHolder, whenHelp)),
                 range.view(),
                 pools.view(),
-                semicolons,
+                csvStyle,
                 sql.view(),
                 file);
         what.valueProperty().subscribe(this::choose);
@@ -77,7 +77,7 @@ final class ExportDialog {
 
     private void choose(ExportChoice choice) {
         description.setText(choice.description);
-        semicolons.setDisable(!choice.extension().equals("csv"));
+        csvStyle.setDisable(!choice.extension().equals("csv"));
         sql.view().setDisable(!choice.mayHoldSql());
         Ui.show(copy, choice == ExportChoice.SUMMARY);
         model.choose(choice);
@@ -150,7 +150,7 @@ final class ExportDialog {
         return model.writer(
                 path,
                 excerpt,
-                semicolons.style(),
+                csvStyle.style(),
                 sql.value(),
                 wanted,
                 context.snapshot(),

@@ -12,17 +12,21 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import javafx.scene.input.KeyCode;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
 /** Tables of immutable rows. Columns sort by their value, not by its text. */
 public final class Tables {
     public static final double ROW_HEIGHT = 30;
+    public static final double TWO_LINE_ROW_HEIGHT = 40;
 
     private Tables() {}
 
@@ -51,6 +55,26 @@ public final class Tables {
             Tone.set(cell, tone.apply(row));
         });
         column.setComparator(Comparator.comparing(text, String.CASE_INSENSITIVE_ORDER));
+        return column;
+    }
+
+    /** Adds a column with a caption under each text, which makes the table's rows taller. It sorts by both. */
+    public static <R> TableColumn<R, R> twoLines(
+            TableView<R> table,
+            String title,
+            double width,
+            Function<R, String> text,
+            Function<R, @Nullable Tone> tone,
+            Function<R, String> caption) {
+        TableColumn<R, R> column = column(table, title, width, (cell, row) -> {
+            if (!(cell.getGraphic() instanceof TwoLines)) {
+                cell.setGraphic(new TwoLines(cell));
+            }
+            ((TwoLines) cell.getGraphic()).set(text.apply(row), tone.apply(row), caption.apply(row));
+        });
+        column.setComparator(Comparator.comparing(text, String.CASE_INSENSITIVE_ORDER)
+                .thenComparing(caption, String.CASE_INSENSITIVE_ORDER));
+        table.setFixedCellSize(TWO_LINE_ROW_HEIGHT);
         return column;
     }
 
@@ -140,6 +164,31 @@ public final class Tables {
         column.setCellFactory(_ -> new RowCell<>(fill));
         table.getColumns().add(column);
         return column;
+    }
+
+    private static final class TwoLines extends VBox {
+        private static final double CELL_PADDING = 16;
+
+        private final Label text = new Label();
+        private final Label caption = Ui.caption("");
+
+        TwoLines(Region cell) {
+            // A cell gives its graphic the width that it asks for, however narrow the column.
+            prefWidthProperty().bind(cell.widthProperty().subtract(CELL_PADDING));
+            setAlignment(Pos.CENTER_LEFT);
+            getChildren().addAll(text, caption);
+            for (Label line : List.of(text, caption)) {
+                line.setOnMouseEntered(
+                        _ -> line.setTooltip(line.isTextTruncated() ? Ui.tooltip(line.getText()) : null));
+            }
+        }
+
+        void set(String first, @Nullable Tone tone, String second) {
+            text.setText(first);
+            Tone.set(text, tone);
+            caption.setText(second);
+            Ui.show(caption, !second.isEmpty());
+        }
     }
 
     private static final class RowCell<R> extends TableCell<R, R> {

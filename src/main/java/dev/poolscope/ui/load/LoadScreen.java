@@ -47,7 +47,7 @@ public final class LoadScreen implements Screen {
     private final LoadFigures figures = new LoadFigures();
 
     private final Node content;
-    private final Node empty;
+    private final NoHostedPool empty;
     private final VBox view;
     private boolean inSight;
 
@@ -94,7 +94,7 @@ public final class LoadScreen implements Screen {
 
         content = Ui.grow(new VBox(
                 12, new LayoutBoundary(header), banner, Ui.grow(new HBox(12, scrolling, Ui.grow(figures.view())))));
-        empty = NoHostedPool.view(context);
+        empty = new NoHostedPool(context);
         view = Ui.page(content, empty);
         view.widthProperty().subscribe(width -> {
             double rest = Math.clamp(width.doubleValue() - FIGURES_WIDTH, 380, 680);
@@ -131,6 +131,7 @@ public final class LoadScreen implements Screen {
             model.offerPools(context.selectedPools());
         }
         Ui.show(content, !model.chosen().isEmpty());
+        empty.update();
         Ui.show(empty, !content.isVisible());
     }
 

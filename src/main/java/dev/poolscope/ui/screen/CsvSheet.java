@@ -15,7 +15,7 @@ public final class CsvSheet {
     public static void show(ScreenContext context, String title, String fileName, BiConsumer<Path, CsvStyle> write) {
         var box = new CsvStyleBox();
         var style = new AtomicReference<>(box.style());
-        box.selectedProperty().subscribe(() -> style.set(box.style()));
+        box.chosen().subscribe(chosen -> style.set(chosen));
         context.dialogs()
                 .saveFile(
                         title,

@@ -30,7 +30,7 @@ public final class SizingScreen implements Screen {
     private final AdviceView advice;
     private final CompareView compare;
     private final VBox body = Ui.grow(new VBox());
-    private final Node empty;
+    private final NoHostedPool empty;
     private final VBox view;
 
     public SizingScreen(
@@ -48,7 +48,7 @@ public final class SizingScreen implements Screen {
         compare = new CompareView(context, sizing, new Subject(context, load, workload, model.stylesPool));
         var parts = new Segmented<>(List.of(SizingViewModel.Part.values()), model.part.get(), part -> part.label);
         parts.valueProperty().bindBidirectional(model.part);
-        empty = NoHostedPool.view(context);
+        empty = new NoHostedPool(context);
         view = Ui.page(
                 Ui.row(
                         Ui.rigid(Ui.title(ScreenId.SIZING.label())),
@@ -86,6 +86,7 @@ public final class SizingScreen implements Screen {
     @Override
     public void update(FleetSnapshot snapshot) {
         model.offerPools(snapshot, context.selectedPools());
+        empty.update();
         Node wanted = switch (model.part.get()) {
             case SEARCH -> model.needsHostedPool() && !search.isBusy() ? empty : search.view();
             case STYLES -> model.needsHostedPool() && !compare.isBusy() ? empty : compare.view();

@@ -73,6 +73,19 @@ class SnapshotCsvTest {
     }
 
     @Test
+    void theSpreadsheetStyleHasPlainTimesAndDecimalPoints() throws IOException {
+        Sample sample = second(0).set(Metric.ACQUIRE_MEAN, 1.5).build();
+        SnapshotCsv.writeSnapshot(
+                file(),
+                CsvStyle.of(true, false),
+                false,
+                snapshot(sample, PoolId.hosted("orders")).pools());
+        assertThat(Files.readString(file()))
+                .startsWith("\uFEFFtime,source,")
+                .containsPattern("\n\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:00,hosted,orders,2,,0,,,,10,0,1\\.5,");
+    }
+
+    @Test
     void textStaysText() throws IOException {
         String huge = "x".repeat(200_000);
         TableCsv.write(
