@@ -1,55 +1,55 @@
 package dev.poolscope.pool;
 
+import static dev.poolscope.pool.OwnSetting.maximum;
+import static dev.poolscope.pool.OwnSetting.minimum;
+
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** What implements a pool, with its own names and defaults for the sizes. */
+/** What implements a pool. */
+@SuppressWarnings("ImmutableEnumChecker") // A description holds only an unmodifiable list.
 public enum PoolLibrary {
-    /** Its minimum follows its maximum. */
-    HIKARI("HikariCP", "hikari", "maximumPoolSize", 10, "minimumIdle", null),
-    /** It has no maximum until it is given one. */
-    UCP("Oracle UCP", "ucp", "maxPoolSize", null, "minPoolSize", 0),
-    /** Its minimum follows initialSize, which is 10 by default. */
-    TOMCAT("Tomcat JDBC", "tomcat.jdbc", "maxActive", 100, "minIdle", 10),
-    DBCP2("Commons DBCP 2", "dbcp", "maxTotal", 8, "minIdle", 0),
-    /** Quarkus supplies the default maximum: 20 or 50, by version. */
-    AGROAL("Agroal", "agroal", "max-size", null, "min-size", 0),
-    C3P0("c3p0", "c3p0", "maxPoolSize", 15, "minPoolSize", 3),
-    DRUID("Druid", "druid", "maxActive", 8, "minIdle", 0),
+    HIKARI("HikariCP", "hikari", new HikariDescription()),
+    UCP("Oracle UCP", "ucp", new UcpDescription()),
+    TOMCAT("Tomcat JDBC", "tomcat.jdbc", new TomcatDescription()),
+    DBCP2("Commons DBCP 2", "dbcp", new Dbcp2Description()),
+    AGROAL("Agroal", "agroal", new AgroalDescription()),
+    C3P0("c3p0", "c3p0", new C3p0Description()),
+    DRUID("Druid", "druid", new DruidDescription()),
     /** IronJacamar. */
-    WILDFLY("WildFly", "jboss.jca", "max-pool-size", 20, "min-pool-size", 0),
+    WILDFLY(
+            "WildFly",
+            "jboss.jca",
+            new LibraryDescription(null, maximum("max-pool-size", 20), minimum("min-pool-size", 0))),
     /** The sizes are for each user of a database. */
-    PGBOUNCER("PgBouncer", "pgbouncer", "pool_size", 20, "min_pool_size", 0);
+    PGBOUNCER(
+            "PgBouncer",
+            "pgbouncer",
+            new LibraryDescription(null, maximum("pool_size", 20), minimum("min_pool_size", 0)));
 
     private final String label;
     private final String inClassName;
-    private final String maximumKey;
-    private final @Nullable Integer defaultMaximum;
-    private final String minimumKey;
-    private final @Nullable Integer defaultMinimum;
+    private final LibraryDescription description;
 
-    PoolLibrary(
-            String label,
-            String inClassName,
-            String maximumKey,
-            @Nullable Integer defaultMaximum,
-            String minimumKey,
-            @Nullable Integer defaultMinimum) {
+    PoolLibrary(String label, String inClassName, LibraryDescription description) {
         this.label = label;
         this.inClassName = inClassName;
-        this.maximumKey = maximumKey;
-        this.defaultMaximum = defaultMaximum;
-        this.minimumKey = minimumKey;
-        this.defaultMinimum = defaultMinimum;
+        this.description = description;
     }
 
     /** The library of a data source or of its factory. */
     public static Optional<PoolLibrary> ofClass(String className) {
         return Stream.of(values())
                 .filter(library -> className.toLowerCase(Locale.ROOT).contains(library.inClassName))
+                .findFirst();
+    }
+
+    /** By its {@link #label}, which is how the agent names it. */
+    public static Optional<PoolLibrary> ofLabel(String label) {
+        return Stream.of(values())
+                .filter(library -> library.label.equals(label))
                 .findFirst();
     }
 
@@ -62,21 +62,25 @@ public enum PoolLibrary {
         return label;
     }
 
+    public LibraryDescription description() {
+        return description;
+    }
+
     public String maximumKey() {
-        return maximumKey;
+        return description.keyOf(Setting.MAXIMUM_POOL_SIZE).orElseThrow();
     }
 
     public String minimumKey() {
-        return minimumKey;
+        return description.keyOf(Setting.MINIMUM_IDLE).orElseThrow();
     }
 
     /** Empty where no one number is right. */
     public OptionalInt defaultMaximum() {
-        return defaultMaximum == null ? OptionalInt.empty() : OptionalInt.of(defaultMaximum);
+        return description.defaultOf(Setting.MAXIMUM_POOL_SIZE);
     }
 
     /** Empty where it follows the maximum. */
     public OptionalInt defaultMinimum() {
-        return defaultMinimum == null ? OptionalInt.empty() : OptionalInt.of(defaultMinimum);
+        return description.defaultOf(Setting.MINIMUM_IDLE);
     }
 }

@@ -11,15 +11,23 @@ import java.util.Map;
 
 /**
  * The settings that were given for a pool, or that a source could read from it. The typed getters fall back on
- * HikariCP's defaults, so check {@link #has} first for a pool that lives elsewhere.
+ * HikariCP's defaults, so for a pool that may live elsewhere ask its {@link PoolInfo} instead.
+ *
+ * @param given by what each setting means, whatever its library calls it
+ * @param own for a library other than HikariCP, the values under its own names; see {@link LibraryDescription}
  */
-public record PoolSettings(Map<Setting, String> given) {
+public record PoolSettings(Map<Setting, String> given, Map<String, String> own) {
     public static final PoolSettings DEFAULTS = new PoolSettings(Map.of());
 
     public PoolSettings {
         var ordered = new EnumMap<Setting, String>(Setting.class);
         ordered.putAll(given);
         given = Collections.unmodifiableMap(ordered);
+        own = Map.copyOf(own);
+    }
+
+    public PoolSettings(Map<Setting, String> given) {
+        this(given, Map.of());
     }
 
     /** Blank text goes back to the default. Throws {@link BadInputException} for text of the wrong type. */
