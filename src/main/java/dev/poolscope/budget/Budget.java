@@ -4,6 +4,7 @@ import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.SourceStatus;
 import dev.poolscope.pool.Placement;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.server.Host;
 import dev.poolscope.server.JdbcUrl;
@@ -93,8 +94,8 @@ public final class Budget {
         var lineOfDuplicate = new HashMap<PoolId, String>();
         for (PoolReading pool : fleet.pools()) {
             PoolId duplicate = fleet.placement(pool).sameAs();
-            if (duplicate != null && pool.info().replicaGroup() != null) {
-                lineOfDuplicate.put(duplicate, pool.info().replicaGroup());
+            if (duplicate != null && pool.info().origin().isReplica()) {
+                lineOfDuplicate.put(duplicate, lineOf(pool.info()));
             }
         }
         for (PoolReading pool : fleet.pools()) {
@@ -105,8 +106,7 @@ public final class Budget {
             Account account = JdbcUrl.observed(pool.info().url())
                     .map(url -> poolersByAddress.get(url.serverKey()))
                     .orElseGet(() -> accountOf(member));
-            String line = Objects.requireNonNullElse(
-                    pool.info().replicaGroup(), pool.id().toString());
+            String line = lineOf(pool.info());
             account.add(lineOfDuplicate.getOrDefault(pool.id(), line), member);
             noteDoubts(line, member, account);
         }
@@ -227,5 +227,12 @@ public final class Budget {
             byServerName.put(server, account);
         }
         return account;
+    }
+
+    /** Prometheus's name for a service's pool has the application in it already. */
+    private static String lineOf(PoolInfo pool) {
+        return pool.isScraped() && pool.origin().isReplica()
+                ? pool.serviceId().name()
+                : pool.serviceId().toString();
     }
 }

@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,9 +76,8 @@ final class ConfigFiles {
 
     private static long poolsOf(SourceSpec source, FleetSnapshot snapshot) {
         return snapshot.pools().stream()
-                .filter(pool -> pool.id().source().equals(source.name()))
-                .map(pool -> Objects.requireNonNullElse(
-                        pool.info().replicaGroup(), pool.id().name()))
+                .filter(pool -> pool.info().source().equals(source.name()))
+                .map(pool -> pool.info().serviceId())
                 .distinct()
                 .count();
     }

@@ -32,7 +32,7 @@ final class Draft {
     private final List<Evidence> evidence = new ArrayList<>();
     private final Set<Link> links = new HashSet<>();
     private @Nullable String method;
-    private @Nullable String replicaGroup;
+    private @Nullable PoolId servicePool;
     private ApplicationCode code = ApplicationCode.DEFAULT;
     private String summary;
     private FindingKind kind;
@@ -67,7 +67,7 @@ final class Draft {
 
     /** Takes what is the application's code, and the replicas in which the same fault is the same incident. */
     Draft in(PoolCase source) {
-        replicaGroup = source.info().replicaGroup();
+        servicePool = source.info().origin().servicePool();
         code = source.code();
         source.views()
                 .forEach(view -> view.connection()
@@ -197,8 +197,8 @@ final class Draft {
                     method,
                     server,
                     sql));
-        } else if (kind != FindingKind.LOCK_WAIT && replicaGroup != null) {
-            links.add(new Link.Replicas(kind, replicaGroup + ":" + topic));
+        } else if (kind != FindingKind.LOCK_WAIT && servicePool != null) {
+            links.add(new Link.Replicas(kind, servicePool + ":" + topic));
         }
         return Optional.of(new Finding(
                 kind,

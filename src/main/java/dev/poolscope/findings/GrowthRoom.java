@@ -40,8 +40,8 @@ final class GrowthRoom {
                 if (Objects.equals(other.info().user(), pool.user())) {
                     room -= unopened;
                 }
-                if (pool.replicaGroup() != null
-                        && pool.replicaGroup().equals(other.info().replicaGroup())) {
+                if (pool.origin().isReplica()
+                        && pool.serviceId().equals(other.info().serviceId())) {
                     replicas++;
                 }
             }

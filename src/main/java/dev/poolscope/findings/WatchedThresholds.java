@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -89,9 +88,7 @@ final class WatchedThresholds {
                 .topic(threshold.key())
                 .link(new Link.Pool(FindingKind.THRESHOLD, pool.id()))
                 .link(new Link.Replicas(
-                        FindingKind.THRESHOLD,
-                        Objects.requireNonNullElse(
-                                pool.info().replicaGroup(), pool.id().toString())))
+                        FindingKind.THRESHOLD, pool.info().serviceId().toString()))
                 .advise(
                         Finding.BiggerPool.UNKNOWN,
                         "See who holds its connections, or change " + threshold.key() + ".");

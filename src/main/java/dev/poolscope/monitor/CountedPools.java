@@ -39,7 +39,8 @@ final class CountedPools {
         // Done before any pool is matched, so that the order of matching cannot decide a pool's login.
         holding.forEach(pool -> logins.put(pool.id(), loginsWithRoomFor(pool)));
         int proven = settled.size();
-        Collection<List<Unplaced>> sources = grouped(holding, pool -> pool.id().source());
+        Collection<List<Unplaced>> sources =
+                grouped(holding, pool -> pool.info().source());
         // First, since a small pool would otherwise match some stranger's session and spoil the sum.
         matchAcrossSources(holding);
         sources.forEach(
@@ -90,7 +91,7 @@ final class CountedPools {
             IntSummaryStatistics open = group.stream().mapToInt(Unplaced::open).summaryStatistics();
             // A difference as large as a pool could mean that this pool uses another server.
             int maxDifference = open.getMin() - 1;
-            if (grouped(group, pool -> pool.id().source()).size() > 1
+            if (grouped(group, pool -> pool.info().source()).size() > 1
                     && free.takeClient(group.getFirst().sessions(), (int) open.getSum(), maxDifference)) {
                 settle(group);
             }
@@ -107,7 +108,7 @@ final class CountedPools {
     /** A replica with no sessions left for it is a duplicate, if another source shows an identical pool. */
     private void matchWithDuplicates(List<Unplaced> replicas) {
         Set<PoolId> takenDuplicates =
-                duplicatesBySource.computeIfAbsent(replicas.getFirst().id().source(), _ -> new HashSet<>());
+                duplicatesBySource.computeIfAbsent(replicas.getFirst().info().source(), _ -> new HashSet<>());
         var rest = new ArrayList<>(replicas);
         var duplicates = new HashMap<Unplaced, Unplaced>();
         var used = new HashSet<>(takenDuplicates);
@@ -185,7 +186,7 @@ final class CountedPools {
     }
 
     private static Object groupOf(Unplaced pool) {
-        return Objects.requireNonNullElse(pool.info().replicaGroup(), pool.id());
+        return pool.info().serviceId();
     }
 
     private static Collection<List<Unplaced>> grouped(List<Unplaced> pools, Function<Unplaced, Object> key) {

@@ -5,24 +5,31 @@ import dev.poolscope.pool.Placement;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.server.ServerState;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that is watched, at one tick. Each pool's sample carries the snapshot's time. */
+/**
+ * Everything that is watched, at one tick. Each pool's sample carries the snapshot's time.
+ *
+ * @param pools every real pool, each replica's among them, so that nothing is in it twice
+ * @param services the replicas among them, merged
+ */
 public record FleetSnapshot(
         long time,
         List<PoolReading> pools,
         List<ServerState> servers,
         List<SourceStatus> sources,
-        Map<PoolId, Placement> placements) {
+        Map<PoolId, Placement> placements,
+        List<ServicePool> services) {
     public static final FleetSnapshot EMPTY = new FleetSnapshot(0, List.of(), List.of(), List.of());
 
     /** With every pool on the server that it names. */
     public FleetSnapshot(long time, List<PoolReading> pools, List<ServerState> servers, List<SourceStatus> sources) {
-        this(time, pools, servers, sources, Map.of());
+        this(time, pools, servers, sources, Map.of(), List.of());
     }
 
     public Placement placement(PoolReading pool) {
@@ -32,8 +39,32 @@ public record FleetSnapshot(
                 : Placement.on(pool.info().server(), (int) pool.sample().getOr(Metric.TOTAL, 0), Set.of());
     }
 
+    /** A real pool, or the merged reading of a service's pool. */
     public Optional<PoolReading> pool(PoolId id) {
-        return pools.stream().filter(pool -> pool.id().equals(id)).findFirst();
+        return pools.stream()
+                .filter(pool -> pool.id().equals(id))
+                .findFirst()
+                .or(() -> service(id).map(ServicePool::reading));
+    }
+
+    /** Empty unless the id is that of a service's pool. */
+    public Optional<ServicePool> service(PoolId id) {
+        return services.stream().filter(service -> service.id().equals(id)).findFirst();
+    }
+
+    /** The real pools behind an id: a service's replicas, or else the pool itself. */
+    public List<PoolReading> members(PoolId id) {
+        return pools.stream()
+                .filter(pool -> pool.id().equals(id) || pool.info().serviceId().equals(id))
+                .toList();
+    }
+
+    /** Each service's pool, merged, and each pool that stands alone, in the order of their sources. */
+    public List<PoolReading> merged() {
+        var merged = new LinkedHashMap<PoolId, PoolReading>();
+        pools.forEach(pool -> merged.putIfAbsent(pool.info().serviceId(), pool));
+        services.forEach(service -> merged.put(service.id(), service.reading()));
+        return List.copyOf(merged.values());
     }
 
     public Optional<ServerState> server(@Nullable String name) {

@@ -182,7 +182,7 @@ final class Placements {
         var byAddress = new HashMap<List<String>, Placement>();
         List<Unplaced> addressed = pools.stream()
                 .filter(pool -> pool.url() == null
-                        ? pool.info().replicaGroup() != null
+                        ? pool.info().origin().isReplica()
                         : pool.url().hosts().size() <= 1)
                 .toList();
         for (Unplaced pool : addressed) {
@@ -205,9 +205,7 @@ final class Placements {
     private static List<String> addressOf(Unplaced pool) {
         return List.of(
                 pool.id().source(),
-                pool.url() == null
-                        ? Objects.requireNonNull(pool.info().replicaGroup())
-                        : pool.url().serverKey());
+                pool.url() == null ? pool.info().serviceId().name() : pool.url().serverKey());
     }
 
     private void placeByWord(Unplaced pool) {

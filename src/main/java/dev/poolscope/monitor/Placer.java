@@ -98,7 +98,8 @@ final class Placer {
             }
         }
         List.of(listings, settled, lastOpen).forEach(kept -> kept.keySet().retainAll(placements.keySet()));
-        return new FleetSnapshot(fleet.time(), List.copyOf(pools), fleet.servers(), fleet.sources(), placements);
+        return new FleetSnapshot(
+                fleet.time(), List.copyOf(pools), fleet.servers(), fleet.sources(), placements, List.of());
     }
 
     private Placement steadied(PoolInfo pool, Placement now, FleetSnapshot fleet) {

@@ -77,6 +77,18 @@ public final class PoolRegistry {
                 : monitor.latest().pool(pool).map(PoolReading::info);
     }
 
+    /** The real pools behind an id: a service's replicas, or else the pool itself. Only they have capabilities. */
+    public List<PoolId> members(PoolId pool) {
+        return service(pool)
+                .map(service -> service.members().stream().map(PoolReading::id).toList())
+                .orElseGet(() -> List.of(pool));
+    }
+
+    /** Empty unless the id is that of a service's pool. */
+    public Optional<ServicePool> service(PoolId pool) {
+        return monitor.latest().service(pool);
+    }
+
     /** Why the pool is not shown to use the server that was named for it. */
     public Optional<String> serverDoubt(PoolId pool) {
         return Optional.ofNullable(monitor.latest().placements().get(pool)).map(Placement::doubt);

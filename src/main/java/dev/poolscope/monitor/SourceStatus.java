@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param server the server that the workspace says its pools use
  * @param pooler null unless it is a PgBouncer
  * @param gaps what it answered without, so that no verdict takes its pools for all that there are
+ * @param replicas empty unless it is a service
  */
 public record SourceStatus(
         String name,
@@ -22,7 +23,23 @@ public record SourceStatus(
         @Nullable Fault fault,
         @Nullable String server,
         @Nullable Pooler pooler,
-        List<Verdict.Gap> gaps) {
+        List<Verdict.Gap> gaps,
+        List<Replica> replicas) {
+    /** One instance of a service. Its {@code lastAnswer} is 0 while it is being attached. */
+    public record Replica(
+            String name, long lastAnswer, @Nullable Fault fault) {}
+
+    public SourceStatus(
+            String name,
+            SourceKind kind,
+            long lastAnswer,
+            @Nullable Fault fault,
+            @Nullable String server,
+            @Nullable Pooler pooler,
+            List<Verdict.Gap> gaps) {
+        this(name, kind, lastAnswer, fault, server, pooler, gaps, List.of());
+    }
+
     /** False for the source of the hosted pools. */
     public boolean isAttached() {
         return kind.has(SourceKind.Trait.ATTACHED);

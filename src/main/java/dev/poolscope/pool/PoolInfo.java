@@ -1,6 +1,7 @@
 package dev.poolscope.pool;
 
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param server the workspace's name for the server that it connects to, if known
  * @param url its JDBC URL without the password, if known
- * @param replicaGroup equal for the same pool in each instance of one application; null if it has no replicas
+ * @param library null if the source does not say
  * @param settings for a pool elsewhere, only those that could be read
  * @param unknown why a metric is a dash, and how to get it
  * @param details further facts to show under its settings, such as PgBouncer's mode
@@ -20,7 +21,8 @@ public record PoolInfo(
         @Nullable String server,
         @Nullable String url,
         @Nullable String user,
-        @Nullable String replicaGroup,
+        Origin origin,
+        @Nullable PoolLibrary library,
         PoolSettings settings,
         Map<Metric, String> unknown,
         Map<String, String> details,
@@ -31,16 +33,25 @@ public record PoolInfo(
             @Nullable String server,
             @Nullable String url,
             @Nullable String user,
-            @Nullable String replicaGroup,
             PoolSettings settings,
             Map<Metric, String> unknown,
             Map<String, String> details) {
-        this(id, kind, server, url, user, replicaGroup, settings, unknown, details, Deployment.SINGLE);
+        this(id, kind, server, url, user, Origin.of(id), null, settings, unknown, details, Deployment.SINGLE);
+    }
+
+    /** Equal for the same pool in every replica: the id of its service's pool, or its own if it stands alone. */
+    public PoolId serviceId() {
+        return Objects.requireNonNullElse(origin.servicePool(), id);
+    }
+
+    /** The workspace's name for its source. A replica's {@link PoolId#source} names the instance too. */
+    public String source() {
+        return serviceId().source();
     }
 
     /** Whether another source may be showing this very pool: it has the same name in its application, and size. */
     public boolean looksLike(PoolInfo other) {
-        return !id.source().equals(other.id.source())
+        return !source().equals(other.source())
                 && !id.isHosted()
                 && !other.id.isHosted()
                 && (kind != other.kind || isScraped())
@@ -74,10 +85,19 @@ public record PoolInfo(
     }
 
     private String ownName() {
-        return replicaGroup == null ? id.name() : replicaGroup.substring(replicaGroup.lastIndexOf('/') + 1);
+        String name = serviceId().name();
+        return isScraped() && origin.servicePool() != null ? name.substring(name.lastIndexOf('/') + 1) : name;
     }
 
     public PoolInfo withServer(@Nullable String name) {
-        return new PoolInfo(id, kind, name, url, user, replicaGroup, settings, unknown, details, deployment);
+        return new PoolInfo(id, kind, name, url, user, origin, library, settings, unknown, details, deployment);
+    }
+
+    public PoolInfo withOrigin(Origin other) {
+        return new PoolInfo(id, kind, server, url, user, other, library, settings, unknown, details, deployment);
+    }
+
+    public PoolInfo withLibrary(@Nullable PoolLibrary other) {
+        return new PoolInfo(id, kind, server, url, user, origin, other, settings, unknown, details, deployment);
     }
 }

@@ -9,9 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fault why it cannot connect, failed to start or is stale
  * @param assessment what the rules said at their last look, which is before this poll
+ * @param histograms for merging replicas; the monitor drops them once it has
  */
 public record PoolReading(
-        PoolInfo info, Phase phase, Sample sample, @Nullable Fault fault, Assessment assessment) {
+        PoolInfo info,
+        Phase phase,
+        Sample sample,
+        @Nullable Fault fault,
+        Assessment assessment,
+        Histograms histograms) {
     private static final double BUSY_SHARE = 0.8;
 
     public enum Phase {
@@ -27,11 +33,15 @@ public record PoolReading(
 
     /** As a source gives it. */
     public PoolReading(PoolInfo info, Phase phase, Sample sample, @Nullable Fault fault) {
-        this(info, phase, sample, fault, Assessment.NONE);
+        this(info, phase, sample, fault, Assessment.NONE, Histograms.NONE);
+    }
+
+    public PoolReading withHistograms(Histograms times) {
+        return new PoolReading(info, phase, sample, fault, assessment, times);
     }
 
     public PoolReading assessed(Assessment latest) {
-        return new PoolReading(info, phase, sample, fault, latest);
+        return new PoolReading(info, phase, sample, fault, latest, histograms);
     }
 
     /** Its state in words, which name its open finding if it has one. */
@@ -50,7 +60,7 @@ public record PoolReading(
     }
 
     public PoolReading withInfo(PoolInfo other) {
-        return new PoolReading(other, phase, sample, fault, assessment);
+        return new PoolReading(other, phase, sample, fault, assessment, histograms);
     }
 
     public PoolId id() {

@@ -60,14 +60,13 @@ public final class AdviceService {
     /** These pools and their other running replicas. It does not block. */
     public List<PoolId> replicasOf(Collection<PoolId> pools) {
         FleetSnapshot fleet = monitor.latest();
-        List<String> groups = fleet.pools().stream()
+        List<PoolId> groups = fleet.pools().stream()
                 .filter(reading -> pools.contains(reading.id()))
-                .map(reading -> reading.info().replicaGroup())
-                .filter(Objects::nonNull)
+                .map(reading -> reading.info().serviceId())
                 .toList();
         Stream<PoolId> others = fleet.pools().stream()
                 .filter(reading -> reading.phase() == PoolReading.Phase.RUNNING
-                        && groups.contains(reading.info().replicaGroup()))
+                        && groups.contains(reading.info().serviceId()))
                 .map(PoolReading::id);
         return Stream.concat(pools.stream(), others).distinct().toList();
     }

@@ -12,6 +12,7 @@ import dev.poolscope.server.ServerLimits;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.SessionKey;
+import dev.poolscope.testing.PoolInfos;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -28,23 +29,24 @@ final class Fleets {
     }
 
     static PoolReading hosted(String name, PoolSettings settings, @Nullable String server, String url, String user) {
-        var info = new PoolInfo(
-                PoolId.hosted(name), SourceKind.HOSTED, server, url, user, null, settings, Map.of(), Map.of());
+        var info =
+                new PoolInfo(PoolId.hosted(name), SourceKind.HOSTED, server, url, user, settings, Map.of(), Map.of());
         return new PoolReading(info, PoolReading.Phase.STOPPED, Sample.at(0).build(), null);
     }
 
     /** A running pool that is known by its metrics alone; a maximum of NaN is unknown. */
     static PoolReading attached(String name, @Nullable String group, double maximum, int open) {
-        var info = new PoolInfo(
-                new PoolId("fleet", name),
-                SourceKind.PROMETHEUS,
-                "main",
-                null,
-                null,
+        var info = PoolInfos.replicaOf(
                 group,
-                PoolSettings.DEFAULTS,
-                Map.of(),
-                Map.of());
+                new PoolInfo(
+                        new PoolId("fleet", name),
+                        SourceKind.PROMETHEUS,
+                        "main",
+                        null,
+                        null,
+                        PoolSettings.DEFAULTS,
+                        Map.of(),
+                        Map.of()));
         return new PoolReading(
                 info,
                 PoolReading.Phase.RUNNING,

@@ -43,7 +43,7 @@ class DiagnosticianTest {
 
     private PoolReading pool(String name, int size, int active, int waiting) {
         var info = new PoolInfo(
-                new PoolId("app", name), SourceKind.METRICS, null, url, null, null, settings, Map.of(), Map.of());
+                new PoolId("app", name), SourceKind.METRICS, null, url, null, settings, Map.of(), Map.of());
         Sample.Builder sample = Sample.at(now)
                 .set(Metric.ACTIVE, active)
                 .set(Metric.IDLE, size - active)

@@ -21,6 +21,7 @@ import dev.poolscope.server.ServerState;
 import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.SessionKey;
 import dev.poolscope.testing.FindingLog;
+import dev.poolscope.testing.PoolInfos;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,16 +42,17 @@ class FindingLifeTest {
     private Observation.@Nullable Listing listing;
 
     private PoolReading reading(PoolId id, Phase phase, int waiting) {
-        var info = new PoolInfo(
-                id,
-                SourceKind.AGENT,
-                server == null ? null : "main",
-                null,
-                "app",
+        var info = PoolInfos.replicaOf(
                 "orders",
-                PoolSettings.DEFAULTS,
-                Map.of(),
-                Map.of());
+                new PoolInfo(
+                        id,
+                        SourceKind.AGENT,
+                        server == null ? null : "main",
+                        null,
+                        "app",
+                        PoolSettings.DEFAULTS,
+                        Map.of(),
+                        Map.of()));
         Sample.Builder sample = Sample.at(now);
         if (phase == Phase.RUNNING) {
             sample.set(Metric.ACTIVE, waiting > 0 ? total : 0)

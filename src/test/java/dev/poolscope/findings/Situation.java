@@ -119,7 +119,6 @@ record Situation(Trouble trouble, Source source, Sight sight, int size, boolean 
                 server,
                 knowsLogin ? "jdbc:postgresql://db/shop" : null,
                 knowsLogin ? "app" : null,
-                null,
                 PoolSettings.DEFAULTS,
                 source == Source.JMX ? Map.of(Metric.RETURNS, "JMX has none.") : Map.of(),
                 Map.of());

@@ -21,6 +21,7 @@ import dev.poolscope.source.Capability;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.source.PoolFeature;
 import dev.poolscope.source.PoolSource;
+import dev.poolscope.testing.PoolInfos;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.Verdict;
 import java.util.ArrayList;
@@ -158,16 +159,17 @@ final class World {
             var id = new PoolId(name, pool);
             int open = client.sessions.size();
             pools.add(new PoolReading(
-                    new PoolInfo(
-                            id,
-                            kind,
-                            link,
-                            url,
-                            user,
+                    PoolInfos.replicaOf(
                             group,
-                            PoolSettings.DEFAULTS.withSize(client.maximum, open),
-                            Map.of(),
-                            Map.of()),
+                            new PoolInfo(
+                                    id,
+                                    kind,
+                                    link,
+                                    url,
+                                    user,
+                                    PoolSettings.DEFAULTS.withSize(client.maximum, open),
+                                    Map.of(),
+                                    Map.of())),
                     PoolReading.Phase.RUNNING,
                     Sample.at(0)
                             .set(Metric.TOTAL, open)

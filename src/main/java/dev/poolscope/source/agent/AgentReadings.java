@@ -70,7 +70,6 @@ final class AgentReadings {
                 null,
                 pool.url(),
                 pool.user(),
-                null,
                 HikariFacts.settings(pool.settings()),
                 pool.limitation() == null ? NO_REFUSALS : HikariFacts.onlyCounts(pool.limitation()),
                 details(pool));

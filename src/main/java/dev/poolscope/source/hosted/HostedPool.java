@@ -1,9 +1,11 @@
 package dev.poolscope.source.hosted;
 
 import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.Origin;
 import dev.poolscope.pool.PoolDefinition;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PoolSettings;
 import dev.poolscope.pool.Sample;
@@ -179,7 +181,8 @@ final class HostedPool implements Resizing {
                 definition.server(),
                 address.url(),
                 address.user(),
-                null,
+                Origin.of(id),
+                PoolLibrary.HIKARI,
                 definition.settings(),
                 Map.of(),
                 details,

@@ -65,7 +65,6 @@ record JmxPool(String name, ObjectName pool, ObjectName config, JmxLink link) im
                 null,
                 null,
                 null,
-                null,
                 HikariFacts.settings(values),
                 UNKNOWN,
                 DETAILS);

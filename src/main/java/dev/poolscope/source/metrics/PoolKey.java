@@ -1,5 +1,7 @@
 package dev.poolscope.source.metrics;
 
+import dev.poolscope.pool.Origin;
+import dev.poolscope.pool.PoolId;
 import dev.poolscope.source.metrics.SeriesNames.Scheme;
 import java.util.List;
 import java.util.Map;
@@ -7,7 +9,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Tells one pool's series from another's.
@@ -40,19 +41,33 @@ record PoolKey(String pool, Map<String, String> labels) {
         return labels.containsKey("job") && labels.containsKey("instance");
     }
 
-    /** Equal for this pool in every instance of its application. */
-    String group(List<String> groupBy) {
-        Stream<String> application = groupBy.stream()
+    Origin origin(String source, List<String> groupBy) {
+        if (!isInFleet()) {
+            return new Origin(source, null, null);
+        }
+        String application = application(groupBy);
+        return new Origin(application.isEmpty() ? source : application, instance(), new PoolId(source, group(groupBy)));
+    }
+
+    private String application(List<String> groupBy) {
+        return groupBy.stream()
                 .map(label -> labels.getOrDefault(label, ""))
                 .filter(value -> !value.isEmpty())
-                .distinct();
-        return Stream.concat(application, Stream.of(pool)).collect(Collectors.joining("/"));
+                .distinct()
+                .collect(Collectors.joining("/"));
+    }
+
+    /** Equal for this pool in every instance of its application. */
+    String group(List<String> groupBy) {
+        String application = application(groupBy);
+        return application.isEmpty() ? pool : application + "/" + pool;
+    }
+
+    private String instance() {
+        return labels.getOrDefault("exported_instance", labels.getOrDefault("instance", ""));
     }
 
     String name(List<String> groupBy) {
-        if (!isInFleet()) {
-            return pool;
-        }
-        return group(groupBy) + "@" + labels.getOrDefault("exported_instance", labels.get("instance"));
+        return isInFleet() ? group(groupBy) + "@" + instance() : pool;
     }
 }

@@ -32,16 +32,8 @@ record ScrapedPool(String name, PoolKey key, PoolFigures figures) {
 
     private PoolReading reading(
             String source, SourceKind kind, List<String> groupBy, Sample sample, Map<Metric, String> unknown) {
-        var info = new PoolInfo(
-                new PoolId(source, name),
-                kind,
-                null,
-                null,
-                null,
-                key.isInFleet() ? key.group(groupBy) : null,
-                settings(),
-                unknown,
-                details());
+        var info = new PoolInfo(new PoolId(source, name), kind, null, null, null, settings(), unknown, details())
+                .withOrigin(key.origin(source, groupBy));
         return new PoolReading(
                 info, figures.isStarted() ? PoolReading.Phase.RUNNING : PoolReading.Phase.STOPPED, sample, null);
     }

@@ -3,6 +3,7 @@ package dev.poolscope.source.pgbouncer;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PoolSettings;
 import dev.poolscope.pool.Sample;
@@ -71,15 +72,15 @@ final class BouncerReadings {
             settings.put(Setting.MAXIMUM_POOL_SIZE, String.valueOf(pool.size()));
         }
         var info = new PoolInfo(
-                new PoolId(source, pool.name()),
-                SourceKind.PGBOUNCER,
-                null,
-                pool.entry().url(console),
-                pool.user().equals(BouncerPool.ANY_USER) ? null : pool.user(),
-                null,
-                new PoolSettings(settings),
-                unknown,
-                details(pool));
+                        new PoolId(source, pool.name()),
+                        SourceKind.PGBOUNCER,
+                        null,
+                        pool.entry().url(console),
+                        pool.user().equals(BouncerPool.ANY_USER) ? null : pool.user(),
+                        new PoolSettings(settings),
+                        unknown,
+                        details(pool))
+                .withLibrary(PoolLibrary.PGBOUNCER);
         Fault paused = pool.entry().isPaused()
                 ? new Fault(
                         Fault.Kind.OTHER,

@@ -30,7 +30,7 @@ enum Grouping {
             case SERVER -> Objects.requireNonNullElse(pool.server(), "Server unknown");
             case SOURCE -> pool.id().source();
             case PREFIX -> LAST_PART.matcher(pool.id().name()).replaceFirst("");
-            case REPLICAS -> Objects.requireNonNullElse(pool.replicaGroup(), "No replicas");
+            case REPLICAS -> pool.origin().isReplica() ? pool.serviceId().name() : "No replicas";
         };
     }
 }

@@ -321,7 +321,6 @@ class OracleQueriesTest {
                 "ora",
                 StubOracle.LOGIN.url(),
                 "app",
-                null,
                 PoolSettings.DEFAULTS.withSize(size, size),
                 Map.of(),
                 Map.of());

@@ -51,7 +51,7 @@ class PrometheusSourceTest {
             PrometheusSource source = source(prometheus.target(), null);
             await().atMost(TIMEOUT).ignoreExceptions().until(() -> source.poll().size() == 3);
             assertThat(source.poll())
-                    .extracting(pool -> pool.info().replicaGroup() + " "
+                    .extracting(pool -> pool.info().serviceId().name() + " "
                             + pool.info().settings().maximumPoolSize())
                     .containsExactlyInAnyOrder("shop/orders 3", "shop/orders 3", "billing/orders 5");
             assertThat(source(prometheus.target(), "{job=\"billing\"}").poll()).hasSize(1);
