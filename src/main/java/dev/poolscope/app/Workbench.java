@@ -290,6 +290,7 @@ public final class Workbench implements AutoCloseable {
     /** The Retry button: asks for refused passwords, and lets one that the user keeps be tried once more. It blocks. */
     public void retry() {
         servers.connector().forgetRefusals();
+        secrets.ssh().forget();
         logins.retry();
     }
 

@@ -58,7 +58,24 @@ public record Terminal(
     }
 
     Workbench.Options options() {
-        return Workbench.Options.of(new Secrets(env, this::askPassword));
+        return Workbench.Options.of(new Secrets(env, new Prompt() {
+            @Override
+            public Optional<Answer> ask(Question question) {
+                return readSecret(question.text()).map(password -> new Answer(password, false));
+            }
+
+            @Override
+            public Optional<Secret> askSsh(SshQuestion question) {
+                String text =
+                        question.text().strip().lines().map(Terminal::plain).collect(Collectors.joining("\n"));
+                return question.kind() == SshQuestion.Kind.SECRET
+                        ? readSecret(text)
+                        : Optional.ofNullable(console == null ? null : console.readLine("%s ", text))
+                                .map(String::strip)
+                                .filter(typed -> typed.matches("(?i)y|yes|SHA256:.+"))
+                                .map(typed -> new Secret(typed.length() == 1 ? "yes" : typed));
+            }
+        }));
     }
 
     /** Prints aligned columns. Control characters in the cells, which may come from a server, are shown as spaces. */
@@ -113,10 +130,8 @@ public record Terminal(
         }
     }
 
-    private Optional<Prompt.Answer> askPassword(Prompt.Question question) {
-        char[] typed = console == null ? null : console.readPassword("%s ", question.text());
-        return typed == null || typed.length == 0
-                ? Optional.empty()
-                : Optional.of(new Prompt.Answer(new Secret(new String(typed)), false));
+    private Optional<Secret> readSecret(String question) {
+        char[] typed = console == null ? null : console.readPassword("%s ", question);
+        return typed == null || typed.length == 0 ? Optional.empty() : Optional.of(new Secret(new String(typed)));
     }
 }

@@ -28,4 +28,24 @@ public interface Prompt {
     }
 
     record Answer(Secret password, boolean inKeychain) {}
+
+    /** Blocks until there is an answer, which for a confirmation is "yes"; empty when the user declines. */
+    default Optional<Secret> askSsh(SshQuestion question) {
+        return Optional.empty();
+    }
+
+    /**
+     * What ssh asks while it logs in.
+     *
+     * @param text ssh's own words, in several lines for an unknown host
+     * @param refused whether an answer was already tried
+     */
+    record SshQuestion(String destination, String text, Kind kind, boolean refused) {
+        public enum Kind {
+            /** A passphrase, password or code. */
+            SECRET,
+            /** Yes or no, as to an unknown host's key. */
+            CONFIRM
+        }
+    }
 }

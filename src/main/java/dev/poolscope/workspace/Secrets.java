@@ -26,6 +26,8 @@ public final class Secrets {
     private final Passwords databases;
     private final Passwords targets;
     private final PgPass pgPass;
+    private final Map<String, String> environment;
+    private final SshAnswers ssh;
 
     public Secrets(Map<String, String> env, Prompt prompt) {
         this(env, prompt, new SystemKeychain());
@@ -36,6 +38,17 @@ public final class Secrets {
         databases = new Passwords(env.get("POOLSCOPE_PASSWORD"), keychain, prompt);
         targets = new Passwords(env.get("POOLSCOPE_TARGET_PASSWORD"), keychain, prompt);
         pgPass = new PgPass(env);
+        environment = Map.copyOf(env);
+        ssh = new SshAnswers(prompt);
+    }
+
+    /** The environment as it was given, for the programs that Poolscope runs. */
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    public SshAnswers ssh() {
+        return ssh;
     }
 
     private Secrets(Secrets all, @Nullable String via) {
@@ -43,6 +56,8 @@ public final class Secrets {
         databases = all.databases.via(via);
         targets = all.targets.via(via);
         pgPass = all.pgPass;
+        environment = all.environment;
+        ssh = all.ssh;
     }
 
     /** These secrets for the addresses behind a bastion, or for those behind none. */
