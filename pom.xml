@@ -28,6 +28,7 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <!-- The words after `poolscope`, as in -Dargs="watch shop.yml" -->
     <args/>
+    <old-pools>${project.build.directory}/test-application-jars/old</old-pools>
     <excludedGroups>slow</excludedGroups>
     <!-- How many JVMs run tests at once -->
     <forks>2</forks>
@@ -204,6 +205,13 @@
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
     </dependency>
+    <dependency>
+      <!-- Only the agent uses it, and carries its own copy. -->
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.10.1</version>
+      <scope>provided</scope>
+    </dependency>
 
     <!-- Tests, and the peers of the benchmarks -->
     <dependency>
@@ -356,6 +364,10 @@
             </goals>
             <configuration>
               <target>
+                <!-- The jar joins the application's class path, where ASM must not be found. -->
+                <unzip src="${org.ow2.asm:asm:jar}" dest="${project.build.directory}/agent-classes/META-INF/private">
+                  <patternset includes="org/**" excludes="**/signature/**"/>
+                </unzip>
                 <jar destfile="${project.build.outputDirectory}/dev/poolscope/source/agent/poolscope-agent.jar"
                      basedir="${project.build.directory}/agent-classes" manifest="src/agent/MANIFEST.MF"/>
               </target>
@@ -416,15 +428,27 @@
                 <artifactItem><groupId>org.apache.tomcat.embed</groupId><artifactId>tomcat-embed-core</artifactId><version>11.0.27</version></artifactItem>
                 <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat-jdbc</artifactId><version>11.0.27</version></artifactItem>
                 <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat-juli</artifactId><version>11.0.27</version></artifactItem>
-                <artifactItem><groupId>io.agroal</groupId><artifactId>agroal-api</artifactId><version>2.8</version></artifactItem>
-                <artifactItem><groupId>io.agroal</groupId><artifactId>agroal-pool</artifactId><version>2.8</version></artifactItem>
-                <artifactItem><groupId>com.mchange</groupId><artifactId>c3p0</artifactId><version>0.9.5.5</version></artifactItem>
-                <artifactItem><groupId>com.mchange</groupId><artifactId>mchange-commons-java</artifactId><version>0.2.19</version></artifactItem>
-                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-dbcp2</artifactId><version>2.13.0</version></artifactItem>
-                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-pool2</artifactId><version>2.12.0</version></artifactItem>
+                <artifactItem><groupId>io.agroal</groupId><artifactId>agroal-api</artifactId><version>3.2.1</version></artifactItem>
+                <artifactItem><groupId>io.agroal</groupId><artifactId>agroal-pool</artifactId><version>3.2.1</version></artifactItem>
+                <artifactItem><groupId>com.mchange</groupId><artifactId>c3p0</artifactId><version>0.15.1</version></artifactItem>
+                <artifactItem><groupId>com.mchange</groupId><artifactId>mchange-commons-java</artifactId><version>0.7.1</version></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-dbcp2</artifactId><version>2.14.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-pool2</artifactId><version>2.13.1</version></artifactItem>
                 <artifactItem><groupId>com.alibaba</groupId><artifactId>druid</artifactId><version>1.2.28</version></artifactItem>
                 <artifactItem><groupId>com.oracle.database.jdbc</groupId><artifactId>ucp11</artifactId><version>${oracle.version}</version></artifactItem>
                 <artifactItem><groupId>jakarta.annotation</groupId><artifactId>jakarta.annotation-api</artifactId><version>3.0.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat-dbcp</artifactId><version>11.0.18</version></artifactItem>
+                <artifactItem><groupId>com.oracle.database.jdbc</groupId><artifactId>ucp</artifactId><version>19.3.0.0</version><outputDirectory>${old-pools}</outputDirectory></artifactItem>
+                <artifactItem><groupId>com.oracle.database.jdbc</groupId><artifactId>ojdbc8</artifactId><version>19.3.0.0</version><outputDirectory>${old-pools}</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat-jdbc</artifactId><version>8.5.100</version><outputDirectory>${old-pools}</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat-juli</artifactId><version>8.5.100</version><outputDirectory>${old-pools}</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-dbcp2</artifactId><version>2.1.1</version><outputDirectory>${old-pools}</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-pool2</artifactId><version>2.4.2</version><outputDirectory>${old-pools}</outputDirectory></artifactItem>
+                <artifactItem><groupId>io.agroal</groupId><artifactId>agroal-api</artifactId><version>1.16</version><outputDirectory>${old-pools}</outputDirectory></artifactItem>
+                <artifactItem><groupId>io.agroal</groupId><artifactId>agroal-pool</artifactId><version>1.16</version><outputDirectory>${old-pools}</outputDirectory></artifactItem>
+                <artifactItem><groupId>com.mchange</groupId><artifactId>c3p0</artifactId><version>0.9.5.5</version><outputDirectory>${old-pools}</outputDirectory></artifactItem>
+                <artifactItem><groupId>com.mchange</groupId><artifactId>mchange-commons-java</artifactId><version>0.2.19</version><outputDirectory>${old-pools}</outputDirectory></artifactItem>
+                <artifactItem><groupId>com.alibaba</groupId><artifactId>druid</artifactId><version>1.1.24</version><outputDirectory>${old-pools}</outputDirectory></artifactItem>
               </artifactItems>
             </configuration>
           </execution>
