@@ -3,6 +3,8 @@ package dev.poolscope.capture;
 import dev.poolscope.monitor.PoolRegistry;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.server.JdbcUrl;
+import dev.poolscope.server.Vendor;
 import dev.poolscope.source.Transcribing;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Durations;
@@ -83,10 +85,11 @@ public final class CaptureService {
                     "The application borrowed no connection in " + Durations.format(duration)
                             + ", so nothing was written; capture while it is in use.");
         }
-        boolean postgres = pools.stream()
+        boolean returnsKeys = pools.stream()
                 .map(pool -> registry.info(pool).map(PoolInfo::url).orElse(""))
-                .noneMatch(url -> url.startsWith("jdbc:oracle:") || url.startsWith("jdbc:h2:"));
-        return shapes.write(folder, postgres, List.copyOf(notes));
+                .flatMap(url -> JdbcUrl.observed(url).stream())
+                .allMatch(url -> url.vendor().has(Vendor.Trait.RETURNS_KEYS));
+        return shapes.write(folder, returnsKeys, List.copyOf(notes));
     }
 
     /** Returns whether the capture has ended. */

@@ -1,8 +1,8 @@
 package dev.poolscope.capture;
 
-import dev.poolscope.load.script.SqlLexer;
 import dev.poolscope.source.Transcript;
 import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.SqlMask;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -80,7 +80,7 @@ record Outline(List<String> pieces, List<Hole> holes, String table) {
         } catch (BadInputException _) {
             throw new NotReplayable(Transcript.Obstacle.UNWRITABLE);
         }
-        String code = SqlLexer.mask(sql);
+        String code = SqlMask.mask(sql);
         if (!Stream.of(code.split(";", -1))
                 .allMatch(part -> ABOUT_DATA.matcher(part).lookingAt())) {
             throw new NotReplayable(Transcript.Obstacle.NOT_DATA);
@@ -115,7 +115,7 @@ record Outline(List<String> pieces, List<Hole> holes, String table) {
 
     /** Drops comments, which may differ from run to run, but keeps hints. */
     private static String tidy(String sql) {
-        String code = SqlLexer.mask(sql);
+        String code = SqlMask.mask(sql);
         var tidy = new StringBuilder();
         for (int at = 0; at < sql.length(); at++) {
             int hintEnd = code.charAt(at) == ' ' && sql.startsWith("/*+", at) ? sql.indexOf("*/", at) : -1;
@@ -129,7 +129,7 @@ record Outline(List<String> pieces, List<Hole> holes, String table) {
             }
         }
         String text = tidy.toString().strip().replaceFirst(";\\z", "").strip();
-        SqlLexer.mask(text);
+        SqlMask.mask(text);
         return text;
     }
 

@@ -1,8 +1,8 @@
 package dev.poolscope.capture;
 
-import dev.poolscope.load.script.SqlLexer;
 import dev.poolscope.source.Transcript;
 import dev.poolscope.util.Durations;
+import dev.poolscope.util.SqlMask;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -25,7 +25,7 @@ final class ScriptWriter {
     private static final long MIN_PAUSE_BETWEEN_STATEMENTS_NANOS = 1_000_000;
 
     private final List<Pass> passes;
-    private final boolean postgres;
+    private final boolean returnsKeys;
     private final List<ObjectNode> rows;
     private final long[] owedNanos;
     private final List<String> lines = new ArrayList<>();
@@ -34,9 +34,9 @@ final class ScriptWriter {
     /** For each key's variable, what fetches it, to be run once a statement uses it. */
     private final Map<String, Runnable> fetches = new HashMap<>();
 
-    ScriptWriter(List<Pass> passes, boolean postgres) {
+    ScriptWriter(List<Pass> passes, boolean returnsKeys) {
         this.passes = passes;
-        this.postgres = postgres;
+        this.returnsKeys = returnsKeys;
         rows = passes.stream().map(_ -> JsonNodeFactory.instance.objectNode()).toList();
         owedNanos = new long[passes.size()];
     }
@@ -177,10 +177,10 @@ final class ScriptWriter {
         fetches.put(variable, () -> {
             if (!key.column().matches("\\w+")) {
                 throw new NotReplayable(Transcript.Obstacle.UNWRITABLE);
-            } else if (key.generated() && !postgres) {
+            } else if (key.generated() && !returnsKeys) {
                 throw new NotReplayable(Transcript.Obstacle.KEY);
             }
-            boolean asks = !key.generated() || SqlLexer.mask(sql).matches("(?is).*\\breturning\\b.*");
+            boolean asks = !key.generated() || SqlMask.mask(sql).matches("(?is).*\\breturning\\b.*");
             lines.set(line, sql + (asks ? "" : " RETURNING \"" + key.column() + "\"") + " \\aset " + prefix);
         });
         keys.offerKey(

@@ -39,7 +39,7 @@ final class Shapes {
         return borrows;
     }
 
-    CaptureReport write(Path folder, boolean postgres, List<String> earlierNotes) {
+    CaptureReport write(Path folder, boolean returnsKeys, List<String> earlierNotes) {
         var drafts = new ArrayList<ScriptDraft>();
         for (List<Pass> group : groups.values().stream()
                 .sorted(Comparator.comparingDouble(Shapes::heldNanos).reversed())
@@ -48,7 +48,7 @@ final class Shapes {
                 if (drafts.size() == MAX_SCRIPTS) {
                     throw new NotReplayable(Transcript.Obstacle.RARE);
                 }
-                ScriptDraft draft = new ScriptWriter(group, postgres).write();
+                ScriptDraft draft = new ScriptWriter(group, returnsKeys).write();
                 draft.named("check").parse();
                 drafts.add(draft);
             } catch (NotReplayable refusal) {

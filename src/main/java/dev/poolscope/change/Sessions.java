@@ -44,7 +44,7 @@ final class Sessions {
         return server.fault() == null
                 && find(server, key)
                         .map(now -> now.state() == ServerSession.State.ENDING && Double.isNaN(now.transactionMs()))
-                        .orElse(server.unseen().isEmpty());
+                        .orElse(server.showsEndings());
     }
 
     /** Whether the statement that {@code before} was running has ended. */
@@ -52,7 +52,7 @@ final class Sessions {
         return server.fault() == null
                 && find(server, before.key())
                         .map(now -> !mayBeRunning(now) || now.stateMs() < before.stateMs())
-                        .orElse(server.unseen().isEmpty());
+                        .orElse(server.showsEndings());
     }
 
     static Outcome alreadyEnded(String action) {

@@ -110,8 +110,7 @@ public final class SlotGuard {
 
     private List<String> whyUnchecked(ServerState server, List<Step.Demand> demands) {
         ServerLimits limits = server.limits();
-        if (Vendor.ofProduct(server.product()) == Vendor.H2) {
-            // It has no limit.
+        if (server.vendor().has(Vendor.Trait.NO_SESSION_LIMIT)) {
             return List.of();
         } else if (limits == null) {
             return List.of("Its limits cannot be read."

@@ -21,8 +21,8 @@ final class DeadConnectionsRule extends Rule {
     @Override
     Optional<String> whyNot(PoolCase pool) {
         boolean spread = JdbcUrl.observed(pool.info().url())
-                        .filter(url ->
-                                url.vendor() != Vendor.ORACLE && url.hosts().size() > 1)
+                        .filter(url -> !url.vendor().has(Vendor.Trait.SEES_ALL_HOSTS)
+                                && url.hosts().size() > 1)
                         .isPresent()
                 && pool.views().stream().anyMatch(view -> view.session() == null);
         return super.whyNot(pool)

@@ -5,6 +5,7 @@ import dev.poolscope.pool.Caller;
 import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.PooledConnection;
 import dev.poolscope.server.ServerSession;
+import dev.poolscope.server.Vendor;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,15 +13,6 @@ import java.util.stream.Collectors;
 
 /** What the threads that hold connections are doing with them. */
 final class Holders {
-    private static final List<String> DRIVERS = List.of(
-            "org.postgresql.",
-            "oracle.jdbc.",
-            "oracle.net.",
-            "org.h2.",
-            "com.mysql.",
-            "org.mariadb.",
-            "com.microsoft.sqlserver.");
-
     private Holders() {}
 
     /** How long its borrower has left it unused, as far as that is certain. */
@@ -48,8 +40,7 @@ final class Holders {
 
     static boolean isInDriver(ConnectionView view) {
         Caller holder = view.connection().holder();
-        return holder != null
-                && holder.stack().stream().anyMatch(frame -> DRIVERS.stream().anyMatch(frame::contains));
+        return holder != null && holder.stack().stream().anyMatch(Vendor::isDriverCode);
     }
 
     /** Where its holder works with it, or else where it was borrowed. Empty if unknown. */

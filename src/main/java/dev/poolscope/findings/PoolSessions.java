@@ -65,12 +65,12 @@ final class PoolSessions {
                         .toList();
     }
 
-    /** Whether the server would show its sessions if they were there. PostgreSQL lists even those that it hides. */
+    /** Whether the server would show its sessions if they were there. */
     boolean areVisible() {
         return server != null
                 && server.fault() == null
                 && (server.missingGrant() == null
-                        || (Vendor.ofProduct(server.product()) == Vendor.POSTGRESQL
+                        || (server.vendor().has(Vendor.Trait.LISTS_HIDDEN_SESSIONS)
                                 && possible().stream()
                                         .noneMatch(session -> session.state() == ServerSession.State.HIDDEN)));
     }

@@ -70,7 +70,7 @@ final class StraySessions {
         pools = fleet.pools().stream()
                 .filter(pool -> names.contains(pool.info().server()))
                 .toList();
-        serverTime = Vendor.ofProduct(server.product()) != Vendor.POSTGRESQL
+        serverTime = !server.vendor().has(Vendor.Trait.BIRTH_IS_TIME)
                 ? Double.NaN
                 : server.sessions().stream()
                         .mapToDouble(session -> session.key().birth() / 1_000.0 + session.stateMs())

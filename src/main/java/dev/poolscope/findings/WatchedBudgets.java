@@ -48,10 +48,10 @@ final class WatchedBudgets {
         return !unknown.equals(before);
     }
 
-    /** The budgets that could not be told although their server is read. H2 has no limit to tell. */
+    /** The budgets that could not be told although their server is read. */
     Verdict evidence(FleetSnapshot snapshot) {
         return Verdict.all(snapshot.servers().stream()
-                .filter(server -> server.fault() == null && Vendor.ofProduct(server.product()) != Vendor.H2)
+                .filter(server -> server.fault() == null && !server.vendor().has(Vendor.Trait.NO_SESSION_LIMIT))
                 .flatMap(server -> Stream.ofNullable(unknown.get(server.name()))
                         .map(reason -> Verdict.missing(server.name(), reason)))
                 .toList());

@@ -2,6 +2,7 @@ package dev.poolscope.load;
 
 import dev.poolscope.load.script.Script;
 import dev.poolscope.server.Vendor;
+import dev.poolscope.server.jdbc.LoadRules;
 import dev.poolscope.util.BadInputException;
 import java.util.Arrays;
 import java.util.stream.Collectors;
@@ -52,34 +53,25 @@ public enum BuiltIn {
         return description;
     }
 
+    public boolean runsOn(Vendor server) {
+        return this != KNEE || LoadRules.of(server).kneeScript().isPresent();
+    }
+
     public Script script(Vendor server) {
-        if (this == KNEE && server != Vendor.POSTGRESQL) {
-            throw new BadInputException("The simulated knee needs PostgreSQL.");
-        }
         return Script.parse(key, text(server)).asBuiltIn();
     }
 
     public String text(Vendor server) {
-        String ping = server == Vendor.ORACLE ? "SELECT 1 FROM dual;\n" : "SELECT 1;\n";
+        LoadRules rules = LoadRules.of(server);
+        String ping = rules.ping() + ";\n";
         return switch (this) {
             case PING -> ping;
             case SHORT -> ping + "\\sleep 5 ms\n";
             case SLOW -> "\\set pause random_exponential(20, 200, 4)\n" + ping + "\\sleep :pause ms\n";
             case NESTED -> ping + "\\sleep 20 ms\n\\nested\n" + ping + "\\endnested\n";
-            case CATALOG ->
-                switch (server) {
-                    case POSTGRESQL -> "SELECT count(*) FROM pg_catalog.pg_proc WHERE proname LIKE '%a%';\n";
-                    case ORACLE -> "SELECT count(*) FROM all_users;\n";
-                    default -> "SELECT count(*) FROM information_schema.tables;\n";
-                };
-            case KNEE -> """
-                BEGIN;
-                -- The shared lock only counts who is inside.
-                SELECT pg_advisory_xact_lock_shared(1886351212, 12);
-                SELECT pg_sleep(0.02 * greatest(1, count(*) / 12.0) ^ 1.3)
-                FROM pg_locks WHERE classid = 1886351212;
-                END;
-                """;
+            case CATALOG -> rules.catalogQuery() + ";\n";
+            case KNEE ->
+                rules.kneeScript().orElseThrow(() -> new BadInputException("The simulated knee needs PostgreSQL."));
             case TPCB -> """
                 \\set aid random(1, 100000 * :scale)
                 \\set bid random(1, :scale)

@@ -1,10 +1,12 @@
 package dev.poolscope.load;
 
-import dev.poolscope.load.SqlNames.Name;
 import dev.poolscope.load.script.Script;
 import dev.poolscope.load.script.ScriptException;
 import dev.poolscope.load.script.Step;
 import dev.poolscope.server.Vendor;
+import dev.poolscope.server.jdbc.LoadRules;
+import dev.poolscope.server.jdbc.SqlNames;
+import dev.poolscope.server.jdbc.SqlNames.Name;
 import dev.poolscope.util.BadInputException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,13 +25,13 @@ final class CallGuard {
     /** It calls nothing, and no query may come before SET TRANSACTION. */
     private static final Pattern LONE_SET = Pattern.compile("(?i)\\s*+set\\s[^;]*+");
 
-    private final Vendor server;
+    private final LoadRules rules;
     private final Set<Name> allowed = ConcurrentHashMap.newKeySet();
     private boolean scriptsChecked;
     private @Nullable ScriptException refusal;
 
     CallGuard(Vendor server) {
-        this.server = server;
+        rules = LoadRules.of(server);
     }
 
     /** Checks every statement before the first one runs. Later callers wait for that answer, and share it. */
@@ -59,18 +61,17 @@ final class CallGuard {
     }
 
     void check(String sql, Connection connection) throws SQLException {
-        Set<Name> names = SqlNames.in(sql);
+        String code = rules.codeToCheck(sql);
+        if (!code.equals(sql)) {
+            ReadOnlyRule.check(code);
+        }
+        Set<Name> names = SqlNames.in(code);
         names.removeIf(allowed::contains);
         names.remove(new Name(SqlNames.Use.WORD, "", "select"));
-        if (names.isEmpty() || LONE_SET.matcher(sql).matches()) {
+        if (names.isEmpty() || LONE_SET.matcher(code).matches()) {
             return;
         }
-        Optional<String> objection = switch (server) {
-            case POSTGRESQL -> new PostgresCalls(connection).objection(names);
-            case ORACLE -> StoredCalls.objectionOnOracle(connection, names);
-            case H2 -> StoredCalls.objectionOnH2(connection, names);
-            default -> Optional.of("a server whose catalogue Poolscope cannot read");
-        };
+        Optional<String> objection = rules.objection(connection, names);
         if (objection.isPresent()) {
             throw new BadInputException("this uses " + objection.get()
                     + ". A rollback may not undo its effect, and this load is read-only; allow writes to run it.");

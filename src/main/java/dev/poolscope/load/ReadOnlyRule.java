@@ -2,9 +2,9 @@ package dev.poolscope.load;
 
 import dev.poolscope.load.script.Script;
 import dev.poolscope.load.script.ScriptException;
-import dev.poolscope.load.script.SqlLexer;
 import dev.poolscope.load.script.Step;
 import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.SqlMask;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -44,7 +44,7 @@ final class ReadOnlyRule {
     }
 
     static void check(String sql) {
-        String code = SqlLexer.mask(sql);
+        String code = SqlMask.mask(sql);
         for (String statement : code.split(";", -1)) {
             String verb = firstWord(statement);
             if (verb.equals("SET") && !WITHIN_TRANSACTION.matcher(statement).lookingAt()) {

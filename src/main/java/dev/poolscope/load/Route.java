@@ -3,6 +3,7 @@ package dev.poolscope.load;
 import dev.poolscope.load.script.SqlTemplate;
 import dev.poolscope.load.script.Variables;
 import dev.poolscope.server.Vendor;
+import dev.poolscope.server.jdbc.LoadRules;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -28,11 +29,11 @@ final class Route {
 
     private final FreshValues freshValues = new FreshValues();
     private volatile @Nullable Vendor kind;
+    private volatile LoadRules rules = LoadRules.of(Vendor.OTHER);
     private volatile @Nullable CallGuard guard;
 
     /**
-     * A statement as it is sent. On PostgreSQL the read-only guard travels in the same round trip and lasts for one
-     * transaction, so it costs little and is safe behind PgBouncer.
+     * A statement as it is sent, and with a {@link LoadRules.Guard#INLINE} guard.
      *
      * @param opening as the first statement of a read-only transaction
      * @param enclosed as a read-only transaction of its own
@@ -63,8 +64,8 @@ final class Route {
         return readOnly;
     }
 
-    /** The kind of server. Until a read-only workload has passed its catalogue, this checks it first. */
-    Vendor prepare(Connection connection) throws SQLException {
+    /** The rules of its server. Until a read-only workload has passed that server's catalogue, this checks it first. */
+    LoadRules prepare(Connection connection) throws SQLException {
         Vendor known = kind;
         if (known == null) {
             known = Vendor.named(connection.getMetaData().getDatabaseProductName());
@@ -76,9 +77,10 @@ final class Route {
                 shared.checkScripts(workload, connection);
                 guard = shared;
             }
+            rules = LoadRules.of(known);
             kind = known;
         }
-        return known;
+        return rules;
     }
 
     /** Also adds the values to bind to {@code parameters}. */
@@ -87,7 +89,7 @@ final class Route {
         boolean constant = template.bind(variables, parameters);
         SqlText text = constant ? texts.get(template) : null;
         if (text == null) {
-            String sql = template.render(variables, kind == Vendor.POSTGRESQL ? "??" : "?");
+            String sql = template.render(variables, rules);
             if (readOnly && template.pastesText(variables) && !checked.contains(sql)) {
                 ReadOnlyRule.check(sql);
                 Objects.requireNonNull(guard).check(sql, connection);

@@ -5,12 +5,13 @@ import dev.poolscope.load.script.Step;
 import dev.poolscope.load.script.Value;
 import dev.poolscope.load.script.Variables;
 import dev.poolscope.server.Vendor;
+import dev.poolscope.server.jdbc.LoadRules;
+import dev.poolscope.server.jdbc.LoadRules.Guard;
 import dev.poolscope.util.BadInputException;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,15 +25,15 @@ import org.jspecify.annotations.Nullable;
 final class Session {
     private static final Pattern SETS_TRANSACTION = Pattern.compile("(?i)set\\s+transaction\\b");
     private static final Set<String> SYNTAX_ERRORS = Set.of("42601", "42000", "42001");
-    /** The state with which PostgreSQL's driver gives up at its maxResultBuffer. */
-    private static final String RESULT_TOO_LARGE = "08S01";
     /** The driver's adaptiveFetch sizes the later batches by the rows that it has seen. */
     private static final int FIRST_BATCH = 1;
+
+    private static final LoadRules NOT_CONNECTED = LoadRules.of(Vendor.OTHER);
 
     private Route route;
     private final Activity activity;
     private @Nullable Connection connection;
-    private Vendor server = Vendor.OTHER;
+    private LoadRules rules = NOT_CONNECTED;
     private boolean inTransaction;
     private boolean guarded;
     private boolean leaked;
@@ -51,7 +52,8 @@ final class Session {
         if (held == null) {
             held = activity.borrow(route);
             connection = held;
-            server = route.prepare(held);
+            rules = route.prepare(held);
+            rules.guardSession(held, route.isReadOnly());
             if (held.getAutoCommit() == inTransaction) {
                 held.setAutoCommit(!inTransaction);
             }
@@ -108,13 +110,13 @@ final class Session {
         }
         boolean batched = query.sql().hasLargeResult();
         try {
-            if (batched && server == Vendor.POSTGRESQL) {
+            if (batched && rules.buffersResults()) {
                 sendBatched(sql, parameters, query.capture(), variables);
             } else {
                 send(sql, parameters, query.capture(), variables);
             }
         } catch (SQLException failure) {
-            if (server == Vendor.POSTGRESQL && RESULT_TOO_LARGE.equals(failure.getSQLState())) {
+            if (rules.isResultTooLarge(failure)) {
                 query.sql().noteLargeResult();
                 if (batched) {
                     throw new BadInputException(
@@ -160,10 +162,10 @@ final class Session {
 
     private void send(Route.SqlText sql, List<Object> parameters, Step.@Nullable Capture capture, Variables variables)
             throws SQLException {
-        if (!route.isReadOnly()) {
+        if (!route.isReadOnly() || rules.guard() == Guard.SESSION) {
             execute(sql.plain(), parameters, capture, variables);
-        } else if (server != Vendor.POSTGRESQL) {
-            runGuardedElsewhere(sql.plain(), parameters, capture, variables);
+        } else if (rules.guard() != Guard.INLINE) {
+            sendInTransaction(sql.plain(), parameters, capture, variables);
         } else if (inTransaction) {
             execute(guarded ? sql.plain() : sql.opening(), parameters, capture, variables);
             guarded = true;
@@ -180,7 +182,7 @@ final class Session {
         }
     }
 
-    /** PostgreSQL's driver reads in batches only inside a transaction. */
+    /** A driver that buffers results reads in batches only inside a transaction. */
     private void sendBatched(
             Route.SqlText sql, List<Object> parameters, Step.@Nullable Capture capture, Variables variables)
             throws SQLException {
@@ -197,17 +199,18 @@ final class Session {
         }
     }
 
-    private void runGuardedElsewhere(
+    private void sendInTransaction(
             String sql, List<Object> parameters, Step.@Nullable Capture capture, Variables variables)
             throws SQLException {
         boolean own = !inTransaction;
         begin();
-        if (server == Vendor.ORACLE && !guarded) {
+        if (rules.guard() == Guard.FIRST_STATEMENT && !guarded) {
             execute("SET TRANSACTION READ ONLY", List.of(), null, variables);
             guarded = true;
         }
-        // Oracle takes one SET TRANSACTION, and its read-only transaction already reads from one snapshot.
-        if (server != Vendor.ORACLE || !SETS_TRANSACTION.matcher(sql).lookingAt()) {
+        // Such a read-only transaction already reads from one snapshot.
+        if (rules.guard() != Guard.FIRST_STATEMENT
+                || !SETS_TRANSACTION.matcher(sql).lookingAt()) {
             execute(sql, parameters, capture, variables);
         }
         if (own) {
@@ -221,13 +224,13 @@ final class Session {
             for (int i = 0; i < parameters.size(); i++) {
                 bind(statement, i + 1, parameters.get(i));
             }
-            if (fetchSize > 0) {
-                statement.setFetchSize(fetchSize);
+            if (fetchSize > 0 || rules.fetchSize() > 0) {
+                statement.setFetchSize(Math.max(fetchSize, rules.fetchSize()));
             }
             boolean hasRows = activity.execute(statement);
             if (capture != null) {
                 Results.capture(statement, hasRows, capture, variables);
-            } else if (fetchSize > 0 || (hasRows && server != Vendor.POSTGRESQL)) {
+            } else if (fetchSize > 0 || (hasRows && !rules.buffersResults())) {
                 Results.fetchAll(statement, hasRows);
             }
         }
@@ -241,7 +244,7 @@ final class Session {
             case Integer number -> statement.setInt(position, number);
             case Long number -> statement.setLong(position, number);
             case BigDecimal number -> statement.setBigDecimal(position, number);
-            default -> statement.setObject(position, value, server == Vendor.POSTGRESQL ? Types.OTHER : Types.VARCHAR);
+            default -> statement.setObject(position, value, rules.textType());
         }
     }
 

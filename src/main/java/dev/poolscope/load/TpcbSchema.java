@@ -2,6 +2,8 @@ package dev.poolscope.load;
 
 import dev.poolscope.load.script.Script;
 import dev.poolscope.server.Vendor;
+import dev.poolscope.server.jdbc.LoadRules;
+import dev.poolscope.server.jdbc.LoadRules.ScratchSchemas;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
@@ -41,13 +43,14 @@ public final class TpcbSchema implements AutoCloseable {
 
     /** Refuses what {@link #create} cannot do. */
     public static void check(Vendor server, int scale) {
-        if (server == Vendor.ORACLE) {
-            throw new BadInputException(
-                    "The TPC-B-like workload needs a schema of its own, which on Oracle is a user; run a script of"
-                            + " yours instead.");
-        } else if (scale < 1 || scale > MAX_SCALE) {
+        var _ = schemasOf(server);
+        if (scale < 1 || scale > MAX_SCALE) {
             throw new BadInputException("The scale must be from 1 to " + MAX_SCALE + ".");
         }
+    }
+
+    private static ScratchSchemas schemasOf(Vendor server) {
+        return LoadRules.of(server).scratchSchemas();
     }
 
     /**
@@ -58,9 +61,9 @@ public final class TpcbSchema implements AutoCloseable {
      */
     public static TpcbSchema create(DataSource source, Vendor server, int scale, Path claims, StopSignal stop) {
         check(server, scale);
-        for (String earlier : existing(source)) {
+        for (String earlier : existing(source, server)) {
             try {
-                SchemaClaim.onAbandoned(claims, earlier).ifPresent(claim -> drop(source, claim, stop));
+                SchemaClaim.onAbandoned(claims, earlier).ifPresent(claim -> drop(source, server, claim, stop));
             } catch (TargetException _) {
                 // It belongs to another login, or someone has a table open; the next run tries again.
             }
@@ -70,7 +73,7 @@ public final class TpcbSchema implements AutoCloseable {
         var schema = new TpcbSchema(source, server, scale, SchemaClaim.onNew(claims, name));
         try {
             // Filling may take minutes, so give up only if the server does not answer a second session either.
-            run(source, schema.filling(), stop, () -> requireAnswer(source));
+            run(source, schema.filling(), stop, () -> requireAnswer(source, server));
             return schema;
         } catch (RuntimeException failure) {
             schema.close();
@@ -80,11 +83,11 @@ public final class TpcbSchema implements AutoCloseable {
         }
     }
 
-    private static List<String> existing(DataSource source) {
+    private static List<String> existing(DataSource source, Vendor server) {
         List<String> names = new ArrayList<>();
         try (Connection connection = source.getConnection()) {
             connection.setNetworkTimeout(Runnable::run, (int) TIMEOUT.toMillis());
-            try (ResultSet schemas = connection.getMetaData().getSchemas()) {
+            try (ResultSet schemas = schemasOf(server).list(connection)) {
                 while (schemas.next()) {
                     names.add(schemas.getString(1).toLowerCase(Locale.ROOT));
                 }
@@ -97,9 +100,9 @@ public final class TpcbSchema implements AutoCloseable {
                 .toList();
     }
 
-    private static void requireAnswer(DataSource source) {
+    private static void requireAnswer(DataSource source, Vendor server) {
         try {
-            existing(source);
+            existing(source, server);
         } catch (TargetException failure) {
             if (failure.fault().kind() != Fault.Kind.SERVER_FULL) {
                 throw failure;
@@ -121,15 +124,12 @@ public final class TpcbSchema implements AutoCloseable {
                     .append(rows("accounts", branch, 100_000, "''"));
         }
         script.append("ALTER TABLE :schema.accounts ADD PRIMARY KEY (aid);\n");
-        if (server == Vendor.POSTGRESQL) {
-            script.append("VACUUM ANALYZE :schema.branches, :schema.tellers, :schema.accounts;");
-        }
+        script.append(schemasOf(server).analyze(":schema.branches, :schema.tellers, :schema.accounts"));
         return script.toString().replace(":schema", name());
     }
 
     private String rows(String table, int branch, int each, String filler) {
-        String range = "(" + ((branch - 1) * each + 1) + ", " + branch * each + ")";
-        String numbers = server == Vendor.POSTGRESQL ? "generate_series" + range + " AS x" : "system_range" + range;
+        String numbers = schemasOf(server).numbers((branch - 1) * each + 1, branch * each);
         return "INSERT INTO :schema." + table + " SELECT x, " + branch + ", 0, " + filler + " FROM " + numbers + ";\n";
     }
 
@@ -146,12 +146,12 @@ public final class TpcbSchema implements AutoCloseable {
 
     @Override
     public void close() {
-        drop(source, claim, new StopSignal());
+        drop(source, server, claim, new StopSignal());
     }
 
-    private static void drop(DataSource source, SchemaClaim claim, StopSignal stop) {
+    private static void drop(DataSource source, Vendor server, SchemaClaim claim, StopSignal stop) {
         try (claim) {
-            run(source, "DROP SCHEMA IF EXISTS " + claim.schema() + " CASCADE;", stop, () -> {
+            run(source, schemasOf(server).drop(claim.schema()), stop, () -> {
                 throw new TargetException(Fault.Kind.NOT_ANSWERING, "It took more than " + TIMEOUT.toSeconds() + " s.");
             });
             claim.withdraw();

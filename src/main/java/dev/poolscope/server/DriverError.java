@@ -1,9 +1,21 @@
 package dev.poolscope.server;
 
+import static dev.poolscope.server.ErrorCause.BAD_STATEMENT;
+import static dev.poolscope.server.ErrorCause.CONNECTION_LOST;
+import static dev.poolscope.server.ErrorCause.LOGIN_REFUSED;
+import static dev.poolscope.server.ErrorCause.NOT_ANSWERING;
+import static dev.poolscope.server.ErrorCause.NOT_LISTENING;
+import static dev.poolscope.server.ErrorCause.OTHER;
+import static dev.poolscope.server.ErrorCause.TLS_MISMATCH;
+import static dev.poolscope.server.ErrorCause.UNKNOWN_HOST;
+import static dev.poolscope.server.ErrorCause.UNTRUSTED_CERTIFICATE;
+import static dev.poolscope.server.ErrorCause.WRITE_WHILE_READ_ONLY;
+
 import dev.poolscope.util.Redaction;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,19 +57,62 @@ public record DriverError(Vendor vendor, String sqlState, int code, String messa
     }
 
     public ErrorCause cause() {
-        return new ErrorClassifier(this).classify();
+        return vendor.rules().classify(this);
     }
 
     /** The line that names the cause, without a URL's password or a closing full stop. */
     public String reason() {
         List<String> lines = Redaction.scrub(message).lines().toList();
         String line = lines.stream()
-                .filter(each -> !ErrorClassifier.isOracleWrapper(each))
+                .filter(each -> !OracleRules.isWrapper(each))
                 .findFirst()
                 .orElse(lines.isEmpty() ? "no reason given" : lines.getFirst());
         return SEVERITY.matcher(PER_TRY.matcher(line).replaceAll(""))
                 .replaceFirst("")
                 .replaceFirst("(?<![.\\s])[.\\s]++$", "");
+    }
+
+    /** For an error that its vendor has no entry for. */
+    ErrorCause byStateClass() {
+        String state = sqlState;
+        if (state.startsWith("28")) {
+            return LOGIN_REFUSED;
+        } else if (state.equals("25006")) {
+            return WRITE_WHILE_READ_ONLY;
+        } else if (state.startsWith("42") || state.equals("0A000")) {
+            return BAD_STATEMENT;
+        }
+        return network().orElse(state.startsWith("08") ? CONNECTION_LOST : OTHER);
+    }
+
+    /** What the socket underneath reported, if it was the socket that failed. */
+    Optional<ErrorCause> network() {
+        if (causedBy("java.net.UnknownHostException")) {
+            return Optional.of(UNKNOWN_HOST);
+        } else if (causedBy("java.net.SocketTimeoutException")) {
+            return Optional.of(NOT_ANSWERING);
+        } else if (causedBy("java.net.ConnectException", "java.net.NoRouteToHostException")) {
+            return Optional.of(NOT_LISTENING);
+        }
+        return causedBy("java.net.SocketException", "java.io.EOFException")
+                ? Optional.of(CONNECTION_LOST)
+                : Optional.empty();
+    }
+
+    /** A handshake that failed, or a side that wants TLS where the other has none. */
+    Optional<ErrorCause> tls() {
+        if (causedBy("java.security.cert.Certificate", "sun.security.validator.")) {
+            return Optional.of(UNTRUSTED_CERTIFICATE);
+        }
+        return causedBy("javax.net.ssl.") || says("SSL") ? Optional.of(TLS_MISMATCH) : Optional.empty();
+    }
+
+    boolean causedBy(String... prefixes) {
+        return causes.stream().anyMatch(name -> Stream.of(prefixes).anyMatch(name::startsWith));
+    }
+
+    boolean says(String... phrases) {
+        return Stream.of(phrases).anyMatch(message::contains);
     }
 
     /** Leaves the message out, since it may quote a password. */

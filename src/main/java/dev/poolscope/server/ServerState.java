@@ -49,6 +49,15 @@ public record ServerState(
         return new ServerState(name, identity, "", null, List.of(), null, null, fault);
     }
 
+    public Vendor vendor() {
+        return Vendor.ofProduct(product);
+    }
+
+    /** Whether a session that an earlier reading showed, and this one does not, is sure to have ended. */
+    public boolean showsEndings() {
+        return unseen.isEmpty() || vendor().has(Vendor.Trait.HIDES_WHOLE_USERS);
+    }
+
     public boolean isBehindPooler() {
         return limits != null && limits.behindPooler();
     }

@@ -1,33 +1,102 @@
 package dev.poolscope.server;
 
 import java.util.List;
-import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** The kind of database that a JDBC URL names. */
-@SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+/** The kind of database that a JDBC URL names, with all that is known of it without a connection. */
+@SuppressWarnings("ImmutableEnumChecker") // The collections and the rules are immutable.
 public enum Vendor {
-    POSTGRESQL(5432, "postgresql"),
-    ORACLE(1521, "oracle"),
-    H2(9092, "h2"),
-    MYSQL(3306, "mysql", "mariadb"),
-    SQL_SERVER(1433, "sqlserver"),
-    OTHER(0);
+    POSTGRESQL(
+            "PostgreSQL",
+            5432,
+            List.of("postgresql"),
+            List.of("org.postgresql."),
+            new PostgresRules(),
+            Trait.SIGNALS_OWN_SESSIONS,
+            Trait.LISTS_HIDDEN_SESSIONS,
+            Trait.BIRTH_IS_TIME,
+            Trait.RETURNS_KEYS),
+    ORACLE(
+            "Oracle",
+            1521,
+            List.of("oracle:thin"),
+            List.of("oracle.jdbc.", "oracle.net."),
+            new OracleRules(),
+            Trait.SEES_ALL_HOSTS),
+    MYSQL(
+            "MySQL",
+            3306,
+            List.of("mysql", "mariadb"),
+            List.of("com.mysql.", "org.mariadb."),
+            new MySqlRules(),
+            Trait.SIGNALS_OWN_SESSIONS,
+            Trait.HIDES_WHOLE_USERS),
+    H2(
+            "H2",
+            9092,
+            List.of("h2"),
+            List.of("org.h2."),
+            new H2Rules(),
+            Trait.NO_SESSION_LIMIT,
+            Trait.RUNS_SETTINGS_AS_SQL),
+    SQL_SERVER("SQL Server", 1433, List.of("sqlserver"), List.of("com.microsoft.sqlserver."), new VendorRules()),
+    OTHER("Other", 0, List.of(), List.of(), new VendorRules());
 
+    /** What holds for some vendors only. */
+    public enum Trait {
+        /** A login may cancel and end its own user's sessions without a grant. */
+        SIGNALS_OWN_SESSIONS,
+        /** Sessions whose state a login may not see are listed all the same. */
+        LISTS_HIDDEN_SESSIONS,
+        /** A login sees all of a user's sessions or none, so one that it saw and no longer sees has ended. */
+        HIDES_WHOLE_USERS,
+        /** {@link SessionKey#birth} is when the session began, in epoch microseconds. */
+        BIRTH_IS_TIME,
+        /** One connection shows the sessions on all the hosts of a URL. */
+        SEES_ALL_HOSTS,
+        /** An INSERT can end in RETURNING and a column. */
+        RETURNS_KEYS,
+        NO_SESSION_LIMIT,
+        RUNS_SETTINGS_AS_SQL
+    }
+
+    private static final List<String> DRIVER_PACKAGES = Stream.of(values())
+            .flatMap(vendor -> vendor.driverPackages.stream())
+            .toList();
+
+    private final String label;
     private final int defaultPort;
     private final List<String> subprotocols;
+    private final List<String> driverPackages;
+    private final VendorRules rules;
+    private final Set<Trait> traits;
 
-    Vendor(int defaultPort, String... subprotocols) {
+    Vendor(
+            String label,
+            int defaultPort,
+            List<String> subprotocols,
+            List<String> driverPackages,
+            VendorRules rules,
+            Trait... traits) {
+        this.label = label;
         this.defaultPort = defaultPort;
-        this.subprotocols = List.of(subprotocols);
+        this.subprotocols = subprotocols;
+        this.driverPackages = driverPackages;
+        this.rules = rules;
+        this.traits = Set.of(traits);
     }
 
     /** By a URL's subprotocol or a driver's product name, which differ only in case. */
     public static Vendor named(String name) {
-        return Stream.of(values())
-                .filter(vendor -> vendor.subprotocols.stream().anyMatch(name::equalsIgnoreCase))
-                .findFirst()
-                .orElse(OTHER);
+        for (Vendor vendor : values()) {
+            for (String subprotocol : vendor.subprotocols) {
+                if (subprotocol.split(":", 2)[0].equalsIgnoreCase(name)) {
+                    return vendor;
+                }
+            }
+        }
+        return OTHER;
     }
 
     /** By a product with its version, such as "PostgreSQL 15.18". */
@@ -35,23 +104,44 @@ public enum Vendor {
         return named(product.split(" ", 2)[0]);
     }
 
-    /** The name under which the server shows a login that was typed so. */
-    public String userName(String typed) {
-        return switch (this) {
-            case ORACLE -> {
-                // A proxy login, "proxy[client]", gets the client's session.
-                String name = typed.strip().replaceFirst("(?s)^[^\\[]*\\[(.+)]$", "$1");
-                boolean quoted = name.length() > 1 && name.startsWith("\"") && name.endsWith("\"");
-                yield quoted ? name.substring(1, name.length() - 1) : name.toUpperCase(Locale.ROOT);
-            }
-            case H2 -> typed.toUpperCase(Locale.ROOT);
-            default -> typed;
-        };
+    /** How the URLs of the shipped drivers start, as a list in words. */
+    public static String urlStarts(String conjunction) {
+        List<String> starts = Stream.of(values())
+                .flatMap(vendor -> vendor.shippedSubprotocols().stream())
+                .map(subprotocol -> "jdbc:" + subprotocol + ":")
+                .toList();
+        return String.join(", ", starts.subList(0, starts.size() - 1)) + " " + conjunction + " " + starts.getLast();
     }
 
-    /** Whether a login may cancel and end its own user's sessions without a grant. */
-    public boolean signalsOwnSessions() {
-        return this == POSTGRESQL;
+    /** Whether a class's name, or a stack frame, is a JDBC driver's. */
+    public static boolean isDriverCode(String frame) {
+        return DRIVER_PACKAGES.stream().anyMatch(frame::contains);
+    }
+
+    List<String> shippedSubprotocols() {
+        return this == SQL_SERVER || this == MYSQL ? List.of() : subprotocols;
+    }
+
+    VendorRules rules() {
+        return rules;
+    }
+
+    public boolean has(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    /** The name under which the server shows a login that was typed so. */
+    public String userName(String typed) {
+        return rules.userName(typed);
+    }
+
+    /** The same statement, with its texts and comments written so that Poolscope's lexers find them. */
+    public String standardQuoting(String sql) {
+        return rules.standardQuoting(sql);
+    }
+
+    public String label() {
+        return label;
     }
 
     public int defaultPort() {

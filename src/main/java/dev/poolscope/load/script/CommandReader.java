@@ -1,6 +1,7 @@
 package dev.poolscope.load.script;
 
 import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.SqlMask;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -43,7 +44,7 @@ final class CommandReader {
                 line += text.charAt(counted) == '\n' ? 1 : 0;
             }
             char first = text.charAt(at);
-            int comment = SqlLexer.endOfComment(text, at);
+            int comment = SqlMask.endOfComment(text, at);
             if (Character.isWhitespace(first) || Character.isSpaceChar(first) || first == ';') {
                 at++;
             } else if (comment > at && !text.startsWith("/*+", at)) {
@@ -86,7 +87,7 @@ final class CommandReader {
                 throw new BadInputException("the script holds a NUL character; save it as UTF-8.");
             } else {
                 parentheses += c == '(' ? 1 : c == ')' ? -1 : 0;
-                at = Math.max(at + 1, Math.max(SqlLexer.endOfComment(text, at), SqlLexer.endOfQuoted(text, at)));
+                at = Math.max(at + 1, Math.max(SqlMask.endOfComment(text, at), SqlMask.endOfQuoted(text, at)));
             }
         }
         if (parentheses > 0) {

@@ -1,5 +1,6 @@
 package dev.poolscope.load.script;
 
+import dev.poolscope.util.SqlMask;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -64,6 +65,6 @@ final class SqlSteps {
     }
 
     private static String code(String sql) {
-        return SqlLexer.mask(sql).strip();
+        return SqlMask.mask(sql).strip();
     }
 }

@@ -1,6 +1,8 @@
 package dev.poolscope.load.script;
 
+import dev.poolscope.server.jdbc.LoadRules;
 import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.SqlMask;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -37,7 +39,7 @@ public final class SqlTemplate {
 
     SqlTemplate(String sql) {
         this.sql = sql;
-        code = SqlLexer.mask(sql);
+        code = SqlMask.mask(sql);
         var found = VARIABLE.matcher(sql)
                 .results()
                 .filter(match -> code.charAt(match.start()) != ' ')
@@ -71,7 +73,7 @@ public final class SqlTemplate {
         return BEFORE_VALUE.matcher(before).find()
                 && !BEFORE_TYPE_SIZE.matcher(before).find()
                 && !(mayBeColumnPosition && before.stripTrailing().endsWith(","))
-                && !SqlLexer.isWordPart(code, start - 1)
+                && !SqlMask.isWordPart(code, start - 1)
                 && !code.startsWith(".", end)
                 && !(code.startsWith(":", end) && !code.startsWith("::", end));
     }
@@ -98,12 +100,9 @@ public final class SqlTemplate {
         return complete;
     }
 
-    /**
-     * The text for JDBC. A variable that is not set stays as written.
-     *
-     * @param questionMark what the driver takes for a question mark that is an operator
-     */
-    public String render(Variables variables, String questionMark) {
+    /** The text for JDBC. A variable that is not set stays as written. */
+    public String render(Variables variables, LoadRules rules) {
+        String questionMark = rules.questionMark();
         var text = new StringBuilder(sql.length());
         int at = 0;
         for (Slot slot : slots) {
@@ -115,7 +114,7 @@ public final class SqlTemplate {
             } else if (parameter(slot, value) != null) {
                 text.append('?');
             } else if (slot.inString() && value instanceof Value.Text(String data, boolean fetched) && fetched) {
-                text.append(data.replace("'", "''"));
+                text.append(rules.escaped(data));
             } else {
                 text.append(value.text());
             }
@@ -138,7 +137,7 @@ public final class SqlTemplate {
             Value value = valueOf(slot, variables);
             boolean negative = value != null && value.text().startsWith("-");
             // A number can complete a name, as in orders_:n.
-            boolean inName = value != null && (SqlLexer.isWordPart(code, slot.start() - 1) || isInQuotedName(slot));
+            boolean inName = value != null && (SqlMask.isWordPart(code, slot.start() - 1) || isInQuotedName(slot));
             if ((negative || inName || value instanceof Value.Text) && parameter(slot, value) == null) {
                 return true;
             }

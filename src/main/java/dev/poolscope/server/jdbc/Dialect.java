@@ -3,16 +3,21 @@ package dev.poolscope.server.jdbc;
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
 import dev.poolscope.server.SessionClaim;
+import dev.poolscope.server.Vendor;
+import dev.poolscope.server.jdbc.h2.H2Dialect;
+import dev.poolscope.server.jdbc.oracle.OracleDialect;
+import dev.poolscope.server.jdbc.postgres.PostgresDialect;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between kinds of server. Dialects hold no state. */
-public abstract sealed class Dialect permits PostgresDialect, OracleDialect, H2Dialect {
+public abstract class Dialect {
     private static final int MAX_URL_LENGTH = 8_192;
 
     /** The dialect that serves a URL, or a {@link BadInputException} that says what is wrong with the URL. */
@@ -21,19 +26,30 @@ public abstract sealed class Dialect permits PostgresDialect, OracleDialect, H2D
             throw new BadInputException("The URL is longer than " + MAX_URL_LENGTH + " characters.");
         }
         // The drivers that wrap another are not shipped.
-        String subprotocol = JdbcUrl.unwrapped(url.stripLeading()).equals(url)
-                ? JdbcUrl.parse(url).subprotocol()
-                : "";
-        Dialect dialect = switch (subprotocol) {
-            case "postgresql" -> new PostgresDialect();
-            case "oracle:thin" -> new OracleDialect();
-            case "h2" -> new H2Dialect();
-            default ->
-                throw new BadInputException("The URL must start with jdbc:postgresql:, jdbc:oracle:thin: or jdbc:h2:,"
-                        + " as in jdbc:postgresql://host:5432/database.");
-        };
+        Dialect dialect = Optional.of(url)
+                .filter(_ -> JdbcUrl.unwrapped(url.stripLeading()).equals(url))
+                .map(JdbcUrl::parse)
+                .filter(JdbcUrl::hasDriver)
+                .flatMap(parsed -> of(parsed.vendor()))
+                .orElseThrow(() -> new BadInputException("The URL must start with " + Vendor.urlStarts("or")
+                        + ", as in jdbc:postgresql://host:5432/database."));
         dialect.checkUrl(url);
         return dialect;
+    }
+
+    /** Empty for a kind of server that is only ever seen through an application. */
+    static Optional<Dialect> of(Vendor vendor) {
+        return switch (vendor) {
+            case POSTGRESQL -> Optional.of(new PostgresDialect());
+            case ORACLE -> Optional.of(new OracleDialect());
+            case H2 -> Optional.of(new H2Dialect());
+            case MYSQL, SQL_SERVER, OTHER -> Optional.empty();
+        };
+    }
+
+    /** Null where only a stack shows whether the driver is at work. */
+    public @Nullable DriverWatch watch(Connection connection) {
+        return null;
     }
 
     /** Says in one plain sentence, without the login's secrets, why a call on this login failed. */
@@ -52,21 +68,23 @@ public abstract sealed class Dialect permits PostgresDialect, OracleDialect, H2D
         connection.setAutoCommit(autoCommit);
     }
 
-    abstract void checkUrl(String url);
+    protected abstract void checkUrl(String url);
 
-    abstract void selectSchema(Connection connection, String schema) throws SQLException;
+    protected abstract void selectSchema(Connection connection, String schema) throws SQLException;
 
     /** Logs in within a bounded time. The connection that comes back has only the timeouts that the user set. */
-    abstract Connection connect(String url, Properties properties, String application) throws SQLException;
+    protected abstract Connection connect(String url, Properties properties, String application) throws SQLException;
 
     /** Driver properties for the monitor connection alone. */
-    Map<String, String> monitorProperties() {
+    protected Map<String, String> monitorProperties() {
         return Map.of();
     }
 
-    abstract ServerQueries queries(Connection monitor) throws SQLException;
+    protected abstract LoadRules loadRules();
 
-    static String quoted(String identifier) {
+    protected abstract ServerQueries queries(Connection monitor) throws SQLException;
+
+    public static String quoted(String identifier) {
         return '"' + identifier.replace("\"", "\"\"") + '"';
     }
 }

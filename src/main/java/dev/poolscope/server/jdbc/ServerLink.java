@@ -12,7 +12,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
@@ -51,7 +50,8 @@ public final class ServerLink implements AutoCloseable {
         this(name, login, now -> connector.openAs(now, SessionTag.MONITOR));
     }
 
-    ServerLink(String name, Supplier<Login> login, Function<Login, Connection> connect) {
+    /** Over connections that are opened elsewhere. */
+    public ServerLink(String name, Supplier<Login> login, Function<Login, Connection> connect) {
         this.name = name;
         this.login = login;
         this.connect = connect;
@@ -103,10 +103,10 @@ public final class ServerLink implements AutoCloseable {
 
     /** From pg_stat_statements; the user is told how to get that where it is missing. */
     public List<StatementStatistics> statementStatistics() {
-        return call(_ -> StatementStatistics.read(Objects.requireNonNull(open).connection()));
+        return call(ServerQueries::statementStatistics);
     }
 
-    static BadInputException ownSession(SessionKey session) {
+    public static BadInputException ownSession(SessionKey session) {
         return new BadInputException("Session " + session + " is Poolscope's own monitor connection.");
     }
 

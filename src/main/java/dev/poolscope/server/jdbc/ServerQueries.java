@@ -3,13 +3,14 @@ package dev.poolscope.server.jdbc;
 import dev.poolscope.server.ServerLimits;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.SessionKey;
+import dev.poolscope.util.BadInputException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What one monitor connection can ask of its server. */
-interface ServerQueries {
+public interface ServerQueries {
     /** What seldom changes; the fields are those of {@link ServerState}. */
     record Facts(
             String identity,
@@ -43,6 +44,11 @@ interface ServerQueries {
 
     /** Those that belong to users, by name. */
     List<String> schemas() throws SQLException;
+
+    /** Those that took longest in all come first. */
+    default List<StatementStatistics> statementStatistics() throws SQLException {
+        throw new BadInputException("Drafts need PostgreSQL's pg_stat_statements; capture the application instead.");
+    }
 
     /** Needed only where a pooler passes sessions from client to client. */
     default boolean cancelStatement(ServerSession seen) throws SQLException {

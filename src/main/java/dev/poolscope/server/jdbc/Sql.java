@@ -11,16 +11,16 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Runs a query and reads its rows. */
-final class Sql {
+public final class Sql {
     private static final int FETCH_SIZE = 500;
 
-    interface RowReader<T> {
+    public interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
     private Sql() {}
 
-    static <T> List<T> list(Connection connection, String sql, RowReader<T> reader, Object... parameters)
+    public static <T> List<T> list(Connection connection, String sql, RowReader<T> reader, Object... parameters)
             throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             statement.setFetchSize(FETCH_SIZE);
@@ -37,7 +37,8 @@ final class Sql {
         }
     }
 
-    static <T> T one(Connection connection, String sql, RowReader<T> reader, Object... parameters) throws SQLException {
+    public static <T> T one(Connection connection, String sql, RowReader<T> reader, Object... parameters)
+            throws SQLException {
         List<T> rows = list(connection, sql, reader, parameters);
         if (rows.isEmpty()) {
             throw new SQLException("The server gave no row where one was expected");
@@ -46,12 +47,13 @@ final class Sql {
     }
 
     /** Reads a query of two columns, a name and its limit. */
-    static Map<String, Integer> limits(Connection connection, String sql, Object... parameters) throws SQLException {
+    public static Map<String, Integer> limits(Connection connection, String sql, Object... parameters)
+            throws SQLException {
         return list(connection, sql, row -> Map.entry(row.getString(1), row.getInt(2)), parameters).stream()
                 .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue, Math::min));
     }
 
-    static void execute(Connection connection, String sql) throws SQLException {
+    public static void execute(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(sql);
@@ -59,7 +61,7 @@ final class Sql {
     }
 
     /** NaN for NULL. Two clock readings in one statement can cross, so a time is never below zero. */
-    static double millis(ResultSet row, String column) throws SQLException {
+    public static double millis(ResultSet row, String column) throws SQLException {
         double value = row.getDouble(column);
         return row.wasNull() ? Double.NaN : Math.max(0, value);
     }

@@ -85,7 +85,11 @@ final class Dialer {
                 dialect.useSchema(connection, schema);
             }
             connection.setNetworkTimeout(Runnable::run, usualTimeout);
-            return new MeteredConnection(String.valueOf(shared.connectionIds().incrementAndGet()), connection, claim);
+            return new MeteredConnection(
+                    String.valueOf(shared.connectionIds().incrementAndGet()),
+                    connection,
+                    claim,
+                    dialect.watch(connection));
         } catch (SQLException e) {
             abort(connection);
             throw new TargetException(dialect.classify(e, login));

@@ -5,6 +5,7 @@ import dev.poolscope.pool.BorrowRef;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PooledConnection;
 import dev.poolscope.server.SessionClaim;
+import dev.poolscope.server.jdbc.DriverWatch;
 import java.sql.Connection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -41,11 +42,11 @@ final class MeteredConnection {
     private @Nullable Throwable site;
     private long lentAt;
 
-    MeteredConnection(String id, Connection physical, @Nullable SessionClaim claim) {
+    MeteredConnection(String id, Connection physical, @Nullable SessionClaim claim, @Nullable DriverWatch driver) {
         this.id = id;
         this.physical = physical;
         this.claim = claim;
-        driver = DriverWatch.of(physical);
+        this.driver = driver;
     }
 
     void lend(long now, @Nullable Throwable borrowSite) {

@@ -5,6 +5,7 @@ import dev.poolscope.pool.BorrowSample;
 import dev.poolscope.pool.BorrowSample.Transaction;
 import dev.poolscope.pool.Certainty;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.server.jdbc.DriverWatch;
 import dev.poolscope.source.SampleBuffer;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package dev.poolscope.source.hosted;
 
 import dev.poolscope.pool.Caller;
+import dev.poolscope.server.Vendor;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -48,9 +49,7 @@ final class Stacks {
     }
 
     static boolean isInDriver(List<StackTraceElement> stack) {
-        return stack.stream()
-                .map(StackTraceElement::getClassName)
-                .anyMatch(type -> type.startsWith("oracle.jdbc.") || type.startsWith("org.h2."));
+        return stack.stream().map(StackTraceElement::getClassName).anyMatch(Vendor::isDriverCode);
     }
 
     /** Without the module in front, as the agent writes frames. */

@@ -135,7 +135,7 @@ record SessionRow(ServerSession session, String group, boolean pooled, int block
             return Optional.of("The monitor login needs " + server.missingGrant()
                     + (server.signalGrant() == null ? "" : " and " + server.signalGrant()) + ".");
         }
-        boolean ownUser = Vendor.ofProduct(server.product()).signalsOwnSessions()
+        boolean ownUser = server.vendor().has(Vendor.Trait.SIGNALS_OWN_SESSIONS)
                 && server.sessions().stream()
                         .anyMatch(other -> SessionTag.MONITOR.equals(other.application())
                                 && Objects.equals(other.user(), session.user()));

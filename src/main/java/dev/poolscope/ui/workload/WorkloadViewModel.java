@@ -90,7 +90,8 @@ public final class WorkloadViewModel {
         allowWrites.set(demo);
         if (demo
                 && workspace.current().servers().stream()
-                        .allMatch(server -> JdbcUrl.parse(server.url()).vendor() == Vendor.POSTGRESQL)) {
+                        .allMatch(server ->
+                                BuiltIn.KNEE.runsOn(JdbcUrl.parse(server.url()).vendor()))) {
             builtIn.set(Optional.of(BuiltIn.KNEE));
         }
         suggested = chosen();

@@ -155,7 +155,7 @@ final class Draft {
             return "Poolscope has no OCI client; use " + cleanUrl.replaceFirst(":oci8?:", ":thin:")
                     + ", with tnsnames.ora in the folder that TNS_ADMIN names";
         } else if (!isHostable(cleanUrl)) {
-            return "Poolscope hosts pools on jdbc:postgresql:, jdbc:oracle:thin: and jdbc:h2: URLs only";
+            return "Poolscope hosts pools on " + Vendor.urlStarts("and") + " URLs only";
         } else if (ClassLoading.isRisky(cleanUrl) && !reading.request.allowClassLoading()) {
             return "its URL fetches driver settings from elsewhere, and class loading is not allowed";
         } else if (!settings.unknown().isEmpty() || Objects.toString(schema, "").contains("${")) {
@@ -166,11 +166,8 @@ final class Draft {
 
     /** A URL whose driver is still a placeholder may turn out to be one. */
     static boolean isHostable(String url) {
-        return switch (JdbcUrl.observed(url).map(JdbcUrl::vendor).orElse(Vendor.OTHER)) {
-            case POSTGRESQL, H2 -> true;
-            case ORACLE -> url.split(":", 4)[2].equals("thin");
-            default -> Stream.of(url.split(":", 3)).limit(2).anyMatch(part -> part.startsWith("${"));
-        };
+        return JdbcUrl.observed(url).filter(JdbcUrl::hasDriver).isPresent()
+                || Stream.of(url.split(":", 3)).limit(2).anyMatch(part -> part.startsWith("${"));
     }
 
     /** Leaves the maximum open under this key, unless the user has given it a value. */

@@ -3,6 +3,8 @@ package dev.poolscope.load.script;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.poolscope.server.Vendor;
+import dev.poolscope.server.jdbc.LoadRules;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -59,7 +61,7 @@ class ScriptTest {
         var variables = new Variables(0, 1, Map.of("n", "2", "t", "orders"));
         var template =
                 new SqlTemplate("SELECT a::int, ':n' FROM :t, p_:n WHERE b = :n AND c ? 'k' ORDER BY :n LIMIT :n");
-        assertThat(template.render(variables, "??"))
+        assertThat(template.render(variables, LoadRules.of(Vendor.POSTGRESQL)))
                 .isEqualTo("SELECT a::int, '2' FROM orders, p_2 WHERE b = ? AND c ?? 'k' ORDER BY 2 LIMIT ?");
     }
 

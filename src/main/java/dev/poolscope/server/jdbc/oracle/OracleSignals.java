@@ -1,10 +1,12 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.oracle;
 
 import dev.poolscope.server.DriverError;
 import dev.poolscope.server.SessionKey;
 import dev.poolscope.server.Vendor;
-import dev.poolscope.server.jdbc.OracleContext.Hosting;
+import dev.poolscope.server.jdbc.ServerLink;
 import dev.poolscope.server.jdbc.ServerQueries.Signal;
+import dev.poolscope.server.jdbc.Sql;
+import dev.poolscope.server.jdbc.oracle.OracleContext.Hosting;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
 import java.sql.Connection;

@@ -1,10 +1,15 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.postgres;
 
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.SessionKey;
 import dev.poolscope.server.SessionTag;
 import dev.poolscope.server.UrlParameters;
+import dev.poolscope.server.jdbc.Dialect;
+import dev.poolscope.server.jdbc.DriverWatch;
+import dev.poolscope.server.jdbc.LoadRules;
+import dev.poolscope.server.jdbc.ServerQueries;
+import dev.poolscope.server.jdbc.Sql;
 import dev.poolscope.util.BadInputException;
 import java.lang.reflect.Field;
 import java.net.Socket;
@@ -13,6 +18,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
 import org.postgresql.core.BaseConnection;
@@ -21,12 +27,12 @@ import org.postgresql.core.QueryExecutorBase;
 import org.postgresql.jdbc.PreferQueryMode;
 
 /** PostgreSQL through pgjdbc, directly or behind PgBouncer. */
-final class PostgresDialect extends Dialect {
+public final class PostgresDialect extends Dialect {
     private static final String LOGIN_STEP_SECONDS = "4";
     private static final String SOCKET_TIMEOUT = "socketTimeout";
 
     @Override
-    void checkUrl(String url) {
+    protected void checkUrl(String url) {
         // The driver would take a login before the host for a part of the host's name, and quote it in errors.
         String address = url.split("\\?", 2)[0];
         if (address.contains("@") && !JdbcUrl.parse(url).login().url().startsWith(address.strip())) {
@@ -49,7 +55,7 @@ final class PostgresDialect extends Dialect {
     }
 
     @Override
-    Connection connect(String url, Properties properties, String application) throws SQLException {
+    protected Connection connect(String url, Properties properties, String application) throws SQLException {
         properties.putIfAbsent("ApplicationName", application);
         if (application.equals(SessionTag.MONITOR)) {
             // Under the name in an application's URL, the monitor would be counted as that application.
@@ -80,7 +86,7 @@ final class PostgresDialect extends Dialect {
 
     /** Named statements break behind PgBouncer in transaction mode, and a list of sessions can be long. */
     @Override
-    Map<String, String> monitorProperties() {
+    protected Map<String, String> monitorProperties() {
         return Map.of("prepareThreshold", "0", "maxResultBuffer", "25p");
     }
 
@@ -117,7 +123,7 @@ final class PostgresDialect extends Dialect {
     }
 
     @Override
-    void selectSchema(Connection connection, String schema) throws SQLException {
+    protected void selectSchema(Connection connection, String schema) throws SQLException {
         // Behind a pooler the setting would stay on a shared session and send other clients to this schema.
         String problem =
                 Sql.one(connection, """
@@ -139,7 +145,17 @@ final class PostgresDialect extends Dialect {
     }
 
     @Override
-    ServerQueries queries(Connection monitor) {
+    public @Nullable DriverWatch watch(Connection connection) {
+        return PostgresWatch.of(connection);
+    }
+
+    @Override
+    protected LoadRules loadRules() {
+        return new PostgresLoad();
+    }
+
+    @Override
+    protected ServerQueries queries(Connection monitor) {
         return new PostgresQueries(monitor);
     }
 }

@@ -1,7 +1,8 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.oracle;
 
 import dev.poolscope.server.DriverError;
 import dev.poolscope.server.Vendor;
+import dev.poolscope.server.jdbc.Sql;
 import dev.poolscope.util.Fault;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,7 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.postgres;
 
 import dev.poolscope.server.IdleLimits;
+import dev.poolscope.server.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

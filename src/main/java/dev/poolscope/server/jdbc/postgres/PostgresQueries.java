@@ -1,9 +1,13 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.postgres;
 
 import dev.poolscope.server.IdleLimits;
 import dev.poolscope.server.ServerLimits;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.SessionKey;
+import dev.poolscope.server.jdbc.ServerLink;
+import dev.poolscope.server.jdbc.ServerQueries;
+import dev.poolscope.server.jdbc.Sql;
+import dev.poolscope.server.jdbc.StatementStatistics;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
 import java.sql.Connection;
@@ -222,6 +226,11 @@ final class PostgresQueries implements ServerQueries {
                             + ".");
         }
         return outcome.contains("sent");
+    }
+
+    @Override
+    public List<StatementStatistics> statementStatistics() throws SQLException {
+        return PostgresStatistics.read(monitor);
     }
 
     @Override

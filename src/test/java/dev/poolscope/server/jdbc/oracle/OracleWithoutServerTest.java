@@ -1,4 +1,4 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.oracle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.poolscope.demo.Programs;
 import dev.poolscope.server.Login;
+import dev.poolscope.server.jdbc.Connector;
+import dev.poolscope.server.jdbc.Dialect;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.Secret;

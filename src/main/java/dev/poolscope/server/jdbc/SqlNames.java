@@ -1,7 +1,7 @@
-package dev.poolscope.load;
+package dev.poolscope.server.jdbc;
 
-import dev.poolscope.load.script.SqlLexer;
 import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.SqlMask;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds everything in SQL that may name something on the server. When in doubt, it includes a word. */
-final class SqlNames {
+public final class SqlNames {
     private static final Pattern TOKEN = Pattern.compile(
             "([A-Za-z_\\x{80}-\\x{10FFFF}][\\w$\\x{80}-\\x{10FFFF}]*+)|('++)|([-+*/<>=~!@#%^&|`?]++)|\\S");
     private static final Pattern QUOTED_NAME = Pattern.compile("\"((?:[^\"]++|\"\")*+)\"");
@@ -17,7 +17,7 @@ final class SqlNames {
     private static final Set<String> COMPARING_WORDS =
             Set.of("in", "between", "like", "ilike", "similar", "case", "nullif", "distinct", "using", "natural");
 
-    enum Use {
+    public enum Use {
         /** Before a bracket. */
         CALL,
         /** After a dot, where PostgreSQL reads {@code x.f} as {@code f(x)}. */
@@ -32,13 +32,13 @@ final class SqlNames {
      *
      * @param qualifier the name before its dot; else empty
      */
-    record Name(Use use, String qualifier, String text) {}
+    public record Name(Use use, String qualifier, String text) {}
 
     private SqlNames() {}
 
-    static Set<Name> in(String sql) {
+    public static Set<Name> in(String sql) {
         var names = new HashSet<Name>();
-        scan(sql, SqlLexer.mask(sql), names);
+        scan(sql, SqlMask.mask(sql), names);
         if (sql.contains("\\'")) {
             // Where such a text ends depends on a server setting, so what looks like text may be code.
             String bare = sql.replace('\'', ' ').replace("\"", "");

@@ -1,4 +1,4 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.oracle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,6 +18,8 @@ import dev.poolscope.server.ServerSession.State;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.SessionKey;
+import dev.poolscope.server.jdbc.Dialect;
+import dev.poolscope.server.jdbc.ServerLink;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.Verdict;
 import java.sql.SQLException;

@@ -1,4 +1,4 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.oracle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,7 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.oracle;
 
+import dev.poolscope.server.jdbc.Dialect;
+import dev.poolscope.server.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 

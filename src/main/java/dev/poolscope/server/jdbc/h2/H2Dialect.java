@@ -1,8 +1,12 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.h2;
 
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.SessionKey;
+import dev.poolscope.server.jdbc.Dialect;
+import dev.poolscope.server.jdbc.LoadRules;
+import dev.poolscope.server.jdbc.ServerQueries;
+import dev.poolscope.server.jdbc.Sql;
 import dev.poolscope.util.BadInputException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,12 +17,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** H2, on which the demo runs where no PostgreSQL is installed. It has no session tags and no session limit. */
-final class H2Dialect extends Dialect {
+public final class H2Dialect extends Dialect {
     /** H2 runs its settings as SQL, which can run any code, and a workspace or imported file is opened unread. */
     private static final Pattern PLAIN_SETTING = Pattern.compile("(?i)\\s*((?!INIT\\b)\\w+\\s*=[\\w ,-]*)?");
 
     @Override
-    void checkUrl(String url) {
+    protected void checkUrl(String url) {
         Stream.of(url.split(";", -1)).skip(1).forEach(H2Dialect::checkSetting);
         if (JdbcUrl.parse(url).service().isBlank()) {
             throw new BadInputException("The URL names no H2 database; write it like jdbc:h2:mem:name.");
@@ -34,7 +38,7 @@ final class H2Dialect extends Dialect {
     }
 
     @Override
-    Connection connect(String url, Properties properties, String application) throws SQLException {
+    protected Connection connect(String url, Properties properties, String application) throws SQLException {
         properties.stringPropertyNames().stream()
                 .filter(key -> !Set.of("user", "password").contains(key))
                 .forEach(key -> checkSetting(key + "=" + properties.getProperty(key)));
@@ -51,7 +55,7 @@ final class H2Dialect extends Dialect {
     }
 
     @Override
-    void selectSchema(Connection connection, String schema) throws SQLException {
+    protected void selectSchema(Connection connection, String schema) throws SQLException {
         String known = Sql.one(
                 connection,
                 "select coalesce(max(schema_name), upper(?)) from information_schema.schemata where schema_name = ?",
@@ -62,7 +66,12 @@ final class H2Dialect extends Dialect {
     }
 
     @Override
-    ServerQueries queries(Connection monitor) {
+    protected LoadRules loadRules() {
+        return new H2Load();
+    }
+
+    @Override
+    protected ServerQueries queries(Connection monitor) {
         return new H2Queries(monitor);
     }
 }

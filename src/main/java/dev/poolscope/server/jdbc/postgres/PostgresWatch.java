@@ -1,5 +1,6 @@
-package dev.poolscope.source.hosted;
+package dev.poolscope.server.jdbc.postgres;
 
+import dev.poolscope.server.jdbc.DriverWatch;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.sql.Connection;
@@ -18,9 +19,7 @@ import org.postgresql.core.v3.QueryExecutorImpl;
 import org.postgresql.util.LruCache;
 
 /** Follows the statements of one pgjdbc connection by reading the driver's fields, since its getters take its lock. */
-final class DriverWatch {
-    private static final int MAX_STATEMENTS = 16;
-    private static final int MAX_SQL_LENGTH = 1_000;
+final class PostgresWatch implements DriverWatch {
     private static final VarHandle LOCK = field(QueryExecutorBase.class.getName(), "lock");
     private static final VarHandle TRANSACTION = field(QueryExecutorBase.class.getName(), "transactionState");
     private static final VarHandle STATEMENTS = field(QueryExecutorBase.class.getName(), "statementCache");
@@ -28,10 +27,6 @@ final class DriverWatch {
     private static final VarHandle PENDING = field(QueryExecutorImpl.class.getName(), "pendingExecuteQueue");
     private static final VarHandle SYNC = field(QueryExecutorImpl.class.getName(), "sync");
     private static final VarHandle QUERY = field("org.postgresql.core.v3.ExecuteRequest", "query");
-
-    /** {@code sql} and {@code executions} are as in a sample. */
-    record State(
-            boolean busy, boolean inTransaction, @Nullable String sql, int executions) {}
 
     /** The driver's count of one statement's executions as a borrow started. */
     private record Baseline(CachedQuery counter, long borrow, int count) {}
@@ -51,20 +46,21 @@ final class DriverWatch {
 
     private volatile @Nullable Baseline baseline;
 
-    private DriverWatch(QueryExecutorImpl executor) {
+    private PostgresWatch(QueryExecutorImpl executor) {
         this.executor = executor;
     }
 
     /** Null for another driver. */
-    static @Nullable DriverWatch of(Connection connection) {
+    static @Nullable PostgresWatch of(Connection connection) {
         return connection instanceof BaseConnection postgres
                         && postgres.getQueryExecutor() instanceof QueryExecutorImpl executor
-                ? new DriverWatch(executor)
+                ? new PostgresWatch(executor)
                 : null;
     }
 
-    /** On the borrowing thread. Looks miss quick statements, so the driver's own count is noted as a borrow starts. */
-    void onBorrow(long sequence) {
+    /** Looks miss quick statements, so the driver's own count is noted as a borrow starts. */
+    @Override
+    public void onBorrow(long sequence) {
         Query query = wanted;
         Baseline last = baseline;
         CachedQuery counter = query == null ? null : lookUp(query);
@@ -76,7 +72,8 @@ final class DriverWatch {
         }
     }
 
-    State look(long sequence) {
+    @Override
+    public State look(long sequence) {
         if (sequence != borrow) {
             borrow = sequence;
             seen.clear();

@@ -1,8 +1,12 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.oracle;
 
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.SessionKey;
+import dev.poolscope.server.jdbc.Dialect;
+import dev.poolscope.server.jdbc.LoadRules;
+import dev.poolscope.server.jdbc.ServerQueries;
+import dev.poolscope.server.jdbc.Sql;
 import dev.poolscope.util.BadInputException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -15,7 +19,7 @@ import oracle.jdbc.OracleDriver;
 import org.jspecify.annotations.Nullable;
 
 /** Oracle through the thin driver. */
-final class OracleDialect extends Dialect {
+public final class OracleDialect extends Dialect {
     private static final int NO_SUCH_USER = 1435;
     private static final String CONNECT_MILLIS = "4000";
     private static final String LOGIN_SECONDS = "8";
@@ -26,7 +30,7 @@ final class OracleDialect extends Dialect {
             "serial# from v$session where sid = sys_context('USERENV', 'SID')");
 
     @Override
-    void checkUrl(String url) {
+    protected void checkUrl(String url) {
         String[] halves = JdbcUrl.parse(url).login().url().split("@", 2);
         String target = halves.length == 1 ? "" : halves[1].split("\\?", 2)[0];
         if (target.isBlank()) {
@@ -40,7 +44,7 @@ final class OracleDialect extends Dialect {
     }
 
     @Override
-    Connection connect(String url, Properties properties, String application) throws SQLException {
+    protected Connection connect(String url, Properties properties, String application) throws SQLException {
         properties.putIfAbsent("v$session.program", application);
         properties.putIfAbsent("oracle.net.CONNECT_TIMEOUT", CONNECT_MILLIS);
         properties.putIfAbsent("oracle.jdbc.loginTimeout", LOGIN_SECONDS);
@@ -97,7 +101,7 @@ final class OracleDialect extends Dialect {
     }
 
     @Override
-    void selectSchema(Connection connection, String schema) throws SQLException {
+    protected void selectSchema(Connection connection, String schema) throws SQLException {
         List<String> names = Sql.list(
                 connection,
                 "select username from all_users where username in (?, upper(?))",
@@ -113,7 +117,12 @@ final class OracleDialect extends Dialect {
     }
 
     @Override
-    ServerQueries queries(Connection monitor) {
+    protected LoadRules loadRules() {
+        return new OracleLoad();
+    }
+
+    @Override
+    protected ServerQueries queries(Connection monitor) {
         return new OracleQueries(monitor);
     }
 }

@@ -1,7 +1,9 @@
-package dev.poolscope.load;
+package dev.poolscope.server.jdbc.oracle;
 
-import dev.poolscope.load.SqlNames.Name;
-import dev.poolscope.load.SqlNames.Use;
+import dev.poolscope.server.jdbc.LoadRules;
+import dev.poolscope.server.jdbc.SqlNames.Name;
+import dev.poolscope.server.jdbc.SqlNames.Use;
+import dev.poolscope.util.BadInputException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -13,15 +15,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Oracle and H2 do not say what a stored function does, so any that their catalogues list is refused. */
-final class StoredCalls {
+/** Load on Oracle. It does not say what a stored function does, so any that its catalogue lists is refused. */
+final class OracleLoad implements LoadRules {
     private static final Set<String> HARMLESS_PACKAGES = Set.of("STANDARD", "DBMS_STANDARD", "DBMS_RANDOM");
-    /** H2's catalogue leaves out its own functions. These are the ones that act outside a transaction. */
-    private static final Set<String> H2_ACTIONS =
-            Set.of("FILE_WRITE", "CSVWRITE", "LINK_SCHEMA", "ABORT_SESSION", "CANCEL_SESSION");
 
     private static final String NAMED = """
         SELECT owner, object_name, object_type FROM all_objects
@@ -37,9 +35,29 @@ final class StoredCalls {
 
     private record Stored(String owner, String name, String type) {}
 
-    private StoredCalls() {}
+    @Override
+    public Guard guard() {
+        return Guard.FIRST_STATEMENT;
+    }
 
-    static Optional<String> objectionOnOracle(Connection connection, Set<Name> names) throws SQLException {
+    @Override
+    public String ping() {
+        return "SELECT 1 FROM dual";
+    }
+
+    @Override
+    public String catalogQuery() {
+        return "SELECT count(*) FROM all_users";
+    }
+
+    @Override
+    public ScratchSchemas scratchSchemas() {
+        throw new BadInputException(
+                "The TPC-B-like workload needs a schema of its own, which on Oracle is a user; run a script of yours instead.");
+    }
+
+    @Override
+    public Optional<String> objection(Connection connection, Set<Name> names) throws SQLException {
         var pending = new ArrayDeque<Stored>();
         for (Name name : names) {
             if (name.use() == Use.WORD || name.use() == Use.FIELD) {
@@ -86,21 +104,5 @@ final class StoredCalls {
             }
         }
         return found;
-    }
-
-    static Optional<String> objectionOnH2(Connection connection, Set<Name> names) throws SQLException {
-        Set<String> called = names.stream()
-                .filter(name -> name.use() == Use.CALL)
-                .map(name -> name.text().toUpperCase(Locale.ROOT))
-                .collect(Collectors.toSet());
-        var refused = new HashSet<>(H2_ACTIONS);
-        try (PreparedStatement query =
-                        connection.prepareStatement("SELECT upper(routine_name) FROM information_schema.routines");
-                ResultSet row = query.executeQuery()) {
-            while (row.next()) {
-                refused.add(row.getString(1));
-            }
-        }
-        return called.stream().filter(refused::contains).findFirst().map(name -> name + "()");
     }
 }

@@ -1,9 +1,10 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.oracle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.poolscope.server.SessionKey;
+import dev.poolscope.server.jdbc.ServerLink;
 import dev.poolscope.util.BadInputException;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterEach;

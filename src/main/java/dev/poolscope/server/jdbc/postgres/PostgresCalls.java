@@ -1,7 +1,8 @@
-package dev.poolscope.load;
+package dev.poolscope.server.jdbc.postgres;
 
-import dev.poolscope.load.SqlNames.Name;
-import dev.poolscope.load.SqlNames.Use;
+import dev.poolscope.server.jdbc.SqlNames;
+import dev.poolscope.server.jdbc.SqlNames.Name;
+import dev.poolscope.server.jdbc.SqlNames.Use;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,14 +1,13 @@
-package dev.poolscope.load.script;
+package dev.poolscope.util;
 
-import dev.poolscope.util.BadInputException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Tells SQL's code from its quoted text and comments, by PostgreSQL's rules. */
-public final class SqlLexer {
+public final class SqlMask {
     private static final Pattern DOLLAR_TAG = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\d_]{0,62})?\\$");
 
-    private SqlLexer() {}
+    private SqlMask() {}
 
     /** The same text, just as long, with each comment turned into spaces and each quoted piece into apostrophes. */
     public static String mask(String sql) {
@@ -28,7 +27,7 @@ public final class SqlLexer {
     }
 
     /** Just past the comment that starts here; {@code at} if none does. */
-    static int endOfComment(String sql, int at) {
+    public static int endOfComment(String sql, int at) {
         int end = at;
         if (sql.startsWith("--", at)) {
             while (end < sql.length() && sql.charAt(end) != '\n' && sql.charAt(end) != '\r') {
@@ -49,7 +48,7 @@ public final class SqlLexer {
     }
 
     /** Just past the string or quoted name that starts here; {@code at} if none does. */
-    static int endOfQuoted(String sql, int at) {
+    public static int endOfQuoted(String sql, int at) {
         char quote = sql.charAt(at);
         if (quote == '$' && !isWordPart(sql, at - 1)) {
             Matcher tag = DOLLAR_TAG.matcher(sql).region(at, sql.length());
@@ -76,7 +75,7 @@ public final class SqlLexer {
         throw unclosed(String.valueOf(quote));
     }
 
-    static boolean isWordPart(String sql, int at) {
+    public static boolean isWordPart(String sql, int at) {
         if (at < 0 || at >= sql.length()) {
             return false;
         }

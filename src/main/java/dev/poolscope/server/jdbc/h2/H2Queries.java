@@ -1,7 +1,11 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.h2;
 
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.SessionKey;
+import dev.poolscope.server.jdbc.Dialect;
+import dev.poolscope.server.jdbc.ServerLink;
+import dev.poolscope.server.jdbc.ServerQueries;
+import dev.poolscope.server.jdbc.Sql;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
 import java.sql.Connection;

@@ -1,7 +1,9 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.oracle;
 
 import dev.poolscope.server.Login;
 import dev.poolscope.server.ServerState;
+import dev.poolscope.server.jdbc.ServerLink;
+import dev.poolscope.server.jdbc.Sql;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -31,8 +33,8 @@ public final class StubOracle implements AutoCloseable {
 
     /** A date is a number of days, so that subtracting two gives what it does on Oracle. */
     private static final String VIEWS = """
-        create alias sys_context for 'dev.poolscope.server.jdbc.StubOracle.sysContext';
-        create alias to_number for 'dev.poolscope.server.jdbc.StubOracle.toNumber';
+        create alias sys_context for 'dev.poolscope.server.jdbc.oracle.StubOracle.sysContext';
+        create alias to_number for 'dev.poolscope.server.jdbc.oracle.StubOracle.toNumber';
         create constant sysdate value 1000;
         create schema dbms_debug_jdwp;
         create constant dbms_debug_jdwp.current_session_serial value 77;

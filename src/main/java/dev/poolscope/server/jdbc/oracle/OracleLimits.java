@@ -1,9 +1,10 @@
-package dev.poolscope.server.jdbc;
+package dev.poolscope.server.jdbc.oracle;
 
 import dev.poolscope.server.IdleLimits;
 import dev.poolscope.server.ServerLimits;
-import dev.poolscope.server.jdbc.OracleContext.Container;
-import dev.poolscope.server.jdbc.OracleContext.Hosting;
+import dev.poolscope.server.jdbc.Sql;
+import dev.poolscope.server.jdbc.oracle.OracleContext.Container;
+import dev.poolscope.server.jdbc.oracle.OracleContext.Hosting;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

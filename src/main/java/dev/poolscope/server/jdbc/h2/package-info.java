@@ -1,0 +1,5 @@
+/** H2, for the demo. */
+@NullMarked
+package dev.poolscope.server.jdbc.h2;
+
+import org.jspecify.annotations.NullMarked;
