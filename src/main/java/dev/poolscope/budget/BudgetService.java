@@ -5,9 +5,9 @@ import dev.poolscope.change.ChangeService;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.Monitor;
 import dev.poolscope.monitor.PoolRegistry;
+import dev.poolscope.pool.PoolConfig;
 import dev.poolscope.pool.PoolDefinition;
 import dev.poolscope.pool.PoolId;
-import dev.poolscope.pool.PoolSettings;
 import dev.poolscope.pool.PooledConnection;
 import dev.poolscope.pool.SessionMatcher;
 import dev.poolscope.server.SessionKey;
@@ -134,17 +134,17 @@ public final class BudgetService {
     }
 
     /** The sizes after the fit, changed or not, to be written as an application's configuration. */
-    public static Map<String, PoolSettings> settingsFor(Fit fit) {
-        var settings = new LinkedHashMap<String, PoolSettings>();
+    public Map<String, PoolConfig> configsFor(Fit fit) {
+        var configs = new LinkedHashMap<String, PoolConfig>();
         for (Fit.Size size : fit.sizes()) {
             if (size.line().pools().isEmpty() || !size.line().bounded()) {
                 continue;
             }
-            settings.put(
-                    size.line().name(),
-                    PoolSettings.DEFAULTS.withSize(size.line().size().withMaximum(size.after())));
+            registry.info(size.line().pools().getFirst())
+                    .ifPresent(pool -> configs.put(
+                            size.line().name(), pool.configFor(size.line().size(), size.after())));
         }
-        return settings;
+        return configs;
     }
 
     private Optional<String> whyNotResizable(PoolLine line) {

@@ -6,7 +6,6 @@ import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolReading;
-import dev.poolscope.pool.PoolSettings;
 import dev.poolscope.pool.PoolSize;
 import dev.poolscope.pool.SessionMatcher;
 import dev.poolscope.pool.Setting;
@@ -52,15 +51,21 @@ public record PoolLine(
     static PoolLine of(String name, List<Member> members, SessionMatcher matcher, WhatIf whatIf, boolean certain) {
         List<PoolReading> replicas = members.stream().map(Member::reading).toList();
         PoolInfo info = replicas.getFirst().info();
-        int[] maxima = replicas.stream().mapToInt(PoolLine::maximumOf).toArray();
-        int[] minima = replicas.stream().mapToInt(PoolLine::minimumIdleOf).toArray();
+        int[] maxima = replicas.stream()
+                .mapToInt(pool -> pool.requestedSize().maximum())
+                .toArray();
+        int[] minima = replicas.stream()
+                .mapToInt(pool -> pool.requestedSize().minimumIdle())
+                .toArray();
         int maximum = Arrays.stream(maxima).max().orElseThrow();
         int minimumIdle = Arrays.stream(minima).max().orElseThrow();
         // More instances of an application bring no more PgBouncers.
         int instances = (info.deployment().library() == PoolLibrary.PGBOUNCER ? WhatIf.AS_SEEN : whatIf)
                 .instances(replicas.size(), info.deployment());
         // HikariCP reports a minimum that merely follows the maximum as if it had been set.
-        boolean follows = info.id().isHosted() ? !info.settings().has(Setting.MINIMUM_IDLE) : minimumIdle == maximum;
+        boolean follows = info.id().isHosted()
+                ? !info.settings().has(Setting.MINIMUM_IDLE)
+                : info.hasFixedSize() && minimumIdle == maximum;
         return new PoolLine(
                 name,
                 replicas.stream().map(PoolReading::id).toList(),
@@ -78,7 +83,9 @@ public record PoolLine(
                         .max()
                         .orElseThrow(),
                 certain,
-                maximum == 0 ? "its maximum is not known" : certain ? "" : "it may not count here");
+                info.isUnlimited()
+                        ? "it has no maximum; set " + info.keyOf(Setting.MAXIMUM_POOL_SIZE, "one")
+                        : maximum == 0 ? "its maximum is not known" : certain ? "" : "it may not count here");
     }
 
     static PoolLine of(String source, Pooler.Upstream upstream, List<Member> pools) {
@@ -142,18 +149,6 @@ public record PoolLine(
 
     private static int openIn(List<Member> pools) {
         return pools.stream().mapToInt(pool -> pool.placement().open()).sum();
-    }
-
-    private static int maximumOf(PoolReading pool) {
-        PoolSettings settings = pool.info().settings();
-        boolean known = pool.info().knows(Setting.MAXIMUM_POOL_SIZE);
-        return (int) pool.sample().getOr(Metric.MAX_SIZE, known ? settings.maximumPoolSize() : 0);
-    }
-
-    private static int minimumIdleOf(PoolReading pool) {
-        PoolSettings settings = pool.info().settings();
-        boolean known = pool.info().knows(Setting.MINIMUM_IDLE);
-        return (int) pool.sample().getOr(Metric.MIN_IDLE, known ? settings.minimumIdle() : 0);
     }
 
     public PoolSize size() {

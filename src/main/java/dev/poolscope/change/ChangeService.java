@@ -125,7 +125,7 @@ public final class ChangeService implements AutoCloseable {
 
     /** The size that a pool would get if only its maximum were changed, as far as is known without I/O. */
     public PoolSize sizeAt(PoolInfo pool, PoolSize now, int maximum) {
-        return minimums.sizeAt(pool.id(), pool.url(), now, maximum);
+        return minimums.sizeAt(pool.id(), pool, now, maximum);
     }
 
     /** The change that undoes a journal entry, where there is one. It does no I/O. */

@@ -2,13 +2,14 @@ package dev.poolscope.change;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.PoolConfig;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PoolSettings;
 import dev.poolscope.pool.PoolSize;
 import dev.poolscope.util.Durations;
-import dev.poolscope.workspace.ConfigFormat;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
@@ -44,14 +45,20 @@ public final class LiveResizes {
     /** A poll that was under way during the resize still shows the old size. */
     private static final long GRACE_MILLIS = 3_000;
 
-    /** {@code oldMaximum} is from before the first of several resizes in a row. */
+    /**
+     * One resize.
+     *
+     * @param oldMaximum from before the first of several resizes in a row
+     * @param config null in the files of a release that resized only HikariCP
+     */
     public record Resized(
             @JsonIgnoreProperties("hosted") PoolId pool,
             @Nullable String url,
             int oldMaximum,
             int maximum,
             int minimumIdle,
-            long time) {
+            long time,
+            @Nullable PoolConfig config) {
         public Resized {
             Objects.requireNonNull(pool);
         }
@@ -69,7 +76,10 @@ public final class LiveResizes {
     public record Undone(PoolId pool, Resized resize) {
         public String sentence() {
             String ago = Durations.describe((double) (System.currentTimeMillis() - resize.time)) + " ago";
-            return pool + " is back at its old size of " + resize.oldMaximum
+            return pool
+                    + (resize.oldMaximum == Integer.MAX_VALUE
+                            ? " has no maximum again"
+                            : " is back at its old size of " + resize.oldMaximum)
                     + (pool.equals(resize.pool)
                             ? ": the resize to " + resize.maximum + ", " + ago + ", did not last."
                             : ", if it is the restart of " + resize.pool + ", which " + ago + " was resized to "
@@ -109,24 +119,30 @@ public final class LiveResizes {
                 : fleet.stream().flatMap(pool -> undone(pool, fleet).stream()).toList();
     }
 
-    /** The lines that make these resizes last. Replicas share theirs. */
-    public static String lines(List<Resized> resizes, ConfigFormat format) {
-        var byName = new LinkedHashMap<String, PoolSettings>();
+    /** What makes these resizes last. Replicas share theirs. */
+    public static Map<String, PoolConfig> configs(List<Resized> resizes) {
+        var byName = new LinkedHashMap<String, PoolConfig>();
         for (Resized resize : resizes) {
-            PoolSettings settings = PoolSettings.DEFAULTS.withSize(resize.maximum, resize.minimumIdle);
-            if (!settings.equals(byName.computeIfAbsent(resize.pool.name(), _ -> settings))) {
-                byName.put(resize.pool.toString(), settings);
+            PoolConfig config = Objects.requireNonNullElseGet(
+                    resize.config,
+                    () -> PoolConfig.sized(
+                            PoolLibrary.HIKARI,
+                            PoolSettings.DEFAULTS,
+                            new PoolSize(resize.maximum, resize.minimumIdle)));
+            if (!config.equals(byName.computeIfAbsent(resize.pool.name(), _ -> config))) {
+                byName.put(resize.pool.toString(), config);
             }
         }
-        return format.lines(byName);
+        return byName;
     }
 
     /** A full disk must not stand in the way of a resize. */
     void note(PoolInfo pool, int before, PoolSize after) {
         Resized last = resizes.get(pool.id());
         int old = last != null && last.maximum == before ? last.oldMaximum : before;
+        PoolConfig config = PoolConfig.sized(pool.library(), pool.settings(), after);
         var resize = new Resized(
-                pool.id(), pool.url(), old, after.maximum(), after.minimumIdle(), System.currentTimeMillis());
+                pool.id(), pool.url(), old, after.maximum(), after.minimumIdle(), System.currentTimeMillis(), config);
         resizes.put(pool.id(), resize);
         String name = UUID.nameUUIDFromBytes(pool.id().toString().getBytes(StandardCharsets.UTF_8)) + ".json";
         try {
@@ -147,7 +163,10 @@ public final class LiveResizes {
                 .filter(resize -> resize.pool.equals(pool.id()) || !isRunning(resize.pool, fleet))
                 .max(Comparator.comparingLong(Resized::time))
                 .filter(resize -> resize.oldMaximum != resize.maximum
-                        && pool.sample().get(Metric.MAX_SIZE) == resize.oldMaximum
+                        && (pool.info().isUnlimited()
+                                        ? Integer.MAX_VALUE
+                                        : pool.sample().get(Metric.MAX_SIZE))
+                                == resize.oldMaximum
                         && (!pool.id().equals(resize.pool) || pool.sample().time() > resize.time + GRACE_MILLIS))
                 .map(resize -> new Undone(pool.id(), resize));
     }

@@ -1,6 +1,7 @@
 package dev.poolscope.change;
 
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolSize;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -50,26 +51,26 @@ final class LoweredMinimums {
     }
 
     /** The size that a pool gets when only its maximum is given. It does no I/O. */
-    PoolSize sizeAt(PoolId pool, @Nullable String url, PoolSize now, int maximum) {
-        return unlowered(pool, url, now).withMaximum(maximum);
+    PoolSize sizeAt(PoolId pool, @Nullable PoolInfo info, PoolSize now, int maximum) {
+        return unlowered(pool, info, now).withMaximum(maximum);
     }
 
     /** Call with the size from before, once only the maximum has been changed. */
-    void maximumChanged(PoolId pool, @Nullable String url, PoolSize before, int maximum) {
-        PoolSize own = unlowered(pool, url, before);
+    void maximumChanged(PoolId pool, @Nullable PoolInfo info, PoolSize before, int maximum) {
+        PoolSize own = unlowered(pool, info, before);
         boolean lowered = !own.isFixed() && own.withMaximum(maximum).isFixed();
-        write(fileOf(pool, url), lowered ? new Note(maximum, own.minimumIdle()) : null);
+        write(fileOf(pool, info == null ? null : info.url()), lowered ? new Note(maximum, own.minimumIdle()) : null);
     }
 
     void forget(PoolId pool, @Nullable String url) {
         write(fileOf(pool, url), null);
     }
 
-    private PoolSize unlowered(PoolId pool, @Nullable String url, PoolSize now) {
-        Note note = notes.get(fileOf(pool, url));
+    private PoolSize unlowered(PoolId pool, @Nullable PoolInfo info, PoolSize now) {
+        Note note = notes.get(fileOf(pool, info == null ? null : info.url()));
         return note != null && now.equals(new PoolSize(note.shrunkTo, note.shrunkTo))
                 ? new PoolSize(Integer.MAX_VALUE, note.minimumIdle)
-                : now;
+                : info == null || info.hasFixedSize() ? now : now.unfixed();
     }
 
     /** A full disk must not stand in the way of a resize. */

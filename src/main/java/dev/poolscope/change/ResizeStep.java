@@ -52,7 +52,7 @@ final class ResizeStep implements Step {
         before = resizing.size();
         if (minimumIdle == null) {
             minimums.load(change.pool(), url());
-            after = minimums.sizeAt(change.pool(), url(), before.requested(), change.maximum());
+            after = minimums.sizeAt(change.pool(), info, before.requested(), change.maximum());
         } else {
             after = new PoolSize(change.maximum(), minimumIdle);
         }
@@ -67,8 +67,8 @@ final class ResizeStep implements Step {
         if (change.maximum() == before.maximum() && changesMinimum()) {
             return "Set minimum idle of " + change.pool() + minimums;
         }
-        return "Resize " + change.pool() + " from " + before.maximum() + " to " + change.maximum()
-                + (changesMinimum() && !staysFixed() ? ", minimum idle" + minimums : "");
+        return "Resize " + change.pool() + " from " + (before.isUnlimited() ? "no limit" : before.maximum()) + " to "
+                + change.maximum() + (changesMinimum() && !staysFixed() ? ", minimum idle" + minimums : "");
     }
 
     private boolean changesMinimum() {
@@ -164,7 +164,10 @@ final class ResizeStep implements Step {
     }
 
     @Override
-    public Change revert() {
+    public @Nullable Change revert() {
+        if (before.maximum() > Setting.LARGEST_POOL) {
+            return null;
+        }
         return change.minimumIdle() == null
                 ? new Change.Resize(change.pool(), before.maximum())
                 : new Change.Resize(change.pool(), before.maximum(), Math.min(before.minimumIdle(), before.maximum()));
@@ -183,7 +186,7 @@ final class ResizeStep implements Step {
             }
         }
         if (change.minimumIdle() == null) {
-            minimums.maximumChanged(change.pool(), url(), before.requested(), after.maximum());
+            minimums.maximumChanged(change.pool(), info, before.requested(), after.maximum());
         } else {
             minimums.forget(change.pool(), url());
         }

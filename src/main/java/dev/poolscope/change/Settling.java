@@ -2,6 +2,7 @@ package dev.poolscope.change;
 
 import dev.poolscope.monitor.PoolRegistry;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.source.Hosting;
 import dev.poolscope.source.Resizing;
 import dev.poolscope.util.Fault;
@@ -26,11 +27,12 @@ final class Settling implements Step.Pending {
 
     private record Seen(
             boolean replacing,
+            boolean fills,
             Resizing.Size size,
             boolean stopped,
             @Nullable Fault fault) {
         boolean isSettled() {
-            return !replacing && size.isSettled();
+            return !replacing && size.isSettled(fills);
         }
     }
 
@@ -70,13 +72,19 @@ final class Settling implements Step.Pending {
 
     private Seen look(Resizing resizing) {
         if (!pool.isHosted()) {
-            return new Seen(false, resizing.size(), false, null);
+            return new Seen(
+                    false,
+                    registry.info(pool).map(PoolInfo::fillsToMinimum).orElse(true),
+                    resizing.size(),
+                    false,
+                    null);
         }
         Hosting hosting = registry.hosting();
         // Asked before the size, which would otherwise count old connections that have left since.
         boolean replacing = goal == Goal.REPLACED && hosting.isDraining(pool.name());
         return new Seen(
                 replacing,
+                true,
                 resizing.size(),
                 !hosting.isRunning(pool.name()),
                 hosting.fault(pool.name()).orElse(null));

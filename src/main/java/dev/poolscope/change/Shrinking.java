@@ -3,6 +3,7 @@ package dev.poolscope.change;
 import dev.poolscope.monitor.PoolRegistry;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.source.Resizing;
 import dev.poolscope.util.Durations;
@@ -23,13 +24,15 @@ final class Shrinking {
             return List.of();
         }
         List<Sample> recent = registry.recent(pool, RECENT);
+        boolean forEver = registry.info(pool).filter(PoolInfo::waitsForEver).isPresent();
         int inUse = now.total() - now.idle();
         if (maximum <= inUse) {
             double oldest = recent.isEmpty() ? 0 : recent.getLast().getOr(Metric.OLDEST_BORROW, 0);
             return List.of(pool + " has " + Words.count(inUse, "connection") + " in use"
                     + (oldest >= 1_000 ? ", the oldest for " + Durations.describe(oldest) : "")
                     + ". With a maximum of " + maximum + ", new callers wait until fewer than that are in use."
-                    + " If those are leaked or blocked, every borrow times out.");
+                    + " If those are leaked or blocked, every "
+                    + (forEver ? "caller waits for ever." : "borrow times out."));
         }
         int peak = recent.stream()
                 .mapToInt(sample -> (int) sample.getOr(Metric.PEAK_ACTIVE, sample.getOr(Metric.ACTIVE, 0)))
@@ -38,6 +41,7 @@ final class Shrinking {
         return maximum > peak
                 ? List.of()
                 : List.of(pool + " had " + Words.count(peak, "connection") + " in use within the last minute. With a"
-                        + " maximum of " + maximum + ", callers may have to wait at such times, and may time out.");
+                        + " maximum of " + maximum + ", callers may have to wait at such times"
+                        + (forEver ? "." : ", and may time out."));
     }
 }

@@ -29,10 +29,10 @@ final class Consent {
         List<LiveResizes.Resized> resizes = workbench.changes().resizes().since(start, plan.pools());
         if (!resizes.isEmpty()) {
             terminal.tell(LiveResizes.WARNING);
-            for (ConfigFormat format : ConfigFormat.values()) {
+            ConfigFormat.linesFor(LiveResizes.configs(resizes)).forEach((format, lines) -> {
                 terminal.tell("For " + format.label() + ":");
-                LiveResizes.lines(resizes, format).lines().forEach(line -> terminal.tell("  " + line));
-            }
+                lines.lines().forEach(line -> terminal.tell("  " + line));
+            });
         }
         return outcome;
     }

@@ -4,7 +4,11 @@ import dev.poolscope.app.Workbench;
 import dev.poolscope.load.Proposal;
 import dev.poolscope.load.Work;
 import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.PoolConfig;
+import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolSettings;
+import dev.poolscope.pool.PoolSize;
 import dev.poolscope.server.Vendor;
 import dev.poolscope.sizing.Conclusion;
 import dev.poolscope.sizing.SizeGoal;
@@ -17,6 +21,7 @@ import dev.poolscope.workspace.ConfigFormat;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +85,9 @@ final class TuneCommand extends Subcommand {
     @Mixin
     JsonOutput json;
 
+    /** That of the application which the pool stands for. */
+    private PoolLibrary library = PoolLibrary.HIKARI;
+
     @Override
     public Integer call() {
         Function<Vendor, Work> scripts = work.read();
@@ -87,6 +95,10 @@ final class TuneCommand extends Subcommand {
         csv.check();
         try (Workbench workbench = target.open(terminal().options())) {
             String pool = WorkOptions.hosted(target.one(WorkOptions.connect(workbench, terminal())));
+            workbench
+                    .registry()
+                    .info(PoolId.hosted(pool))
+                    .ifPresent(info -> library = info.deployment().library());
             Proposal<SizeReport> proposal = workbench
                     .sizing()
                     .propose(
@@ -154,12 +166,16 @@ final class TuneCommand extends Subcommand {
         terminal().print((verdict.reason() + " " + verdict.certainty()).strip());
         if (verdict.size() != null) {
             terminal().out().println();
-            terminal()
-                    .out()
-                    .print(ConfigFormat.SPRING_PROPERTIES.lines(
-                            PoolSettings.DEFAULTS.withSize(verdict.size(), verdict.size())));
+            terminal().out().print(lines(verdict.size()));
             terminal().out().flush();
         }
+    }
+
+    private String lines(int size) {
+        Map<ConfigFormat, String> lines = ConfigFormat.linesFor(
+                Map.of("", PoolConfig.sized(library, PoolSettings.DEFAULTS, new PoolSize(size, size))));
+        return lines.getOrDefault(
+                ConfigFormat.SPRING_PROPERTIES, lines.values().iterator().next());
     }
 
     private static JsonOutput.Fields fields(SizeReport report, Conclusion verdict) {

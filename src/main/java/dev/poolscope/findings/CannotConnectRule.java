@@ -2,6 +2,7 @@ package dev.poolscope.findings;
 
 import dev.poolscope.findings.Finding.BiggerPool;
 import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.util.Fault;
 import java.util.List;
@@ -23,7 +24,8 @@ final class CannotConnectRule extends Rule {
                         && (sample.get(Metric.TOTAL) == 0 || sample.get(Metric.TOTAL) == first));
         return suffering
                 && pool.now(Metric.TOTAL) <= first
-                && recent.always(sample -> sample.get(Metric.TOTAL) < sample.get(Metric.MAX_SIZE));
+                && recent.always(
+                        sample -> pool.info().isUnlimited() || sample.get(Metric.TOTAL) < sample.get(Metric.MAX_SIZE));
     }
 
     @Override
@@ -36,11 +38,10 @@ final class CannotConnectRule extends Rule {
         Fault cause = fault != null ? fault : ofServer;
         String summary = fault != null
                 ? "The pool cannot open connections"
-                        + (pool.now(Metric.TOTAL) < pool.maximum()
+                        + (pool.now(Metric.TOTAL) < pool.now(Metric.MAX_SIZE)
                                 ? ", and has %d of its %d.".formatted(pool.total(), pool.maximum())
                                 : ".")
-                : "Callers wait although the pool has only %d of its %d connections, and it opens no more."
-                        .formatted(pool.total(), pool.maximum());
+                : "Callers wait although the pool has only " + Wording.open(pool) + ", and it opens no more.";
         boolean empty = !(pool.now(Metric.TOTAL) > 0);
         return incident(pool, summary)
                 .seriousIf(empty || pool.recent().isStarving())
@@ -54,7 +55,8 @@ final class CannotConnectRule extends Rule {
             return "Resume the database if it is paused; otherwise check max_db_connections, max_user_connections and"
                     + " PgBouncer's log.";
         } else if (cause == null) {
-            return "The application's log has the driver's error, as the cause of its timeouts."
+            return "The application's log has the driver's error"
+                    + (pool.info().library() == PoolLibrary.HIKARI ? ", as the cause of its timeouts." : ".")
                     + (pool.server().isPresent() ? "" : " Give --server JDBC_URL to see whether the server is full.");
         }
         return switch (cause.kind()) {

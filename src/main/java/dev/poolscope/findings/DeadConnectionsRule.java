@@ -2,6 +2,7 @@ package dev.poolscope.findings;
 
 import dev.poolscope.findings.Finding.BiggerPool;
 import dev.poolscope.pool.ConnectionView;
+import dev.poolscope.pool.Setting;
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.Vendor;
@@ -73,12 +74,19 @@ final class DeadConnectionsRule extends Rule {
                                 "Replace " + Words.count(replaceable.size(), "connection"), Holders.refs(replaceable)))
                 .advise(
                         BiggerPool.DOES_NOT_HELP,
-                        "The server or the network ended them. Each idle one costs its next borrower a failed check;"
+                        "The server or the network ended them. Each idle one "
+                                + (pool.info().checksBeforeLending()
+                                        ? "costs its next borrower a failed check;"
+                                        : "may fail its next borrower's first statement;")
                                 + (cut.isEmpty()
-                                        ? " set keepaliveTime below the idle limit so that the pool notices first."
+                                        ? " set "
+                                                + pool.info()
+                                                        .keyOf(
+                                                                Setting.KEEPALIVE_TIME,
+                                                                pool.info().keyOf(Setting.MAX_LIFETIME, "a keepalive"))
+                                                + " below the idle limit so that the pool notices first."
                                         : " look for an idle limit in a proxy or firewall. "
-                                                + IdleLimitRule.advice(
-                                                        pool.info().settings(), (long) cut.getAsDouble())));
+                                                + IdleLimitRule.advice(pool.info(), (long) cut.getAsDouble())));
     }
 
     /** The idle time, in whole seconds' worth of milliseconds, after which they all ended and which none has outlasted. */

@@ -38,16 +38,18 @@ final class DriftRule extends Rule {
         if (differing.isEmpty()) {
             return Optional.empty();
         }
-        String keys = differing.stream().map(Setting::key).collect(Collectors.joining(", "));
+        String keys = differing.stream()
+                .map(setting -> pool.info().keyOf(setting, setting.key()))
+                .collect(Collectors.joining(", "));
         Draft draft = draft(pool, "The running pool differs from " + file.file() + " in " + keys + ".")
                 .topic("drift");
         for (Setting setting : differing) {
             String values = "running " + live.text(setting) + ", file "
                     + file.settings().text(setting);
             if (setting.type() == Setting.Type.TEXT) {
-                draft.fact(setting.key(), "differs", values);
+                draft.fact(pool.info().keyOf(setting, setting.key()), "differs", values);
             } else {
-                draft.fact(setting.key(), values);
+                draft.fact(pool.info().keyOf(setting, setting.key()), values);
             }
         }
         return draft.advise(

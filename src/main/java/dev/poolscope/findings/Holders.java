@@ -16,14 +16,16 @@ final class Holders {
     private Holders() {}
 
     /** How long its borrower has left it unused, as far as that is certain. */
-    static double unusedMs(ConnectionView view) {
+    static double unusedMs(PoolCase pool, ConnectionView view) {
         PooledConnection connection = view.connection();
         ServerSession session = view.session();
         if (session == null) {
             return connection.heldMs();
         }
-        // HikariCP checks a connection as it lends it, so the server's idle time dates a borrow that we did not see.
-        return connection.heldAtLeast() ? session.stateMs() : Math.min(connection.heldMs(), session.stateMs());
+        // Where a connection is checked as it is lent, the server's idle time dates a borrow that we did not see.
+        return connection.heldAtLeast() && pool.info().checksBeforeLending()
+                ? session.stateMs()
+                : Math.min(connection.heldMs(), session.stateMs());
     }
 
     /** The thread's id; -1 if it is not known. */

@@ -3,6 +3,7 @@ package dev.poolscope.findings;
 import dev.poolscope.findings.Finding.BiggerPool;
 import dev.poolscope.findings.Finding.Severity;
 import dev.poolscope.pool.ConnectionView;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.server.ServerSession.State;
 import dev.poolscope.util.Durations;
 import java.util.Comparator;
@@ -35,9 +36,11 @@ final class IdleInTransactionRule extends Rule {
                     .severity(Severity.WARNING)
                     .advise(
                             BiggerPool.MAKES_IT_WORSE,
-                            "With autoCommit=false, setting the schema or running connectionInitSql opens a"
-                                    + " transaction that nothing ends. Set the schema in the URL or on the role, or use"
-                                    + " autoCommit=true.");
+                            pool.info().library() != PoolLibrary.HIKARI
+                                    ? "With auto-commit off, a borrower or the pool's own check has opened a transaction that nothing ends. Have the pool roll back on return and after its checks, or turn auto-commit on."
+                                    : "With autoCommit=false, setting the schema or running connectionInitSql opens a"
+                                            + " transaction that nothing ends. Set the schema in the URL or on the role, or use"
+                                            + " autoCommit=true.");
         }
         boolean explained = earlier.stream()
                 .anyMatch(finding -> finding.kind() == FindingKind.POOL_DEADLOCK || finding.kind() == FindingKind.LEAK);

@@ -1,6 +1,8 @@
 package dev.poolscope.findings;
 
 import dev.poolscope.findings.Finding.BiggerPool;
+import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolSettings;
 import dev.poolscope.pool.Setting;
 import dev.poolscope.util.Durations;
@@ -8,6 +10,7 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -50,32 +53,39 @@ final class IdleLimitRule extends Rule {
                 .filter(millis -> millis > 0)
                 .min()
                 .orElseThrow();
-        PoolSettings settings = pool.info().settings();
-        // HikariCP before 4 has no keepalive, and JMX does not show it.
-        boolean keepaliveKnown = pool.info().knows(Setting.KEEPALIVE_TIME);
-        // The housekeeper closes idle connections up to 30 s late, and only those above the minimum.
-        boolean closesFirst =
-                settings.minimumIdle() == 0 && isBelow(settings, Setting.IDLE_TIMEOUT, limit - HIKARI_MIN_MS);
-        if (closesFirst
-                || isBelow(settings, Setting.MAX_LIFETIME, limit)
-                || (keepaliveKnown && isBelow(settings, Setting.KEEPALIVE_TIME, limit))) {
+        PoolInfo info = pool.info();
+        PoolSettings settings = info.settings();
+        PoolLibrary library = Objects.requireNonNull(info.library());
+        if (library == PoolLibrary.HIKARI
+                ? hikariKeepsWithin(info, limit)
+                : library.description().longestIdleMs(settings) < limit) {
             return Optional.empty();
         }
         String summary =
                 "%s drops connections that are idle for %s, and the pool neither pings nor replaces them sooner."
                         .formatted(limit == serverLimit(pool) ? "The server" : "The network", format(limit));
-        Draft draft = draft(pool, summary)
-                .topic("idle-limit")
-                .link(new Link.Pool(FindingKind.DEAD_CONNECTIONS, pool.id()))
-                .fact(
-                        "keepaliveTime",
-                        keepaliveKnown ? spelled(settings, Setting.KEEPALIVE_TIME) : "not shown by this source")
-                .fact("maxLifetime", spelled(settings, Setting.MAX_LIFETIME))
-                .fact("idleTimeout", spelled(settings, Setting.IDLE_TIMEOUT));
+        Draft draft =
+                draft(pool, summary).topic("idle-limit").link(new Link.Pool(FindingKind.DEAD_CONNECTIONS, pool.id()));
+        for (Setting setting : List.of(Setting.KEEPALIVE_TIME, Setting.MAX_LIFETIME, Setting.IDLE_TIMEOUT)) {
+            library.description()
+                    .keyOf(setting)
+                    .ifPresent(key -> draft.fact(
+                            key, info.knows(setting) ? spelled(settings, setting) : "not shown by this source"));
+        }
         return draft.remedy(
                         pool.isEditable() && canPingWithin(limit),
                         new Remedy.ChangeSettings("Apply these values", pool.id(), fitting(settings, limit)))
-                .advise(BiggerPool.DOES_NOT_HELP, advice(settings, limit));
+                .advise(BiggerPool.DOES_NOT_HELP, advice(info, limit));
+    }
+
+    /** HikariCP before 4 has no keepalive, and JMX does not show it. */
+    private static boolean hikariKeepsWithin(PoolInfo pool, long limit) {
+        // The housekeeper closes idle connections up to 30 s late, and only those above the minimum.
+        boolean closesFirst = pool.known(Setting.MINIMUM_IDLE).equals(Optional.of("0"))
+                && isBelow(pool, Setting.IDLE_TIMEOUT, limit - HIKARI_MIN_MS);
+        return closesFirst
+                || isBelow(pool, Setting.MAX_LIFETIME, limit)
+                || isBelow(pool, Setting.KEEPALIVE_TIME, limit);
     }
 
     private static boolean canPingWithin(long limit) {
@@ -83,9 +93,18 @@ final class IdleLimitRule extends Rule {
     }
 
     /** The values with which a pool keeps within an idle limit of that many milliseconds. */
-    static String advice(PoolSettings settings, long limit) {
-        if (canPingWithin(limit)) {
-            return fitting(settings, limit).entrySet().stream()
+    static String advice(PoolInfo pool, long limit) {
+        PoolLibrary library = pool.library();
+        if (library != PoolLibrary.HIKARI) {
+            Map<String, String> values =
+                    library == null ? Map.of() : library.description().withinIdleLimit(pool.settings(), limit);
+            return values.isEmpty() || limit < 3_000
+                    ? "Raise the limit, or have the pool ping or replace idle connections sooner."
+                    : values.entrySet().stream()
+                            .map(value -> value.getKey() + " to " + value.getValue())
+                            .collect(Collectors.joining(" and ", "Set ", "."));
+        } else if (canPingWithin(limit)) {
+            return fitting(pool.settings(), limit).entrySet().stream()
                     .map(value -> value.getKey().key() + " to " + value.getValue())
                     .collect(Collectors.joining(" and ", "Set ", "."));
         }
@@ -112,8 +131,8 @@ final class IdleLimitRule extends Rule {
         return values;
     }
 
-    private static boolean isBelow(PoolSettings settings, Setting setting, long limit) {
-        long millis = settings.duration(setting).toMillis();
+    private static boolean isBelow(PoolInfo pool, Setting setting, long limit) {
+        long millis = pool.knows(setting) ? pool.settings().duration(setting).toMillis() : 0;
         return millis > 0 && millis < limit;
     }
 

@@ -87,7 +87,8 @@ enum Input {
             return Optional.of("The pool is stopped; start it to have it checked.");
         }
         for (Metric metric : List.of(Metric.ACTIVE, Metric.MAX_SIZE)) {
-            if (Double.isNaN(pool.now(metric))) {
+            if (Double.isNaN(pool.now(metric))
+                    && !(metric == Metric.MAX_SIZE && pool.info().isUnlimited())) {
                 return Optional.of(pool.info()
                         .unknown()
                         .getOrDefault(metric, "The source gives no counts for the pool at the moment."));

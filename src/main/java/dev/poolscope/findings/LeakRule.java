@@ -35,7 +35,7 @@ final class LeakRule extends Rule {
             return Optional.empty();
         }
         ConnectionView oldest = leaked.getFirst();
-        String time = Durations.describe(Holders.unusedMs(oldest));
+        String time = Durations.describe(Holders.unusedMs(pool, oldest));
         String summary = Wording.share(pool, leaked.size(), "is", "are")
                 + (oldest.session() != null
                         ? " borrowed but idle on the server, for up to "
@@ -79,7 +79,7 @@ final class LeakRule extends Rule {
                         pool.observation().closable(),
                         leaked.stream()
                                 .filter(view -> Holders.hasMovedOn(view)
-                                        || Holders.unusedMs(view)
+                                        || Holders.unusedMs(pool, view)
                                                 >= pool.policy().millis(Threshold.LEAK_AFTER))
                                 .toList())
                 .advise(
@@ -92,8 +92,9 @@ final class LeakRule extends Rule {
     private static List<ConnectionView> leaked(PoolCase pool) {
         long urgent = pool.policy().urgentMillis(Threshold.LEAK_AFTER);
         List<ConnectionView> unused = pool.borrowed().stream()
-                .filter(view -> Holders.unusedMs(view) >= urgent && !view.sessionIs(State.ACTIVE))
-                .sorted(Comparator.comparingDouble(Holders::unusedMs).reversed())
+                .filter(view -> Holders.unusedMs(pool, view) >= urgent && !view.sessionIs(State.ACTIVE))
+                .sorted(Comparator.comparingDouble((ConnectionView view) -> Holders.unusedMs(pool, view))
+                        .reversed())
                 .toList();
         if (unused.isEmpty()) {
             return unused;
@@ -108,7 +109,7 @@ final class LeakRule extends Rule {
         return unused.stream()
                 .filter(view -> view.session() != null || !Holders.isInDriver(view))
                 .filter(view -> abandoned.test(view)
-                        || (Holders.unusedMs(view) >= limit
+                        || (Holders.unusedMs(pool, view) >= limit
                                 && !view.sessionIs(State.IDLE_IN_TRANSACTION)
                                 && !mayYetReturn(pool, view)))
                 .toList();
@@ -118,7 +119,7 @@ final class LeakRule extends Rule {
     private static boolean mayYetReturn(PoolCase pool, ConnectionView view) {
         Set<Use> uses = pool.connectionTime().ofHolder(view).uses().keySet();
         return isStillAtWork(pool, view)
-                && (Holders.unusedMs(view) < pool.policy().millis(Threshold.LEAK_AFTER)
+                && (Holders.unusedMs(pool, view) < pool.policy().millis(Threshold.LEAK_AFTER)
                         || uses.stream()
                                 .anyMatch(use -> ConnectionTime.isRemote(use)
                                         || (view.session() == null

@@ -4,6 +4,7 @@ import dev.poolscope.findings.Finding.BiggerPool;
 import dev.poolscope.findings.Finding.Severity;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.Sample;
+import dev.poolscope.pool.Setting;
 import dev.poolscope.util.Durations;
 import dev.poolscope.util.Words;
 import java.time.Duration;
@@ -57,6 +58,7 @@ final class OversizedRule extends Rule {
                         peak,
                         peak == 1 ? "was" : "were",
                         Durations.describe((double) span));
+        String minimum = pool.info().keyOf(Setting.MINIMUM_IDLE, "the minimum");
         return incident(pool, summary)
                 .severity(Severity.NOTE)
                 .fact(
@@ -70,8 +72,9 @@ final class OversizedRule extends Rule {
                 .advise(
                         BiggerPool.MAKES_IT_WORSE,
                         !past.has(Metric.PEAK_ACTIVE)
-                                ? "Lower minimumIdle to " + size + " and keep the maximum, which a burst may need."
+                                ? "Lower " + minimum + " to " + size + " and keep the maximum, which a burst may need."
                                 : "If this stretch held the day's peak, " + size
-                                        + " connections are enough; otherwise lower minimumIdle and keep the maximum.");
+                                        + " connections are enough; otherwise lower " + minimum
+                                        + " and keep the maximum.");
     }
 }

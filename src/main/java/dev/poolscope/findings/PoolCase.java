@@ -7,6 +7,7 @@ import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.pool.SessionMatcher;
@@ -163,8 +164,9 @@ final class PoolCase {
         return reading.sample().get(metric);
     }
 
+    /** Out of reach for a pool that has none. */
     int maximum() {
-        return (int) now(Metric.MAX_SIZE);
+        return info().isUnlimited() ? 100 * Setting.LARGEST_POOL : (int) now(Metric.MAX_SIZE);
     }
 
     int total() {
@@ -262,7 +264,10 @@ final class PoolCase {
     }
 
     boolean showsItsLifetime() {
-        return info().knows(Setting.MAX_LIFETIME);
+        PoolLibrary library = info().library();
+        return library == PoolLibrary.HIKARI
+                ? info().knows(Setting.MAX_LIFETIME)
+                : library != null && !Double.isNaN(library.description().longestIdleMs(info().settings()));
     }
 
     /** See {@link GrowthRoom}. */

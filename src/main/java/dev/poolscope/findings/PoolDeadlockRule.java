@@ -78,8 +78,10 @@ final class PoolDeadlockRule extends Rule {
                         others == 0
                                 ? ""
                                 : "Inferred, since the borrows began before watching did: exactly as many threads wait"
-                                        + " at one place as connections are held. If these outlast the waiters' timeout,"
-                                        + " they are leaked")
+                                        + " at one place as connections are held."
+                                        + (pool.info().waitsForEver()
+                                                ? " They may be leaked instead, since no timeout would free them"
+                                                : " If these outlast the waiters' timeout, they are leaked"))
                 .connections(borrowed)
                 .stack(
                         "First borrow",
@@ -106,12 +108,11 @@ final class PoolDeadlockRule extends Rule {
     private static boolean isLeakByWaiters(PoolCase pool, Map<Long, Long> heldByThread) {
         var waited = new HashMap<Long, Double>();
         pool.waiters().forEach(waiter -> waited.put(waiter.caller().threadId(), waiter.waitedMs()));
-        double timeout =
-                pool.info().settings().duration(Setting.CONNECTION_TIMEOUT).toMillis();
+        double timeout = pool.info().waitLimitMs().orElse(Double.POSITIVE_INFINITY);
         double maxUnusedMs = Math.min(1.5 * timeout, (double) pool.policy().urgentMillis(Threshold.LEAK_AFTER));
         boolean outlastsTheWait = pool.heldByWaiters().stream()
                 .anyMatch(view ->
-                        Holders.unusedMs(view) - waited.getOrDefault(Holders.threadId(view), 0.0) > maxUnusedMs);
+                        Holders.unusedMs(pool, view) - waited.getOrDefault(Holders.threadId(view), 0.0) > maxUnusedMs);
         return outlastsTheWait || heldByThread.values().stream().anyMatch(held -> held > 3);
     }
 
@@ -137,11 +138,12 @@ final class PoolDeadlockRule extends Rule {
                         waiter -> Wording.callerFrames(waiter.caller().stack())))
                 .values();
         // Had its holder been waiting all this time, that wait would have timed out and freed the connection.
-        double longest = 1.5
-                * pool.info().settings().duration(Setting.CONNECTION_TIMEOUT).toMillis();
+        double longest = 1.5 * pool.info().waitLimitMs().orElse(Double.POSITIVE_INFINITY);
         // Where all wait at one place, only an idle server tells this from callers who queue behind long statements.
         boolean telling = connections > 1 && (bySite.size() > 1 || pool.isOnItsServer());
-        return !telling || pool.borrowed().stream().anyMatch(view -> Holders.unusedMs(view) > longest)
+        // With no timeout, callers pile up behind a leak too, and pass through every number on the way.
+        telling &= !pool.info().waitsForEver() || bySite.size() > 1;
+        return !telling || pool.borrowed().stream().anyMatch(view -> Holders.unusedMs(pool, view) > longest)
                 ? List.of()
                 : bySite.stream()
                         .filter(site -> site.size() == connections)

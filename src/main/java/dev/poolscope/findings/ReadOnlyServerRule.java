@@ -21,6 +21,8 @@ final class ReadOnlyServerRule extends Rule {
     private static final Pattern FOR_READS =
             Pattern.compile("(?i)[?&](?:readOnly=true|targetServerType=(?:prefer)?(?:secondary|slave))");
 
+    private static final String LIFETIME = "their lifetime ends";
+
     ReadOnlyServerRule() {
         super(FindingKind.READ_ONLY_SERVER, Scope.ANY_POOL, Input.COUNTS, Input.SESSIONS);
     }
@@ -62,16 +64,22 @@ final class ReadOnlyServerRule extends Rule {
                                 pool.observation().closable() && !idle.isEmpty(),
                                 new Remedy.CloseConnections(
                                         "Replace " + Words.count(idle.size(), "connection"), Holders.refs(idle))),
-                refusal);
+                refusal,
+                pool.info().keyOf(Setting.MAX_LIFETIME, LIFETIME));
     }
 
     static Optional<Finding> advise(Draft draft, SessionLog.Refusal refusal) {
+        return advise(draft, refusal, LIFETIME);
+    }
+
+    private static Optional<Finding> advise(Draft draft, SessionLog.Refusal refusal, String lifetime) {
         return draft.severity(Severity.SERIOUS)
                 .dueToServer(FindingKind.READ_ONLY_SERVER, "")
                 .lastStatement(refusal.session())
                 .advise(
                         BiggerPool.DOES_NOT_HELP,
-                        "Replace the connections once the URL leads to the primary; a pool keeps them until maxLifetime,"
+                        "Replace the connections once the URL leads to the primary; a pool keeps them until " + lifetime
+                                + ","
                                 + " since they still pass its check. On PostgreSQL, list both hosts with targetServerType=primary.");
     }
 }

@@ -32,8 +32,7 @@ final class ServerFullRule extends Rule {
         }
         String summary = Double.isNaN(pool.now(Metric.TOTAL))
                 ? "The server has no free slot, so the pool cannot start."
-                : "The server has no free slot, so the pool is stuck at %d of its %d connections."
-                        .formatted(pool.total(), pool.maximum());
+                : "The server has no free slot, so the pool is stuck at " + Wording.open(pool) + ".";
         Draft draft = incident(pool, summary).fact("Cause", fault == null ? "" : fault.message());
         draft.remedy(pool.server().isPresent(), new Remedy.OpenBudget("Open the budget"));
         return advise(draft, pool.server().orElse(null), pool.sessions().user());

@@ -25,16 +25,22 @@ final class TestQueryRule extends Rule {
                         .isEmpty()) {
             return Optional.empty();
         }
-        return draft(pool, "The pool has a connectionTestQuery, although its driver has a cheaper check of its own.")
+        String key = pool.info().keyOf(Setting.CONNECTION_TEST_QUERY, "test query");
+        return draft(pool, "The pool has a " + key + ", although its driver has a cheaper check of its own.")
                 .topic("test-query")
                 .severity(Severity.NOTE)
-                .fact("connectionTestQuery", "Runs before a connection that has been idle is lent", query)
+                .fact(
+                        key,
+                        pool.info().checksBeforeLending()
+                                ? "Runs before a connection that has been idle is lent"
+                                : "Runs whenever the pool checks a connection",
+                        query)
                 .remedy(
                         pool.isEditable(),
                         new Remedy.ChangeSettings(
                                 "Remove the query", pool.id(), Map.of(Setting.CONNECTION_TEST_QUERY, "")))
                 .advise(
                         BiggerPool.DOES_NOT_HELP,
-                        "Remove connectionTestQuery, unless it checks more than that the connection is alive.");
+                        "Remove " + key + ", unless it checks more than that the connection is alive.");
     }
 }

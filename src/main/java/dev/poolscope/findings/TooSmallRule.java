@@ -87,7 +87,7 @@ final class TooSmallRule extends Rule {
 
     /** Only a holder's timeout breaks a deadlock, so it takes timeouts, and a borrow that lasts as long as one. */
     private static boolean mayBeDeadlock(PoolCase pool) {
-        if (pool.isListed() || pool.info().isPooler()) {
+        if (pool.isListed() || pool.info().isPooler() || pool.info().waitsForEver()) {
             return false;
         }
         boolean timeouts = false;

@@ -2,7 +2,6 @@ package dev.poolscope.findings;
 
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.SourceStatus;
-import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.Vendor;
@@ -61,9 +60,7 @@ final class WatchedBudgets {
     private static int outline(FleetSnapshot snapshot) {
         int hash = 1;
         for (PoolReading pool : snapshot.pools()) {
-            hash = 31 * hash
-                    + (int) pool.sample()
-                            .getOr(Metric.MAX_SIZE, pool.info().settings().maximumPoolSize());
+            hash = 31 * hash + pool.requestedSize().maximum();
         }
         for (ServerState server : snapshot.servers()) {
             hash = 31 * hash

@@ -5,6 +5,7 @@ import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PooledConnection;
 import dev.poolscope.pool.Sample;
+import dev.poolscope.pool.Setting;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.util.Durations;
 import dev.poolscope.util.Words;
@@ -16,8 +17,16 @@ import java.util.stream.Stream;
 
 /** The phrases that findings share. */
 final class Wording {
-    private static final List<String> POOL_CODE =
-            List.of("com.zaxxer.hikari.", "dev.poolscope.engine.", "dev.poolscope.agent.");
+    private static final List<String> POOL_CODE = List.of(
+            "com.zaxxer.hikari.",
+            "oracle.ucp.",
+            ".tomcat.jdbc.pool.",
+            ".dbcp2.",
+            "io.agroal.",
+            "com.mchange.",
+            "com.alibaba.druid.",
+            "dev.poolscope.engine.",
+            "dev.poolscope.agent.");
 
     private Wording() {}
 
@@ -26,6 +35,13 @@ final class Wording {
         int all = Math.max(
                 count, (int) Math.max(pool.now(Metric.TOTAL), pool.views().size()));
         return count + " of " + Words.count(all, "connection") + " " + (count == 1 ? singular : plural);
+    }
+
+    /** Such as "3 of its 10 connections", or "3 connections" for a pool with no maximum. */
+    static String open(PoolCase pool) {
+        return pool.info().isUnlimited()
+                ? Words.count(pool.total(), "connection")
+                : pool.total() + " of its " + pool.maximum() + " connections";
     }
 
     /** The same for sessions, which are called the pool's only where that is shown. */
@@ -54,6 +70,10 @@ final class Wording {
         if (recent.failures() > 0) {
             text.add(Words.count(Math.round(recent.failures()), "failed borrow") + " in "
                     + Durations.describe(recent.countedMs()));
+        }
+        if (shown.get(Metric.WAITING) > 0 && pool.info().waitsForEver()) {
+            text.add("callers wait for ever, as " + pool.info().keyOf(Setting.CONNECTION_TIMEOUT, "the pool")
+                    + " sets no limit");
         }
         return text.toString();
     }

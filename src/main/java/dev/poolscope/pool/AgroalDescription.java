@@ -13,9 +13,13 @@ import java.util.Map;
 
 /** Agroal, under the names that Quarkus gives its settings. Quarkus, WildFly and Agroal itself differ in the defaults. */
 final class AgroalDescription extends LibraryDescription {
+    /** The name of a data source of Quarkus other than the default one. */
+    static final String DATA_SOURCE = "datasource";
+
     AgroalDescription() {
         super(
                 null,
+                OwnSetting.text(DATA_SOURCE),
                 maximum("max-size", null),
                 minimum("min-size", 0),
                 count("initial-size", null),

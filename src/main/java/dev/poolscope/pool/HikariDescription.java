@@ -35,13 +35,6 @@ final class HikariDescription extends LibraryDescription {
     }
 
     @Override
-    public Map<String, String> shown(PoolSettings settings) {
-        var shown = new LinkedHashMap<String, String>();
-        settings.given().forEach((setting, value) -> shown.put(setting.key(), value));
-        return shown;
-    }
-
-    @Override
     public boolean hasFixedSize() {
         return true;
     }
@@ -53,6 +46,8 @@ final class HikariDescription extends LibraryDescription {
 
     @Override
     public Map<String, String> sized(PoolSettings before, PoolSize size) {
-        return shown(PoolSettings.DEFAULTS.withSize(size));
+        var values = new LinkedHashMap<String, String>();
+        PoolSettings.DEFAULTS.withSize(size).given().forEach((setting, value) -> values.put(setting.key(), value));
+        return values;
     }
 }

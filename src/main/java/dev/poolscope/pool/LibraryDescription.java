@@ -70,7 +70,7 @@ public class LibraryDescription {
     }
 
     /** What was read, for people. */
-    public Map<String, String> shown(PoolSettings settings) {
+    final Map<String, String> shown(PoolSettings settings) {
         var shown = new LinkedHashMap<String, String>();
         for (OwnSetting key : keys) {
             String value = settings.own().get(key.key());

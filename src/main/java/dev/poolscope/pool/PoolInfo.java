@@ -1,7 +1,10 @@
 package dev.poolscope.pool;
 
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +39,18 @@ public record PoolInfo(
             PoolSettings settings,
             Map<Metric, String> unknown,
             Map<String, String> details) {
-        this(id, kind, server, url, user, Origin.of(id), null, settings, unknown, details, Deployment.SINGLE);
+        this(
+                id,
+                kind,
+                server,
+                url,
+                user,
+                Origin.of(id),
+                id.isHosted() ? PoolLibrary.HIKARI : null,
+                settings,
+                unknown,
+                details,
+                Deployment.SINGLE);
     }
 
     /** Equal for the same pool in every replica: the id of its service's pool, or its own if it stands alone. */
@@ -56,7 +70,7 @@ public record PoolInfo(
                 && !other.id.isHosted()
                 && (kind != other.kind || isScraped())
                 && ownName().equals(other.ownName())
-                && settings.maximumPoolSize() == other.settings.maximumPoolSize();
+                && known(Setting.MAXIMUM_POOL_SIZE).equals(other.known(Setting.MAXIMUM_POOL_SIZE));
     }
 
     /** See {@link SourceKind.Trait#POOLER}. */
@@ -82,6 +96,69 @@ public record PoolInfo(
     /** Whether {@link #settings} has the true value. A hosted pool uses the default for what is not set. */
     public boolean knows(Setting setting) {
         return id.isHosted() || settings.has(setting);
+    }
+
+    /** The value in effect, as {@link Setting} spells it; empty if it is not known. */
+    public Optional<String> known(Setting setting) {
+        return knows(setting) ? Optional.of(settings.text(setting)) : Optional.empty();
+    }
+
+    /** How long a caller waits for a connection: infinite if for ever, and empty if it is not known. */
+    public OptionalDouble waitLimitMs() {
+        if (!knows(Setting.CONNECTION_TIMEOUT)) {
+            return OptionalDouble.empty();
+        }
+        long millis = settings.duration(Setting.CONNECTION_TIMEOUT).toMillis();
+        return OptionalDouble.of(millis == 0 || millis >= Integer.MAX_VALUE ? Double.POSITIVE_INFINITY : millis);
+    }
+
+    public boolean waitsForEver() {
+        return waitLimitMs().orElse(0) == Double.POSITIVE_INFINITY;
+    }
+
+    /** Whether it is known to have no maximum. {@link Metric#MAX_SIZE} is then NaN. */
+    public boolean isUnlimited() {
+        return library != null && library.description().isUnlimited(settings);
+    }
+
+    /** Its library's name for a setting, or else the words given. */
+    public String keyOf(Setting setting, String otherwise) {
+        return library == null
+                ? otherwise
+                : library.description().keyOf(setting).orElse(otherwise);
+    }
+
+    /** What was read of its settings, under its library's own names. */
+    public Map<String, String> shownSettings() {
+        if (library != null && !settings.own().isEmpty()) {
+            return library.description().shown(settings);
+        }
+        var shown = new LinkedHashMap<String, String>();
+        settings.given()
+                .forEach((setting, value) ->
+                        shown.put(keyOf(setting, setting == Setting.MINIMUM_IDLE ? "Minimum" : "Maximum"), value));
+        return shown;
+    }
+
+    /** Whether a minimum that equals the maximum moves with it. */
+    public boolean hasFixedSize() {
+        return isPooler() || (library != null && library.description().hasFixedSize());
+    }
+
+    /** Whether it is known to open connections until it has its minimum. */
+    public boolean fillsToMinimum() {
+        return library != null && library.description().fillsToMinimum(settings);
+    }
+
+    public boolean checksBeforeLending() {
+        return library != null && library.description().checksBeforeLending(settings);
+    }
+
+    /** What gives it that maximum for good. A hosted pool's lines are for the application that it stands for. */
+    public PoolConfig configFor(PoolSize now, int maximum) {
+        PoolLibrary own = id.isHosted() ? deployment.library() : library;
+        boolean fixed = own != null && own.description().hasFixedSize();
+        return PoolConfig.sized(own, settings, (fixed || isPooler() ? now : now.unfixed()).withMaximum(maximum));
     }
 
     private String ownName() {

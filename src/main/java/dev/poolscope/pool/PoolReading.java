@@ -97,6 +97,18 @@ public record PoolReading(
         return busy ? PoolState.BUSY : PoolState.HEALTHY;
     }
 
+    /** From the sample, or else from the settings. An unknown size is 0. */
+    public PoolSize requestedSize() {
+        return new PoolSize(
+                count(Metric.MAX_SIZE, Setting.MAXIMUM_POOL_SIZE), count(Metric.MIN_IDLE, Setting.MINIMUM_IDLE));
+    }
+
+    private int count(Metric metric, Setting setting) {
+        return sample.has(metric)
+                ? (int) sample.get(metric)
+                : info.known(setting).map(Integer::parseInt).orElse(0);
+    }
+
     /** Whether it still holds more connections than its maximum, as after a shrink. */
     public boolean isDraining() {
         return sample.get(Metric.TOTAL) > sample.get(Metric.MAX_SIZE);

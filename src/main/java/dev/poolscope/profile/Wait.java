@@ -36,8 +36,16 @@ public enum Wait {
             "org.eclipse.jetty.client.",
             "org.glassfish.jersey.client.",
             "io.grpc.stub.ClientCalls.");
-    private static final List<String> POOLS =
-            List.of("com.zaxxer.hikari.pool.HikariPool.getConnection", "com.zaxxer.hikari.util.ConcurrentBag.borrow");
+    private static final List<String> POOLS = List.of(
+            "com.zaxxer.hikari.pool.HikariPool.getConnection",
+            "com.zaxxer.hikari.util.ConcurrentBag.borrow",
+            "oracle.ucp.jdbc.PoolDataSourceImpl.getConnection",
+            "org.apache.tomcat.jdbc.pool.ConnectionPool.borrowConnection",
+            "org.apache.commons.dbcp2.PoolingDataSource.getConnection",
+            "org.apache.tomcat.dbcp.dbcp2.PoolingDataSource.getConnection",
+            "io.agroal.pool.ConnectionPool.handlerFromSharedCache",
+            "com.mchange.v2.resourcepool.BasicResourcePool.checkoutResource",
+            "com.alibaba.druid.pool.DruidDataSource.getConnectionInternal");
     private static final List<String> SOCKETS = List.of(
             "java.net.Socket",
             "java.net.Inet",

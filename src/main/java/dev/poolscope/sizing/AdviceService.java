@@ -10,9 +10,7 @@ import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolReading;
-import dev.poolscope.pool.PoolSettings;
 import dev.poolscope.pool.Sample;
-import dev.poolscope.pool.Setting;
 import dev.poolscope.profile.ProfileService;
 import dev.poolscope.source.BorrowTracing;
 import dev.poolscope.source.Capability;
@@ -148,12 +146,12 @@ public final class AdviceService {
                 instanceof Capability.Present<BorrowTracing>(var tracing))) {
             return Optional.empty();
         }
-        Duration timeout = registry.info(pool)
-                .map(PoolInfo::settings)
-                .orElse(PoolSettings.DEFAULTS)
-                .duration(Setting.CONNECTION_TIMEOUT);
-        // To HikariCP, a timeout of 0 is none.
-        long timeoutMillis = timeout.isZero() ? Integer.MAX_VALUE : timeout.toMillis();
+        // Where the limit is not known, no caller is taken to give up.
+        long timeoutMillis = (long) Math.min(
+                Integer.MAX_VALUE,
+                registry.info(pool)
+                        .map(info -> info.waitLimitMs().orElse(Integer.MAX_VALUE))
+                        .orElse(Double.MAX_VALUE));
         int callers = Math.max(MIN_CALLERS_EACH, BorrowTracing.MAX_BORROWS / pools);
         return Optional.of(TracedPool.of(tracing.trace(), samples, timeoutMillis, callers));
     }

@@ -11,9 +11,13 @@ public interface Resizing extends PoolFeature {
             return new PoolSize(maximum, minimumIdle);
         }
 
-        /** No surplus is left, the minimum is open, and nobody waits for a connection that the pool could still add. */
-        public boolean isSettled() {
-            return total == maximum || (total < maximum && total >= minimumIdle && waiting == 0);
+        public boolean isUnlimited() {
+            return maximum == Integer.MAX_VALUE;
+        }
+
+        /** No surplus is left, the minimum is open if the pool fills, and nobody waits for a connection that it could add. */
+        public boolean isSettled(boolean fills) {
+            return total == maximum || (total < maximum && (!fills || total >= minimumIdle) && waiting == 0);
         }
     }
 

@@ -1,93 +1,177 @@
 package dev.poolscope.workspace;
 
-import dev.poolscope.pool.PoolSettings;
-import dev.poolscope.pool.Setting;
+import static dev.poolscope.pool.PoolLibrary.AGROAL;
+import static dev.poolscope.pool.PoolLibrary.C3P0;
+import static dev.poolscope.pool.PoolLibrary.DBCP2;
+import static dev.poolscope.pool.PoolLibrary.DRUID;
+import static dev.poolscope.pool.PoolLibrary.HIKARI;
+import static dev.poolscope.pool.PoolLibrary.PGBOUNCER;
+import static dev.poolscope.pool.PoolLibrary.TOMCAT;
+import static dev.poolscope.pool.PoolLibrary.UCP;
+import static dev.poolscope.pool.PoolLibrary.WILDFLY;
+
+import dev.poolscope.pool.PoolConfig;
+import dev.poolscope.pool.PoolLibrary;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The ways to hand tuned settings back to an application. */
+/** The ways to hand sizes back to an application, each with the libraries that are configured so. */
+@SuppressWarnings("ImmutableEnumChecker") // The sets are unmodifiable.
 public enum ConfigFormat {
-    SPRING_YAML("Spring Boot YAML"),
-    SPRING_PROPERTIES("Spring Boot properties"),
-    ENVIRONMENT("environment variables"),
-    HIKARI_PROPERTIES("hikari.properties");
-
-    private static final String SINGLE = "spring.datasource.hikari";
+    SPRING_YAML("Spring Boot YAML", HIKARI, UCP, TOMCAT, DBCP2, DRUID),
+    SPRING_PROPERTIES("Spring Boot properties", HIKARI, UCP, TOMCAT, DBCP2, DRUID),
+    ENVIRONMENT("environment variables", HIKARI, UCP, TOMCAT, DBCP2, DRUID),
+    HIKARI_PROPERTIES("hikari.properties", HIKARI),
+    CONTEXT_XML("the Resource in context.xml", UCP, TOMCAT, DBCP2),
+    QUARKUS_PROPERTIES("Quarkus properties", AGROAL),
+    QUARKUS_ENVIRONMENT("Quarkus environment variables", AGROAL),
+    C3P0_PROPERTIES("c3p0.properties", C3P0),
+    C3P0_BEAN("a Spring XML bean", C3P0),
+    HIBERNATE_PROPERTIES("Hibernate properties", C3P0),
+    DRUID_PROPERTIES("druid.properties", DRUID),
+    WILDFLY_XML("the pool in standalone.xml", WILDFLY),
+    PGBOUNCER_INI("the database's line in pgbouncer.ini", PGBOUNCER),
+    PLAIN("a pool of an unknown library");
 
     private static final String DYNAMIC = "spring.datasource.dynamic.datasource";
 
-    private final String label;
+    /** Those for which dynamic-datasource has a block. */
+    private static final Set<PoolLibrary> IN_DYNAMIC = Set.of(HIKARI, DBCP2, DRUID);
 
-    ConfigFormat(String label) {
+    private final String label;
+    private final Set<PoolLibrary> libraries;
+
+    ConfigFormat(String label, PoolLibrary... libraries) {
         this.label = label;
+        this.libraries = Set.of(libraries);
+    }
+
+    /** The lines for these pools, by name, in each format that any of them has. */
+    public static Map<ConfigFormat, String> linesFor(Map<String, PoolConfig> pools) {
+        var lines = new LinkedHashMap<ConfigFormat, String>();
+        Stream.of(values())
+                .filter(format -> pools.values().stream().anyMatch(format::suits))
+                .forEach(format -> lines.put(format, format.lines(pools)));
+        return lines;
     }
 
     public String label() {
         return label;
     }
 
-    /** Lines for the application's one data source. Only given settings are written, with times in milliseconds. */
-    public String lines(PoolSettings settings) {
+    /** Several pools go into dynamic-datasource's layout if they can, and else each into a block under its name. */
+    private String lines(Map<String, PoolConfig> all) {
+        var pools = new LinkedHashMap<>(all);
+        pools.values().removeIf(pool -> !suits(pool));
+        boolean spring = this == SPRING_YAML || this == SPRING_PROPERTIES || this == ENVIRONMENT;
+        if (all.size() == 1) {
+            return lines(all.values().iterator().next());
+        } else if (spring
+                && pools.size() > 1
+                && pools.values().stream().allMatch(pool -> IN_DYNAMIC.contains(pool.library()))) {
+            return dynamic(pools);
+        }
+        boolean xml = this == CONTEXT_XML || this == C3P0_BEAN || this == WILDFLY_XML;
+        var text = new StringBuilder();
+        pools.forEach((name, pool) -> text.append(
+                        xml ? "<!-- " + escape(name).replaceAll("-(?=-)", "- ") + " -->" : "# " + escape(name))
+                .append('\n')
+                .append(lines(pool))
+                .append('\n'));
+        return text.toString();
+    }
+
+    private boolean suits(PoolConfig pool) {
+        return pool.library() == null ? this == PLAIN : libraries.contains(pool.library());
+    }
+
+    private String lines(PoolConfig pool) {
         return switch (this) {
-            case SPRING_YAML -> "spring:\n  datasource:\n    hikari:\n" + pairs(settings, "      ");
-            case SPRING_PROPERTIES -> pairs(settings, SINGLE + ".");
+            case SPRING_YAML -> "spring:\n  datasource:\n    " + block(pool) + ":\n" + yaml(pool, "      ");
+            case SPRING_PROPERTIES -> spring(pool, "spring.datasource.");
             case ENVIRONMENT ->
-                values(settings).entrySet().stream()
-                        .map(value -> (SINGLE + "." + value.getKey().key())
-                                        .replace('.', '_')
-                                        .toUpperCase(Locale.ROOT) + "=" + quoted(value.getValue()) + "\n")
-                        .collect(Collectors.joining());
-            case HIKARI_PROPERTIES -> pairs(settings, "");
+                each(pool, (key, value) -> variable("spring.datasource." + block(pool) + "." + key, value));
+            case HIKARI_PROPERTIES, DRUID_PROPERTIES -> each(pool, (key, value) -> key + "=" + escape(value));
+            case CONTEXT_XML -> each(pool, (key, value) -> key + "=\"" + value + "\"");
+            case QUARKUS_PROPERTIES -> each(pool, (key, value) -> propertyKey(quarkus(pool) + key) + "=" + value);
+            case QUARKUS_ENVIRONMENT -> each(pool, (key, value) -> variable(quarkus(pool) + key, value));
+            case C3P0_PROPERTIES -> each(pool, (key, value) -> "c3p0." + key + "=" + value);
+            case C3P0_BEAN -> each(pool, (key, value) -> "<property name=\"" + key + "\" value=\"" + value + "\"/>");
+            case HIBERNATE_PROPERTIES ->
+                each(pool, (key, value) -> "hibernate.c3p0." + key.replace("PoolSize", "_size") + "=" + value);
+            case WILDFLY_XML -> each(pool, (key, value) -> "<" + key + ">" + value + "</" + key + ">");
+            case PGBOUNCER_INI ->
+                each(pool, (key, value) -> key + "=" + value).strip().replace('\n', ' ') + "\n";
+            case PLAIN -> each(pool, (key, value) -> key + " " + value);
         };
     }
 
-    /** Several pools: Spring in dynamic-datasource's layout, HikariCP as one commented block for each file. */
-    public String lines(Map<String, PoolSettings> byName) {
-        if (byName.size() == 1) {
-            return lines(byName.values().iterator().next());
-        } else if (this == ENVIRONMENT) {
+    private String dynamic(Map<String, PoolConfig> pools) {
+        if (this == ENVIRONMENT) {
             // A variable's name cannot hold every pool's name.
             var all = new LinkedHashMap<String, String>();
-            byName.forEach((name, settings) -> values(settings)
-                    .forEach((setting, value) -> all.put(DYNAMIC + "[" + name + "].hikari." + setting.key(), value)));
+            pools.forEach((name, pool) -> pool.values()
+                    .forEach((key, value) -> all.put(DYNAMIC + "[" + name + "]." + block(pool) + "." + key, value)));
             return "SPRING_APPLICATION_JSON=" + quoted(JsonMapper.shared().writeValueAsString(all)) + "\n";
         }
         var text = new StringBuilder(
                 this == SPRING_YAML ? "spring:\n  datasource:\n    dynamic:\n      datasource:\n" : "");
-        byName.forEach((name, settings) -> {
+        pools.forEach((name, pool) -> {
             // Spring drops other characters from a map key unless it is in brackets.
             String key = name.matches("[A-Za-z0-9_-]+") ? name : "[" + name + "]";
             text.append(
-                    switch (this) {
-                        case SPRING_YAML ->
-                            "        " + YamlLines.string(key) + ":\n          hikari:\n"
-                                    + pairs(settings, "            ");
-                        case SPRING_PROPERTIES ->
-                            pairs(
-                                    settings,
-                                    DYNAMIC + (key.equals(name) ? "." : "")
-                                            + escape(key).replaceAll("[ :=]", "\\\\$0") + ".hikari.");
-                        case HIKARI_PROPERTIES, ENVIRONMENT -> "# " + escape(name) + "\n" + lines(settings) + "\n";
-                    });
+                    this == SPRING_YAML
+                            ? "        " + YamlLines.string(key) + ":\n          " + block(pool) + ":\n"
+                                    + yaml(pool, "            ")
+                            : spring(pool, DYNAMIC + (key.equals(name) ? "." : "") + propertyKey(key) + "."));
         });
         return text.toString();
     }
 
-    /** Times are in milliseconds: Spring refuses units here, as HikariCP did before 6.3. */
-    private static Map<Setting, String> values(PoolSettings settings) {
-        var values = new LinkedHashMap<Setting, String>();
-        settings.given()
-                .forEach((setting, given) -> values.put(
-                        setting,
-                        setting.type() == Setting.Type.DURATION
-                                ? String.valueOf(settings.duration(setting).toMillis())
-                                : given));
-        values.remove(Setting.REFUSE_WHEN_FULL);
-        return values;
+    private static String block(PoolConfig pool) {
+        return Objects.requireNonNull(pool.library())
+                .description()
+                .springBlock()
+                .orElseThrow();
+    }
+
+    private static String quarkus(PoolConfig pool) {
+        String name = pool.dataSource();
+        String part = name == null ? "" : name.matches("[A-Za-z0-9_-]+") ? name + "." : "\"" + name + "\".";
+        return "quarkus.datasource." + part + "jdbc.";
+    }
+
+    private static String spring(PoolConfig pool, String prefix) {
+        return each(pool, (key, value) -> prefix + block(pool) + "." + dashed(key) + "=" + escape(value));
+    }
+
+    private static String yaml(PoolConfig pool, String indent) {
+        return each(
+                pool,
+                (key, value) ->
+                        indent + dashed(key) + ": " + (value.matches("-?\\d+") ? value : YamlLines.string(value)));
+    }
+
+    private static String each(PoolConfig pool, BinaryOperator<String> line) {
+        return pool.values().entrySet().stream()
+                .map(value -> line.apply(value.getKey(), value.getValue()) + "\n")
+                .collect(Collectors.joining());
+    }
+
+    private static String dashed(String key) {
+        return key.replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
+    }
+
+    private static String variable(String key, String value) {
+        return key.replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT) + "=" + quoted(value);
     }
 
     /** For a POSIX shell. */
@@ -95,19 +179,8 @@ public enum ConfigFormat {
         return value.matches("\\w+") ? value : "'" + value.replace("'", "'\\''") + "'";
     }
 
-    private String pairs(PoolSettings settings, String prefix) {
-        var text = new StringBuilder();
-        values(settings).forEach((setting, value) -> {
-            String key = this == HIKARI_PROPERTIES
-                    ? setting.key()
-                    : setting.key().replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
-            String yaml = setting.type() == Setting.Type.TEXT ? YamlLines.string(value) : value;
-            text.append(prefix)
-                    .append(key)
-                    .append(this == SPRING_YAML ? ": " + yaml : "=" + escape(value))
-                    .append('\n');
-        });
-        return text.toString();
+    private static String propertyKey(String key) {
+        return escape(key).replaceAll("[ :=]", "\\\\$0");
     }
 
     private static String escape(String text) {

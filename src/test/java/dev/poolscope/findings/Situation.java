@@ -8,6 +8,7 @@ import dev.poolscope.pool.Caller;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PoolSettings;
 import dev.poolscope.pool.PooledConnection;
@@ -114,14 +115,15 @@ record Situation(Trouble trouble, Source source, Sight sight, int size, boolean 
         String server = sight == Sight.NO_SERVER ? null : "main";
         SourceKind kind = isAgent() ? SourceKind.AGENT : source == Source.JMX ? SourceKind.JMX : SourceKind.METRICS;
         var info = new PoolInfo(
-                POOL,
-                kind,
-                server,
-                knowsLogin ? "jdbc:postgresql://db/shop" : null,
-                knowsLogin ? "app" : null,
-                PoolSettings.DEFAULTS,
-                source == Source.JMX ? Map.of(Metric.RETURNS, "JMX has none.") : Map.of(),
-                Map.of());
+                        POOL,
+                        kind,
+                        server,
+                        knowsLogin ? "jdbc:postgresql://db/shop" : null,
+                        knowsLogin ? "app" : null,
+                        PoolSettings.DEFAULTS,
+                        source == Source.JMX ? Map.of(Metric.RETURNS, "JMX has none.") : Map.of(),
+                        Map.of())
+                .withLibrary(PoolLibrary.HIKARI);
         var reading = new PoolReading(
                 info,
                 source == Source.STALE ? PoolReading.Phase.STALE : PoolReading.Phase.RUNNING,

@@ -54,7 +54,9 @@ class OneAnswerStoryTest extends WindowTest {
             click("#confirm");
             see("A restart of the application undoes this");
             var copy = (MenuButton) find("Copy lines");
+            onFx(copy::show);
             onFx(() -> copy.getItems().get(2).fire());
+            onFx(copy::hide);
             assertThat(fromFx(() -> Clipboard.getSystemClipboard().getString()))
                     .contains("SPRING_DATASOURCE_HIKARI_MAXIMUMPOOLSIZE=7\n");
             screenshot("make-it-last");

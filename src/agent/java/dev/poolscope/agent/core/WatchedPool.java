@@ -90,6 +90,7 @@ final class WatchedPool {
         Login login = adapter.login();
         return new Json()
                 .put("name", name)
+                .put("library", adapter.library())
                 .put("settings", adapter.settings())
                 .put("url", login.url == null ? null : Secrets.withoutSecrets(login.url))
                 .put("user", login.user)

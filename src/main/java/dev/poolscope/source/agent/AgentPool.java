@@ -169,7 +169,8 @@ final class AgentPool
     private Effect softEvict() {
         if (report.limitation() != null) {
             session.send("softEvict", id.name());
-            return new Effect(false, "HikariCP accepted the request; its connections cannot be listed to check.");
+            return new Effect(
+                    false, report.library() + " accepted the request; its connections cannot be listed to check.");
         }
         Set<String> before =
                 connections(false).stream().map(each -> each.ref().connection()).collect(Collectors.toSet());

@@ -3,6 +3,8 @@ package dev.poolscope.source.agent;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.pool.PoolLibrary;
+import dev.poolscope.pool.PoolSettings;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.pool.SourceKind;
 import dev.poolscope.server.DriverError;
@@ -10,6 +12,7 @@ import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Vendor;
 import dev.poolscope.source.jmx.HikariFacts;
 import dev.poolscope.util.Fault;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,9 +47,6 @@ final class AgentReadings {
         Metric.USAGE_MAX
     };
 
-    private static final Map<Metric, String> NO_REFUSALS =
-            Map.of(Metric.REFUSALS, "An application's HikariCP queues its callers and never refuses one at once.");
-
     private AgentReadings() {}
 
     /** Where a pool's row starts, after the revision. */
@@ -58,21 +58,28 @@ final class AgentReadings {
         Sample.Builder sample = Sample.at(time);
         int at = startOfRow(row);
         for (Metric metric : COLUMNS) {
-            sample.set(metric, reply[at++]);
+            double value = reply[at++];
+            sample.set(metric, metric == Metric.MAX_SIZE && value == Integer.MAX_VALUE ? Double.NaN : value);
         }
         return sample.build();
     }
 
     static PoolInfo info(PoolId id, Replies.Pool pool) {
-        return new PoolInfo(
-                id,
-                SourceKind.AGENT,
-                null,
-                pool.url(),
-                pool.user(),
-                HikariFacts.settings(pool.settings()),
-                pool.limitation() == null ? NO_REFUSALS : HikariFacts.onlyCounts(pool.limitation()),
-                details(pool));
+        PoolLibrary library = PoolLibrary.ofLabel(pool.library()).orElseThrow();
+        PoolSettings settings = library.description().read(pool.settings());
+        var unknown = new HashMap<>(
+                pool.limitation() == null
+                        ? Map.of(
+                                Metric.REFUSALS,
+                                library == PoolLibrary.HIKARI
+                                        ? "An application's HikariCP queues its callers and never refuses one at once."
+                                        : "A caller that " + library.label() + " turns away counts as a timeout.")
+                        : HikariFacts.onlyCounts(pool.limitation()));
+        if (library.description().isUnlimited(settings)) {
+            unknown.put(Metric.MAX_SIZE, "It has no maximum; " + library.maximumKey() + " would set one.");
+        }
+        return new PoolInfo(id, SourceKind.AGENT, null, pool.url(), pool.user(), settings, unknown, details(pool))
+                .withLibrary(library);
     }
 
     private static Map<String, String> details(Replies.Pool pool) {

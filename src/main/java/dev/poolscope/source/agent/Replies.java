@@ -17,6 +17,7 @@ final class Replies {
 
     record Pool(
             String name,
+            String library,
 
             Map<String, String> settings,
             @Nullable String url,

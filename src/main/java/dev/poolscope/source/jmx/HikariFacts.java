@@ -1,13 +1,9 @@
 package dev.poolscope.source.jmx;
 
 import dev.poolscope.pool.Metric;
-import dev.poolscope.pool.PoolSettings;
 import dev.poolscope.pool.Sample;
-import dev.poolscope.pool.Setting;
 import dev.poolscope.source.PoolCommands;
 import dev.poolscope.source.Resizing;
-import dev.poolscope.util.BadInputException;
-import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
@@ -44,21 +40,5 @@ public final class HikariFacts {
         return Metric.ALL.stream()
                 .filter(metric -> !COUNTS.contains(metric))
                 .collect(Collectors.toUnmodifiableMap(metric -> metric, metric -> reason));
-    }
-
-    /** Values under HikariCP's keys. One that Poolscope cannot spell, such as a vendor's isolation level, is left out. */
-    public static PoolSettings settings(Map<String, String> values) {
-        var given = new EnumMap<Setting, String>(Setting.class);
-        for (Setting setting : Setting.ALL) {
-            String value = values.getOrDefault(setting.key(), "");
-            try {
-                if (!value.isBlank()) {
-                    given.put(setting, setting.normalize(value));
-                }
-            } catch (BadInputException e) {
-                given.remove(setting);
-            }
-        }
-        return new PoolSettings(given);
     }
 }

@@ -3,6 +3,7 @@ package dev.poolscope.source.jmx;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.pool.SourceKind;
@@ -60,14 +61,15 @@ record JmxPool(String name, ObjectName pool, ObjectName config, JmxLink link) im
     PoolReading read(String source, MBeanServerConnection beans) throws IOException, JMException {
         Map<String, String> values = values(beans);
         var info = new PoolInfo(
-                new PoolId(source, name),
-                SourceKind.JMX,
-                null,
-                null,
-                null,
-                HikariFacts.settings(values),
-                UNKNOWN,
-                DETAILS);
+                        new PoolId(source, name),
+                        SourceKind.JMX,
+                        null,
+                        null,
+                        null,
+                        PoolLibrary.HIKARI.description().read(values),
+                        UNKNOWN,
+                        DETAILS)
+                .withLibrary(PoolLibrary.HIKARI);
         Sample sample = HikariFacts.counts(sizeIn(values)).build();
         return new PoolReading(info, PoolReading.Phase.RUNNING, sample, null);
     }

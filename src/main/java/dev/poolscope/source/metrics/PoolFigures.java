@@ -1,6 +1,7 @@
 package dev.poolscope.source.metrics;
 
 import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.source.metrics.SeriesNames.Meaning;
 import dev.poolscope.source.metrics.SeriesNames.Scheme;
@@ -9,6 +10,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one scrape says about one pool. */
 final class PoolFigures {
@@ -21,6 +23,7 @@ final class PoolFigures {
     private static final double MAX_BORROWS_PER_MS = 100;
 
     private final Scheme scheme;
+    private @Nullable PoolLibrary named;
     private final Map<Subject, Double> values = new EnumMap<>(Subject.class);
     private final TimerTotals acquire = new TimerTotals();
     private final TimerTotals usage = new TimerTotals();
@@ -29,8 +32,15 @@ final class PoolFigures {
         this.scheme = scheme;
     }
 
+    /** Null where the names are shared by several libraries, and nothing else tells. */
+    @Nullable
+    PoolLibrary library() {
+        return scheme == Scheme.MICROMETER || scheme == Scheme.HIKARI ? PoolLibrary.HIKARI : named;
+    }
+
     void add(Meaning meaning, Series series) {
         if (scheme == Scheme.OPEN_TELEMETRY && isFromHikari(meaning, series)) {
+            named = PoolLibrary.HIKARI;
             // OpenTelemetry exports a counter or a timer only once it has counted something.
             values.putIfAbsent(Subject.TIMEOUTS, 0.0);
             acquire.startAtZero();

@@ -35,7 +35,10 @@ record ScrapedPool(String name, PoolKey key, PoolFigures figures) {
         var info = new PoolInfo(new PoolId(source, name), kind, null, null, null, settings(), unknown, details())
                 .withOrigin(key.origin(source, groupBy));
         return new PoolReading(
-                info, figures.isStarted() ? PoolReading.Phase.RUNNING : PoolReading.Phase.STOPPED, sample, null);
+                info.withLibrary(figures.library()),
+                figures.isStarted() ? PoolReading.Phase.RUNNING : PoolReading.Phase.STOPPED,
+                sample,
+                null);
     }
 
     private PoolSettings settings() {

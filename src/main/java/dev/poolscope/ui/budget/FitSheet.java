@@ -43,7 +43,7 @@ final class FitSheet {
         this.budgets = budgets;
         this.server = server;
         this.usage = usage;
-        copy = new CopyLines(context.notices(), format -> format.lines(BudgetService.settingsFor(fit)));
+        copy = new CopyLines(context.notices(), () -> budgets.configsFor(fit));
     }
 
     void open() {

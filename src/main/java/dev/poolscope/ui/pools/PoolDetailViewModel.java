@@ -105,6 +105,7 @@ record PoolDetailViewModel(List<PoolReading> pools, RecentTimeouts timeouts) {
 
     private static boolean isFilling(PoolReading pool) {
         return pool.phase() == PoolReading.Phase.RUNNING
+                && pool.info().fillsToMinimum()
                 && pool.sample().get(Metric.TOTAL) < pool.sample().get(Metric.MIN_IDLE);
     }
 

@@ -4,6 +4,7 @@ import dev.poolscope.change.Change;
 import dev.poolscope.pool.PoolDefinition;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.SettingProblem;
 import dev.poolscope.ui.forms.PoolEditor;
@@ -155,9 +156,15 @@ final class SettingsTab {
 
     private static List<Map.Entry<String, String>> facts(PoolInfo pool) {
         var facts = new LinkedHashMap<String, String>();
-        Optional.ofNullable(pool.url()).ifPresent(url -> facts.put("jdbcUrl", url));
-        Optional.ofNullable(pool.user()).ifPresent(user -> facts.put("username", user));
-        pool.settings().given().forEach((setting, value) -> facts.put(setting.key(), value));
+        PoolLibrary library = pool.library();
+        if (library != null) {
+            facts.put("Library", library.label());
+        }
+        Optional.ofNullable(pool.url())
+                .ifPresent(url -> facts.put(library == PoolLibrary.HIKARI ? "jdbcUrl" : "URL", url));
+        Optional.ofNullable(pool.user())
+                .ifPresent(user -> facts.put(library == PoolLibrary.HIKARI ? "username" : "User", user));
+        facts.putAll(pool.shownSettings());
         facts.putAll(pool.details());
         return List.copyOf(facts.entrySet());
     }

@@ -23,7 +23,7 @@ final class UndoneBanner {
     UndoneBanner(ScreenContext context, LiveResizes resizes) {
         this.context = context;
         this.resizes = resizes;
-        banner.getChildren().add(new CopyLines(context.notices(), format -> LiveResizes.lines(shown, format)));
+        banner.getChildren().add(new CopyLines(context.notices(), () -> LiveResizes.configs(shown)));
         context.onSnapshot(this::announce);
     }
 
@@ -51,9 +51,7 @@ final class UndoneBanner {
                         .show(
                                 Tone.WARNING,
                                 each.sentence(),
-                                new CopyLines(
-                                        context.notices(),
-                                        format -> LiveResizes.lines(List.of(each.resize()), format)));
+                                new CopyLines(context.notices(), () -> LiveResizes.configs(List.of(each.resize()))));
             }
         }
     }

@@ -119,10 +119,7 @@ public final class ChangeFlow {
 
     private void offerLines(List<LiveResizes.Resized> resizes) {
         if (!resizes.isEmpty()) {
-            notices.show(
-                    Tone.INFO,
-                    LiveResizes.WARNING,
-                    new CopyLines(notices, format -> LiveResizes.lines(resizes, format)));
+            notices.show(Tone.INFO, LiveResizes.WARNING, new CopyLines(notices, () -> LiveResizes.configs(resizes)));
         }
     }
 

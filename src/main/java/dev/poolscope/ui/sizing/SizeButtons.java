@@ -1,19 +1,14 @@
 package dev.poolscope.ui.sizing;
 
 import dev.poolscope.change.Change;
-import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.PoolConfig;
 import dev.poolscope.pool.PoolId;
-import dev.poolscope.pool.PoolInfo;
-import dev.poolscope.pool.PoolReading;
-import dev.poolscope.pool.PoolSettings;
-import dev.poolscope.pool.PoolSize;
-import dev.poolscope.pool.Sample;
 import dev.poolscope.source.Resizing;
 import dev.poolscope.ui.kit.CopyLines;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.layout.HBox;
@@ -28,10 +23,7 @@ final class SizeButtons {
 
     SizeButtons(ScreenContext context) {
         this.context = context;
-        var copy = new CopyLines(
-                context.notices(),
-                format -> format.lines(
-                        PoolSettings.DEFAULTS.withSize(currentSize().withMaximum(size))));
+        var copy = new CopyLines(context.notices(), this::config);
         view = Ui.rigid(Ui.row(apply, copy));
         hide();
     }
@@ -58,18 +50,11 @@ final class SizeButtons {
         Ui.show(view, false);
     }
 
-    private PoolSize currentSize() {
-        PoolId target = pools.getFirst();
-        Optional<Sample> now = context.snapshot().pool(target).map(PoolReading::sample);
-        PoolSettings settings =
-                context.registry().info(target).map(PoolInfo::settings).orElse(PoolSettings.DEFAULTS);
-        return new PoolSize(
-                now.filter(sample -> sample.has(Metric.MAX_SIZE))
-                        .map(sample -> (int) sample.get(Metric.MAX_SIZE))
-                        .orElse(settings.maximumPoolSize()),
-                now.filter(sample -> sample.has(Metric.MIN_IDLE))
-                        .map(sample -> (int) sample.get(Metric.MIN_IDLE))
-                        .orElse(settings.minimumIdle()));
+    private Map<String, PoolConfig> config() {
+        return context.snapshot()
+                .pool(pools.getFirst())
+                .map(pool -> Map.of(pool.id().name(), pool.info().configFor(pool.requestedSize(), size)))
+                .orElse(Map.of());
     }
 
     private void apply() {

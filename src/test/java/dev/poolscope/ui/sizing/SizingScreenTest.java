@@ -45,7 +45,9 @@ class SizingScreenTest extends WindowTest {
         assertThat(Workbenches.latest(workbench, "orders", Metric.MAX_SIZE)).isEqualTo(3);
 
         var copy = (MenuButton) find("Copy lines");
+        onFx(copy::show);
         onFx(() -> copy.getItems().getLast().fire());
+        onFx(copy::hide);
         assertThat(fromFx(() -> Clipboard.getSystemClipboard().getString())).contains("maximumPoolSize=1");
         Path csv = folder.resolve("sizes.csv");
         click("Export CSV");

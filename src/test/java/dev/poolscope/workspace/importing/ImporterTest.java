@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.zaxxer.hikari.HikariConfig;
+import dev.poolscope.pool.PoolConfig;
 import dev.poolscope.pool.PoolDefinition;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolSettings;
+import dev.poolscope.pool.PoolSize;
 import dev.poolscope.pool.Setting;
 import dev.poolscope.testing.Damage;
 import dev.poolscope.util.BadInputException;
@@ -439,21 +442,43 @@ class ImporterTest {
     }
 
     @ParameterizedTest
-    @EnumSource(value = ConfigFormat.class, mode = EnumSource.Mode.EXCLUDE, names = "ENVIRONMENT")
+    @EnumSource(
+            value = ConfigFormat.class,
+            names = {"SPRING_YAML", "SPRING_PROPERTIES", "HIKARI_PROPERTIES"})
     void exportedLinesReadBackTheSame(ConfigFormat format) throws IOException {
         PoolSettings tuned = PoolSettings.DEFAULTS
                 .withSize(12, 3)
                 .with(Setting.CONNECTION_TIMEOUT, "2s")
                 .with(Setting.CONNECTION_INIT_SQL, "set x = 'é: #\\'");
+        var config = new PoolConfig(
+                PoolLibrary.HIKARI,
+                Map.of(
+                        "maximumPoolSize",
+                        "12",
+                        "minimumIdle",
+                        "3",
+                        "connectionTimeout",
+                        "2000",
+                        "connectionInitSql",
+                        tuned.text(Setting.CONNECTION_INIT_SQL)),
+                null);
         String extension = format == ConfigFormat.SPRING_YAML ? ".yml" : ".properties";
-        assertThat(read(file("one" + extension, format.lines(tuned))).pools())
+        assertThat(read(file(
+                                "one" + extension,
+                                ConfigFormat.linesFor(Map.of("one", config)).get(format)))
+                        .pools())
                 .singleElement()
                 .extracting(ImportedPool::settings)
                 .isEqualTo(tuned);
         if (format != ConfigFormat.HIKARI_PROPERTIES) {
             ImportResult many = read(file(
                     "many" + extension,
-                    format.lines(Map.of("Curaçao 1", tuned, "no", PoolSettings.DEFAULTS.withSize(4, 4)))));
+                    ConfigFormat.linesFor(Map.of(
+                                    "Curaçao 1",
+                                    config,
+                                    "no",
+                                    PoolConfig.sized(PoolLibrary.HIKARI, PoolSettings.DEFAULTS, new PoolSize(4, 4))))
+                            .get(format)));
             assertThat(sizes(many)).containsExactlyInAnyOrder("Curaçao 1 12/3", "no 4/4");
         }
     }
