@@ -60,7 +60,6 @@ public final class Demo {
     }
 
     private static Workbench.Options apartFromRealJournal(Workbench.Options options) {
-        return new Workbench.Options(
-                options.secrets(), options.interval(), options.journal().resolveSibling("demo-journal.jsonl"));
+        return options.withJournal(options.journal().resolveSibling("demo-journal.jsonl"));
     }
 }

@@ -33,6 +33,7 @@ import dev.poolscope.source.hosted.Engine;
 import dev.poolscope.source.hosted.RoutingCounts;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Durations;
+import dev.poolscope.util.Surface;
 import dev.poolscope.workspace.FindingOptions;
 import dev.poolscope.workspace.Folders;
 import dev.poolscope.workspace.Secrets;
@@ -58,21 +59,36 @@ public final class Workbench implements AutoCloseable {
      * @param code replaces the workspace's for this run, if it names packages
      */
     public record Options(
-            Secrets secrets, Duration interval, Path journal, FindingOptions findings, ApplicationCode code) {
-        public Options(Secrets secrets, Duration interval, Path journal) {
-            this(secrets, interval, journal, FindingOptions.NONE, ApplicationCode.DEFAULT);
+            Secrets secrets,
+            Duration interval,
+            Path journal,
+            FindingOptions findings,
+            ApplicationCode code,
+            Surface surface) {
+        public Options withJournal(Path newJournal) {
+            return new Options(secrets, interval, newJournal, findings, code, surface);
+        }
+
+        public Options on(Surface newSurface) {
+            return new Options(secrets, interval, journal, findings, code, newSurface);
         }
 
         public Options withFindings(FindingOptions newFindings) {
-            return new Options(secrets, interval, journal, newFindings, code);
+            return new Options(secrets, interval, journal, newFindings, code, surface);
         }
 
         public Options withCode(ApplicationCode newCode) {
-            return new Options(secrets, interval, journal, findings, newCode);
+            return new Options(secrets, interval, journal, findings, newCode, surface);
         }
 
         public static Options of(Secrets secrets) {
-            return new Options(secrets, DEFAULT_INTERVAL, Folders.data().resolve("journal.jsonl"));
+            return new Options(
+                    secrets,
+                    DEFAULT_INTERVAL,
+                    Folders.data().resolve("journal.jsonl"),
+                    FindingOptions.NONE,
+                    ApplicationCode.DEFAULT,
+                    Surface.WINDOW);
         }
 
         public Options every(Duration newInterval) {
@@ -80,7 +96,7 @@ public final class Workbench implements AutoCloseable {
                 throw new BadInputException(
                         "The interval must be between 100ms and 1min, not " + Durations.format(newInterval) + ".");
             }
-            return new Options(secrets, newInterval, journal, findings, code);
+            return new Options(secrets, newInterval, journal, findings, code, surface);
         }
     }
 
@@ -126,7 +142,7 @@ public final class Workbench implements AutoCloseable {
                 engine,
                 servers,
                 attachments);
-        registry = new PoolRegistry(workspace::current, engine, servers, attachments, monitor);
+        registry = new PoolRegistry(workspace::current, engine, servers, attachments, monitor, options.surface());
         journal = new Journal(options.journal());
         changes = new ChangeService(workspace, registry, journal, ChangeService.STOP_GRACE);
         attaching = new Attaching(workspace, changes, servers, monitor);

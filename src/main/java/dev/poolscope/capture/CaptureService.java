@@ -12,11 +12,9 @@ import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.IntConsumer;
 
 /** Captures applications' workloads, and drafts them from servers. Its work blocks, and ends when interrupted. */
@@ -28,7 +26,6 @@ public final class CaptureService {
             "The application's calls are passed on unchanged. Three HikariCP classes are patched meanwhile, so an older"
                     + " JVM may be slower for some seconds while it compiles its code again.");
     private static final Duration MAX_DURATION = Duration.ofMinutes(10);
-    private static final Duration READ_PERIOD = Duration.ofMillis(200);
 
     private final PoolRegistry registry;
 
@@ -38,8 +35,7 @@ public final class CaptureService {
 
     /** Why this pool cannot be captured; empty if it can. It does no I/O. */
     public Optional<String> whyNot(PoolId pool) {
-        return registry.capability(pool, Transcribing.class)
-                .whyNot()
+        return registry.whyNot(pool, Transcribing.class)
                 .map(reason -> "Only an application with Poolscope's agent can be captured. " + reason);
     }
 
@@ -58,27 +54,17 @@ public final class CaptureService {
         CaptureFolder.check(folder);
     }
 
-    /** The pools' borrows go into one mix, as suits the replicas of a service. {@code onProgress} gets their count. */
+    /** The borrows of the pools, and of each replica of a service's pool, go into one mix. {@code onProgress} gets their count. */
     public CaptureReport capture(List<PoolId> pools, Duration duration, Path folder, IntConsumer onProgress)
             throws InterruptedException {
         check(pools, duration, folder);
+        List<PoolId> replicas = replicasOf(pools);
         var shapes = new Shapes();
-        var notes = new LinkedHashSet<String>();
-        var running = new LinkedHashMap<Transcribing, Long>();
-        try {
-            for (PoolId pool : pools) {
-                Transcribing source =
-                        registry.capability(pool, Transcribing.class).orThrow();
-                running.put(source, source.startCapture(duration));
-            }
-            while (!running.isEmpty()) {
-                onProgress.accept(shapes.borrows());
-                Thread.sleep(READ_PERIOD);
-                running.entrySet().removeIf(each -> read(each.getKey(), each.getValue(), shapes, notes));
-            }
-        } finally {
-            running.forEach(CaptureService::stop);
-        }
+        var recorder = new Recorder(registry, shapes);
+        var notes = new ArrayList<>(recorder.record(replicas, duration, onProgress));
+        replicasOf(pools).stream()
+                .filter(replica -> !replicas.contains(replica))
+                .forEach(replica -> notes.add(replica + " started meanwhile, and was not captured."));
         if (shapes.borrows() == 0) {
             throw new TargetException(
                     Fault.Kind.OTHER,
@@ -92,29 +78,11 @@ public final class CaptureService {
         return shapes.write(folder, returnsKeys, List.copyOf(notes));
     }
 
-    /** Returns whether the capture has ended. */
-    private static boolean read(Transcribing source, long capture, Shapes shapes, Set<String> notes) {
-        Transcribing.Page page;
-        do {
-            page = source.readCapture(capture);
-            page.borrows().forEach(shapes::add);
-        } while (page.more());
-        if (page.ended()) {
-            stop(source, capture);
-            if (page.limited()) {
-                notes.add("The capture reached its limit of count or size, and ended after "
-                        + Durations.describe(page.nanos() / 1e6) + ".");
-            }
-        }
-        return page.ended();
-    }
-
-    private static void stop(Transcribing source, long capture) {
-        try {
-            source.stopCapture(capture);
-        } catch (TargetException | BadInputException _) {
-            // The agent ends a capture that nobody reads.
-        }
+    private List<PoolId> replicasOf(List<PoolId> pools) {
+        return pools.stream()
+                .flatMap(pool -> registry.members(pool).stream())
+                .distinct()
+                .toList();
     }
 
     /** Reads the statistics of the server's database. */

@@ -15,6 +15,7 @@ import dev.poolscope.source.ConnectionClosing;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.HowTo;
 import dev.poolscope.util.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -98,7 +99,7 @@ final class Borrows {
         if (found.stream()
                 .anyMatch(view -> view.connection().viaPooler()
                         && view.connection().relay().isEmpty())) {
-            return "a pooler hides which session serves it (attach its console as a source, or give --pooler)";
+            return "a pooler hides which session serves it (" + HowTo.ATTACH_POOLER.on(registry.surface()) + ")";
         }
         boolean hidden = server.missingGrant() != null
                 && sessionsOfSameLogin().anyMatch(session -> session.state() == ServerSession.State.HIDDEN);

@@ -5,15 +5,26 @@ import dev.poolscope.util.TargetException;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a change was seen to do.
  *
- * @param parts one for each change of a batch, or each connection acted on
+ * @param parts one for each change of a batch, each replica, or each connection acted on
+ * @param canary null unless one replica went first
  */
-public record Outcome(String action, JournalEntry.Status status, String result, List<Outcome> parts) {
+public record Outcome(
+        String action,
+        JournalEntry.Status status,
+        String result,
+        List<Outcome> parts,
+        @Nullable CanaryResult canary) {
     private static final List<JournalEntry.Status> SHORTFALLS =
             List.of(JournalEntry.Status.FAILED, JournalEntry.Status.UNVERIFIED, JournalEntry.Status.SKIPPED);
+
+    public Outcome(String action, JournalEntry.Status status, String result, List<Outcome> parts) {
+        this(action, status, result, parts, null);
+    }
 
     Outcome(String action, JournalEntry.Status status, String result) {
         this(action, status, result, List.of());

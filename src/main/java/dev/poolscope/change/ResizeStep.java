@@ -10,6 +10,7 @@ import dev.poolscope.server.ServerState;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.source.Resizing;
 import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.HowTo;
 import dev.poolscope.util.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,7 +116,8 @@ final class ResizeStep implements Step {
     /** Why the server that the slot guard reads, if any, may not be what limits a pool elsewhere. */
     private Optional<String> whyUnchecked() {
         if (registry.linkOf(change.pool()).isEmpty()) {
-            return Optional.of("its server is not known. Name it with --server, or under Servers and sources.");
+            return Optional.of(
+                    "its server is not known. " + Words.capitalized(HowTo.NAME_SERVER.on(registry.surface())) + ".");
         } else if (registry.info(change.pool())
                 .flatMap(info -> PoolerSlots.at(info.url(), registry.poolers()))
                 .isPresent()) {

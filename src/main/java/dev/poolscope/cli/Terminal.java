@@ -3,6 +3,7 @@ package dev.poolscope.cli;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Secret;
+import dev.poolscope.util.Surface;
 import dev.poolscope.workspace.Prompt;
 import dev.poolscope.workspace.Secrets;
 import java.io.Console;
@@ -75,7 +76,7 @@ public record Terminal(
                                 .filter(typed -> typed.matches("(?i)y|yes|SHA256:.+"))
                                 .map(typed -> new Secret(typed.length() == 1 ? "yes" : typed));
             }
-        }));
+        })).on(Surface.COMMAND_LINE);
     }
 
     /** Prints aligned columns. Control characters in the cells, which may come from a server, are shown as spaces. */

@@ -5,6 +5,7 @@ import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.HowTo;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +58,9 @@ final class CannotConnectRule extends Rule {
         } else if (cause == null) {
             return "The application's log has the driver's error"
                     + (pool.info().library() == PoolLibrary.HIKARI ? ", as the cause of its timeouts." : ".")
-                    + (pool.server().isPresent() ? "" : " Give --server JDBC_URL to see whether the server is full.");
+                    + (pool.server().isPresent()
+                            ? ""
+                            : " To see whether the server is full, " + HowTo.NAME_SERVER.on(pool.surface()) + ".");
         }
         return switch (cause.kind()) {
             case BAD_LOGIN ->

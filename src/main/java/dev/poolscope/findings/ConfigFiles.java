@@ -7,6 +7,8 @@ import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.source.Capability;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.HowTo;
+import dev.poolscope.util.Surface;
 import dev.poolscope.util.Verdict;
 import dev.poolscope.workspace.SourceSpec;
 import dev.poolscope.workspace.Workspace;
@@ -27,10 +29,12 @@ final class ConfigFiles {
     private record Read(Version version, List<ImportedPool> pools, String problem) {}
 
     private final OpenWorkspace workspace;
+    private final Surface surface;
     private final Map<String, Read> bySource = new HashMap<>();
     private volatile Map<String, String> given = Map.of();
 
-    ConfigFiles(OpenWorkspace workspace) {
+    ConfigFiles(OpenWorkspace workspace, Surface surface) {
+        this.surface = surface;
         this.workspace = workspace;
     }
 
@@ -45,8 +49,7 @@ final class ConfigFiles {
         String named = options.get("config");
         if (source == null || named == null) {
             return new Capability.Missing<>(
-                    "The application's configuration file is not known; give --config FILE, or set the source's config"
-                            + " in the workspace.");
+                    "The application's configuration file is not known; " + HowTo.NAME_CONFIG.on(surface) + ".");
         }
         Path file = workspace.file().map(saved -> saved.resolveSibling(named)).orElse(Path.of(named));
         String profile = options.getOrDefault("profile", "").strip();

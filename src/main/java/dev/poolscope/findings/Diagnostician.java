@@ -12,6 +12,7 @@ import dev.poolscope.pool.PoolReading;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.SessionKey;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.Surface;
 import dev.poolscope.util.Verdict;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,6 +66,7 @@ public final class Diagnostician {
     public record Look(PoolReading pool, boolean suspect, boolean withStacks) {}
 
     private final Timeline timeline;
+    private final Surface surface;
     private final LookScheduler scheduler = new LookScheduler();
     private final Map<PoolId, Watched> pools = new HashMap<>();
     private final WatchedBudgets budgets = new WatchedBudgets();
@@ -77,7 +79,8 @@ public final class Diagnostician {
     /** Null when it has to be put together again, which is costly in a large fleet. */
     private @Nullable List<NotChecked> notChecked;
 
-    public Diagnostician(Timeline timeline) {
+    public Diagnostician(Timeline timeline, Surface surface) {
+        this.surface = surface;
         this.timeline = timeline;
     }
 
@@ -110,7 +113,7 @@ public final class Diagnostician {
         watched.checked = reading.phase() != PoolReading.Phase.STALE;
         if (watched.checked) {
             String name = reading.info().server();
-            var around = new Fleet(fleet, servers.log(name), session -> borrower(name, session));
+            var around = new Fleet(fleet, servers.log(name), session -> borrower(name, session), surface);
             var pool = new PoolCase(reading, observation, server, around, timeline, policy, watched.seenOnServer);
             watched.seenOnServer =
                     pool.isOnItsServer() || (watched.seenOnServer && server != null && server.fault() != null);
@@ -170,7 +173,7 @@ public final class Diagnostician {
 
     /** Judges the servers' budgets, and gives all that stands now. */
     public Diagnosis conclude(FleetSnapshot snapshot, long now, FindingPolicy policy) {
-        if (budgets.judge(snapshot, now, policy)) {
+        if (budgets.judge(snapshot, now, policy, surface)) {
             notChecked = null;
         }
         if (levels.judge(snapshot, now, policy)) {

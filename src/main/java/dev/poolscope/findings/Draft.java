@@ -214,6 +214,7 @@ final class Draft {
                 remedy,
                 method,
                 Set.copyOf(links),
+                List.of(),
                 List.of()));
     }
 }

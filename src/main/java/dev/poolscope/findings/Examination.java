@@ -55,7 +55,7 @@ final class Examination implements AutoCloseable {
     Examination(PoolRegistry registry, Monitor monitor, ProfileService profiles, ConfigFiles configFiles) {
         this.profiles = profiles;
         this.registry = registry;
-        this.diagnostician = new Diagnostician(monitor.history());
+        this.diagnostician = new Diagnostician(monitor.history(), registry.surface());
         this.configFiles = configFiles;
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +16,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that is wrong with a pool or a server.
  *
- * @param pool null where it concerns a whole server
+ * @param pool a service's pool for a fault of its replicas; null where it concerns a whole server
  * @param topic tells findings of one kind and subject apart, such as two settings; else empty
  * @param since when it was first seen, in epoch milliseconds
- * @param summary one plain sentence
+ * @param summary one plain sentence, and for a service another that names the replicas
  * @param remedy null where nothing can be done from here
  * @param method the application's method to blame, such as {@code PaymentGateway.charge}; null if unknown
  * @param links findings that share one are the same incident
  * @param symptoms the incident's other findings, which have no symptoms of their own
+ * @param replicas those that have it; empty for a pool that stands alone, and in a recording
  */
 public record Finding(
         FindingKind kind,
@@ -38,7 +40,11 @@ public record Finding(
         @Nullable Remedy remedy,
         @Nullable String method,
         Set<Link> links,
-        List<Finding> symptoms) {
+        List<Finding> symptoms,
+        List<Replica> replicas) {
+    /** One replica that has the fault. */
+    public record Replica(PoolId pool, String instance) {}
+
     /** Names no method, and is an incident by itself. */
     public Finding(
             FindingKind kind,
@@ -66,6 +72,7 @@ public record Finding(
                 remedy,
                 null,
                 Set.of(),
+                List.of(),
                 List.of());
     }
 
@@ -120,76 +127,55 @@ public record Finding(
     }
 
     public Finding as(Severity level, long firstSeen) {
-        return new Finding(
-                kind,
-                pool,
-                server,
-                topic,
-                level,
-                firstSeen,
-                summary,
-                evidence,
-                biggerPool,
-                advice,
-                remedy,
-                method,
-                links,
-                symptoms);
+        return with(copy -> {
+            copy.severity = level;
+            copy.since = firstSeen;
+        });
     }
 
     public Finding withoutRemedy() {
-        return new Finding(
-                kind,
-                pool,
-                server,
-                topic,
-                severity,
-                since,
-                summary,
-                evidence,
-                biggerPool,
-                advice,
-                null,
-                method,
-                links,
-                symptoms);
+        return with(copy -> copy.remedy = null);
     }
 
     public Finding withSymptoms(List<Finding> others) {
-        return new Finding(
-                kind,
-                pool,
-                server,
-                topic,
-                severity,
-                since,
-                summary,
-                evidence,
-                biggerPool,
-                advice,
-                remedy,
-                method,
-                links,
-                others);
+        return with(copy -> copy.symptoms = others);
     }
 
     /** As a queue with no verdict of its own, for when another finding explains it. */
     Finding asQueue() {
-        return new Finding(
-                FindingKind.EXHAUSTED,
-                pool,
-                server,
-                topic,
-                severity,
-                since,
-                summary,
-                evidence,
-                BiggerPool.UNKNOWN,
-                "",
-                null,
-                method,
-                links,
-                symptoms);
+        return with(copy -> {
+            copy.kind = FindingKind.EXHAUSTED;
+            copy.biggerPool = BiggerPool.UNKNOWN;
+            copy.advice = "";
+            copy.remedy = null;
+        });
+    }
+
+    /** The same fault, as one of a service's pool. */
+    Finding ofService(PoolId service, List<Replica> concerned) {
+        return with(copy -> {
+            copy.pool = service;
+            copy.replicas = concerned;
+        });
+    }
+
+    Finding saying(String sentences, List<Evidence> facts, @Nullable Remedy offered) {
+        return with(copy -> {
+            copy.summary = sentences;
+            copy.evidence = facts;
+            copy.remedy = offered;
+        });
+    }
+
+    Finding withLinks(Set<Link> others) {
+        return with(copy -> copy.links = others);
+    }
+
+    /** The real pools that have it. */
+    public List<PoolId> pools() {
+        return replicas.isEmpty() && pool != null
+                ? List.of(pool)
+                : replicas.stream().map(Replica::pool).toList();
     }
 
     /** Itself and its symptoms, each on its own. */
@@ -198,9 +184,11 @@ public record Finding(
                 .toList();
     }
 
-    /** Whether it or one of its symptoms has such a subject. */
+    /** Whether it, one of its replicas or one of its symptoms has such a subject. */
     public boolean concerns(Predicate<String> subjects) {
-        return subjects.test(subject()) || symptoms.stream().anyMatch(one -> subjects.test(one.subject()));
+        return subjects.test(subject())
+                || replicas.stream().anyMatch(replica -> subjects.test(replica.pool.toString()))
+                || symptoms.stream().anyMatch(one -> one.concerns(subjects));
     }
 
     /** As in "Lock wait in shop/orders". */
@@ -232,20 +220,67 @@ public record Finding(
         List<Evidence> facts = evidence.stream()
                 .map(fact -> new Evidence(fact.label(), fact.text(), form.apply(fact.sql())))
                 .toList();
+        return with(copy -> {
+            copy.evidence = facts;
+            copy.symptoms = symptoms.stream().map(one -> one.withSql(form)).toList();
+        });
+    }
+
+    private Finding with(Consumer<Copy> change) {
+        var copy = new Copy(this);
+        change.accept(copy);
         return new Finding(
-                kind,
-                pool,
+                copy.kind,
+                copy.pool,
                 server,
                 topic,
-                severity,
-                since,
-                summary,
-                facts,
-                biggerPool,
-                advice,
-                remedy,
+                copy.severity,
+                copy.since,
+                copy.summary,
+                copy.evidence,
+                copy.biggerPool,
+                copy.advice,
+                copy.remedy,
                 method,
-                links,
-                symptoms.stream().map(one -> one.withSql(form)).toList());
+                copy.links,
+                copy.symptoms,
+                copy.replicas);
+    }
+
+    /** The fields in which a copy may differ. */
+    private static final class Copy {
+        FindingKind kind;
+
+        @Nullable
+        PoolId pool;
+
+        Severity severity;
+        long since;
+        String summary;
+        List<Evidence> evidence;
+        BiggerPool biggerPool;
+        String advice;
+
+        @Nullable
+        Remedy remedy;
+
+        Set<Link> links;
+        List<Finding> symptoms;
+        List<Replica> replicas;
+
+        Copy(Finding original) {
+            kind = original.kind;
+            pool = original.pool;
+            severity = original.severity;
+            since = original.since;
+            summary = original.summary;
+            evidence = original.evidence;
+            biggerPool = original.biggerPool;
+            advice = original.advice;
+            remedy = original.remedy;
+            links = original.links;
+            symptoms = original.symptoms;
+            replicas = original.replicas;
+        }
     }
 }

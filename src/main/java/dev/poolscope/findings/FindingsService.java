@@ -62,7 +62,7 @@ public final class FindingsService implements AutoCloseable {
         this.registry = registry;
         this.monitor = monitor;
         this.workspace = workspace;
-        configFiles = new ConfigFiles(workspace);
+        configFiles = new ConfigFiles(workspace, registry.surface());
         examination = new Examination(registry, monitor, profiles, configFiles);
         thread = Threads.daemon("findings").newThread(this::run);
     }

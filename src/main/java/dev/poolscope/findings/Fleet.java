@@ -3,6 +3,7 @@ package dev.poolscope.findings;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.server.SessionKey;
+import dev.poolscope.util.Surface;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -12,4 +13,8 @@ import java.util.function.Function;
  * @param log of that pool's server
  * @param borrower finds the borrowed connection behind a session of that server, in any pool, as of its last look
  */
-record Fleet(FleetSnapshot snapshot, SessionLog log, Function<SessionKey, Optional<ConnectionView>> borrower) {}
+record Fleet(
+        FleetSnapshot snapshot,
+        SessionLog log,
+        Function<SessionKey, Optional<ConnectionView>> borrower,
+        Surface surface) {}

@@ -4,6 +4,8 @@ import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.SessionClaim;
+import dev.poolscope.util.HowTo;
+import dev.poolscope.util.Surface;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,8 +25,9 @@ enum Input {
     /** When its server ends the idle sessions of its login. */
     IDLE_LIMIT;
 
-    static final String NO_SERVER =
-            "The pool's server is not known; link it under Servers and sources, or give --server JDBC_URL.";
+    static String noServer(Surface surface) {
+        return "The pool's server is not known; " + HowTo.NAME_SERVER.on(surface) + ".";
+    }
 
     /** Why this pool lacks it, and how to get it; empty if it is there. */
     Optional<String> whyMissing(PoolCase pool) {
@@ -37,7 +40,7 @@ enum Input {
                         ? Optional.empty()
                         : Optional.of(
                                 "This source does not show whether connections come back; attach to the application's"
-                                        + " process, or give --server JDBC_URL.");
+                                        + " process, or " + HowTo.NAME_SERVER.on(pool.surface()) + ".");
             case THREADS ->
                 pool.info().isPooler()
                         ? Optional.of("PgBouncer does not see threads; attach to the application behind it.")
@@ -56,7 +59,7 @@ enum Input {
                                 || pool.reading().fault() != null
                                 || pool.server().isPresent()
                         ? Optional.empty()
-                        : Optional.of(NO_SERVER);
+                        : Optional.of(noServer(pool.surface()));
         };
     }
 
@@ -108,7 +111,9 @@ enum Input {
         if (server == null) {
             return pool.placementDoubt()
                     .or(() -> Optional.of(
-                            pool.wasGivenAServer() ? "The pool's server has not answered yet." : NO_SERVER));
+                            pool.wasGivenAServer()
+                                    ? "The pool's server has not answered yet."
+                                    : noServer(pool.surface())));
         } else if (server.fault() != null) {
             return Optional.of(server.fault().message());
         } else if (server.missingGrant() != null && !pool.isOnItsServer()) {
@@ -127,7 +132,7 @@ enum Input {
                 && pool.views().stream()
                         .allMatch(view -> view.connection().relay().isEmpty())) {
             return Optional.of(
-                    "A pooler or proxy hides the pool's sessions; attach PgBouncer's console as a source, or give --pooler.");
+                    "A pooler or proxy hides the pool's sessions; " + HowTo.ATTACH_POOLER.on(pool.surface()) + ".");
         }
         // A hosted connection has asked its server who it is, so a session that is missing there has ended.
         if (pool.id().isHosted()

@@ -8,6 +8,7 @@ import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.Surface;
 import dev.poolscope.util.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,21 +21,21 @@ final class OverBudgetRule {
     private OverBudgetRule() {}
 
     /** {@code notChecked} takes the server and the reason. */
-    static List<Finding> check(FleetSnapshot snapshot, BiConsumer<String, String> notChecked) {
+    static List<Finding> check(FleetSnapshot snapshot, Surface surface, BiConsumer<String, String> notChecked) {
         var found = new ArrayList<Finding>();
         for (ServerBudget budget : Budget.of(snapshot)) {
             if (budget.isOver()) {
                 finding(budget, snapshot.time()).ifPresent(found::add);
             } else if (!budget.verdict().isFine()) {
-                notChecked.accept(budget.name(), whyUnknown(budget));
+                notChecked.accept(budget.name(), whyUnknown(budget, surface));
             }
         }
         return found;
     }
 
-    private static String whyUnknown(ServerBudget budget) {
+    private static String whyUnknown(ServerBudget budget, Surface surface) {
         if (budget.state() == null && budget.caps().isEmpty() && budget.unseen().isEmpty()) {
-            return Input.NO_SERVER;
+            return Input.noServer(surface);
         }
         return Optional.ofNullable(budget.state())
                 .map(ServerState::fault)

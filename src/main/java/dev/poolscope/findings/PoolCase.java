@@ -15,6 +15,7 @@ import dev.poolscope.pool.Setting;
 import dev.poolscope.pool.Waiter;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerState;
+import dev.poolscope.util.Surface;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -115,6 +116,10 @@ final class PoolCase {
 
     FindingPolicy policy() {
         return policy;
+    }
+
+    Surface surface() {
+        return fleet.surface();
     }
 
     PoolHistory history() {

@@ -5,6 +5,7 @@ import dev.poolscope.monitor.SourceStatus;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.Vendor;
+import dev.poolscope.util.Surface;
 import dev.poolscope.util.Verdict;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,7 +27,7 @@ final class WatchedBudgets {
     private int lastOutline;
 
     /** Returns whether {@link #unknown} has changed. */
-    boolean judge(FleetSnapshot snapshot, long now, FindingPolicy policy) {
+    boolean judge(FleetSnapshot snapshot, long now, FindingPolicy policy, Surface surface) {
         long confirm = policy.millis(Threshold.CONFIRM_AFTER);
         if (now - lastCheck < 2 * confirm && !findings.awaitsConfirmation()) {
             return false;
@@ -43,7 +44,7 @@ final class WatchedBudgets {
         lastOutline = outline;
         Map<String, String> before = unknown;
         unknown = new HashMap<>();
-        findings.update(OverBudgetRule.check(snapshot, unknown::put), now, policy);
+        findings.update(OverBudgetRule.check(snapshot, surface, unknown::put), now, policy);
         return !unknown.equals(before);
     }
 

@@ -1,6 +1,5 @@
 package dev.poolscope.monitor;
 
-import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.Placement;
 import dev.poolscope.pool.PoolDefinition;
 import dev.poolscope.pool.PoolId;
@@ -11,20 +10,19 @@ import dev.poolscope.pool.PooledConnection;
 import dev.poolscope.pool.PoolerLinks;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.pool.SessionMatcher;
-import dev.poolscope.pool.Waiter;
 import dev.poolscope.server.Login;
 import dev.poolscope.server.Pooler;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.jdbc.ServerLink;
 import dev.poolscope.source.Capability;
-import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.source.Hosting;
 import dev.poolscope.source.PoolFeature;
 import dev.poolscope.source.PoolSource;
 import dev.poolscope.source.hosted.Engine;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.Surface;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.workspace.Mode;
 import dev.poolscope.workspace.Workspace;
@@ -43,9 +41,16 @@ public final class PoolRegistry {
     private final Servers servers;
     private final Attachments attachments;
     private final Monitor monitor;
+    private final Surface surface;
 
     public PoolRegistry(
-            Supplier<Workspace> workspace, Engine engine, Servers servers, Attachments attachments, Monitor monitor) {
+            Supplier<Workspace> workspace,
+            Engine engine,
+            Servers servers,
+            Attachments attachments,
+            Monitor monitor,
+            Surface surface) {
+        this.surface = surface;
         this.workspace = workspace;
         this.engine = engine;
         this.servers = servers;
@@ -69,6 +74,30 @@ public final class PoolRegistry {
         Optional<PoolSource> source = pool.isHosted() ? Optional.of(engine) : attachments.source(pool.source());
         return source.map(found -> found.capability(pool.name(), feature))
                 .orElseGet(() -> new Capability.Missing<>("The source " + pool.source() + " is no longer attached."));
+    }
+
+    /** The feature of the pool, or of each replica of a service's pool that has it. */
+    public <T extends PoolFeature> List<T> features(PoolId pool, Class<T> feature) {
+        return members(pool).stream()
+                .map(member -> capability(member, feature))
+                .filter(capability -> capability.whyNot().isEmpty())
+                .map(Capability::orThrow)
+                .toList();
+    }
+
+    /** Why neither the pool nor any replica of it has the feature; empty if one has. */
+    public Optional<String> whyNot(PoolId pool, Class<? extends PoolFeature> feature) {
+        return features(pool, feature).isEmpty()
+                ? members(pool).stream()
+                        .flatMap(member -> capability(member, feature).whyNot().stream())
+                        .findFirst()
+                        .or(() -> Optional.of("No replica of " + pool + " is running."))
+                : Optional.empty();
+    }
+
+    /** Where the user reads what is said of these pools. */
+    public Surface surface() {
+        return surface;
     }
 
     public Optional<PoolInfo> info(PoolId pool) {
@@ -204,22 +233,8 @@ public final class PoolRegistry {
         return Optional.empty();
     }
 
-    /** Reads the pool and then its server, so this one blocks. */
+    /** Reads the pool, or each replica of a service's pool, and then its server. It blocks. */
     public PoolInspection inspect(PoolId pool, boolean withStacks) {
-        ConnectionListing listing = capability(pool, ConnectionListing.class).orThrow();
-        long time = System.currentTimeMillis();
-        List<PooledConnection> listed = listing.connections(withStacks);
-        List<Waiter> waiters = listing.waiters(withStacks);
-        Optional<Followed> followed = follow(pool, listed);
-        List<PooledConnection> connections = followed.map(Followed::connections).orElse(listed);
-        ServerState server = followed.isPresent()
-                ? followed.get().server()
-                : linkOf(pool).map(ServerLink::read).orElse(null);
-        List<ConnectionView> views = info(pool)
-                .map(info ->
-                        new SessionMatcher(server).views(SessionMatcher.Pool.of(info, connections.size(), connections)))
-                .orElseGet(() ->
-                        connections.stream().map(ConnectionView::withoutSession).toList());
-        return new PoolInspection(pool, time, views, waiters, server);
+        return new Inspector(this, withStacks).inspect(pool);
     }
 }

@@ -3,7 +3,6 @@ package dev.poolscope.sizing;
 import dev.poolscope.budget.Budget;
 import dev.poolscope.budget.NoAdviceException;
 import dev.poolscope.budget.ObservedDemand;
-import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.Monitor;
 import dev.poolscope.monitor.PoolRegistry;
 import dev.poolscope.pool.Metric;
@@ -15,15 +14,17 @@ import dev.poolscope.profile.ProfileService;
 import dev.poolscope.source.BorrowTracing;
 import dev.poolscope.source.Capability;
 import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.HowTo;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sizes from what pools were seen to do, with no load. Its methods read the history, so are not for the FX thread. */
@@ -37,6 +38,7 @@ public final class AdviceService {
     private final PoolRegistry registry;
     private final Monitor monitor;
     private final ProfileService profiles;
+    /** By the service's pool, so that a knee outlives a deploy. */
     private final Map<PoolId, Integer> knees = new ConcurrentHashMap<>();
 
     public AdviceService(PoolRegistry registry, Monitor monitor, ProfileService profiles) {
@@ -52,21 +54,24 @@ public final class AdviceService {
 
     /** Records how many connections in all saturate the server with this pool's own work. It does not block. */
     public void setKnee(PoolId pool, int connections) {
-        replicasOf(List.of(pool)).forEach(replica -> knees.put(replica, connections));
+        knees.put(serviceOf(pool), connections);
     }
 
-    /** These pools and their other running replicas. It does not block. */
+    /** The real pools behind these ids, and their other replicas that have not stopped. It does not block. */
     public List<PoolId> replicasOf(Collection<PoolId> pools) {
-        FleetSnapshot fleet = monitor.latest();
-        List<PoolId> groups = fleet.pools().stream()
-                .filter(reading -> pools.contains(reading.id()))
-                .map(reading -> reading.info().serviceId())
-                .toList();
-        Stream<PoolId> others = fleet.pools().stream()
-                .filter(reading -> reading.phase() == PoolReading.Phase.RUNNING
-                        && groups.contains(reading.info().serviceId()))
+        Set<PoolId> services = pools.stream().map(this::serviceOf).collect(Collectors.toSet());
+        Stream<PoolId> others = monitor.latest().pools().stream()
+                .filter(reading -> reading.phase() != PoolReading.Phase.STOPPED
+                        && services.contains(reading.info().serviceId()))
                 .map(PoolReading::id);
-        return Stream.concat(pools.stream(), others).distinct().toList();
+        return Stream.concat(
+                        pools.stream().filter(pool -> registry.service(pool).isEmpty()), others)
+                .distinct()
+                .toList();
+    }
+
+    private PoolId serviceOf(PoolId pool) {
+        return registry.info(pool).map(PoolInfo::serviceId).orElse(pool);
     }
 
     /** How many replicas these pools have; a hosted pool stands for as many as its definition says. It does not block. */
@@ -80,12 +85,17 @@ public final class AdviceService {
 
     /** Throws {@link BadInputException} if none of the pools has a trace, or it is empty. */
     public SizePreview preview(List<PoolId> pools) {
-        List<TracedPool> traced = pools.stream()
-                .flatMap(pool -> traceOf(pool, registry.recent(pool, LOOK_BACK), pools.size()).stream())
+        List<PoolId> real = pools.stream()
+                .flatMap(pool -> registry.members(pool).stream())
+                .distinct()
+                .toList();
+        List<TracedPool> traced = real.stream()
+                .flatMap(pool -> traceOf(pool, registry.recent(pool, LOOK_BACK), real.size()).stream())
                 .toList();
         if (traced.isEmpty()) {
             throw new BadInputException("This source gives no trace of single borrows to replay. Attach to the"
-                    + " application's process for one; Sizing has an estimate without it.");
+                    + " application's process for one, or " + HowTo.ESTIMATE_SIZE.on(registry.surface())
+                    + " for an estimate without it.");
         }
         var preview = new SizePreview(traced);
         if (preview.callers() == 0) {
@@ -101,8 +111,11 @@ public final class AdviceService {
      */
     public SizeAdvice advise(PoolId pool, Duration span, SizeAdvice.Nesting nesting) {
         List<PoolId> replicas = replicasOf(List.of(pool));
+        if (replicas.isEmpty()) {
+            throw new NoAdviceException("no replica of " + pool + " is running.");
+        }
         var headroom = Headroom.of(replicaCount(replicas));
-        HoldingTime holding = HoldingTime.of(profiles.recent(replicas, span));
+        HoldingTime holding = HoldingTime.of(profiles.recent(List.of(serviceOf(pool)), span));
         try {
             var needs = new ArrayList<Need>();
             for (PoolId replica : replicas) {
@@ -120,13 +133,15 @@ public final class AdviceService {
             if (needs.isEmpty()) {
                 throw new BadInputException(whyNoDemand(pool));
             }
-            OptionalInt knee = replicas.stream()
-                    .map(knees::get)
-                    .filter(Objects::nonNull)
+            OptionalInt knee = Stream.ofNullable(knees.get(serviceOf(pool)))
                     .mapToInt(size -> size)
-                    .min();
-            SizeLimit limit = SizeLimit.of(pool, Budget.of(monitor.latest()));
+                    .findAny();
+            SizeLimit limit = SizeLimit.of(replicas.getFirst(), Budget.of(monitor.latest()));
             SizeAdvice advice = SizeAdvice.of(needs, nesting, headroom, limit, knee);
+            if (needs.size() < replicas.size()) {
+                advice = advice.assuming("Only " + needs.size() + " of the " + replicas.size()
+                        + " replicas were seen at work; the others are taken to need no more.");
+            }
             return holding.holdsBack(advice) ? advice.after(holding.sentence()) : advice;
         } catch (NoAdviceException none) {
             throw holding.isExcessive() ? none.after(holding.sentence()) : none;

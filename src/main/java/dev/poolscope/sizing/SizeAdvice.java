@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,6 +147,12 @@ public record SizeAdvice(
         String both =
                 problem + " Until that is shorter, " + Character.toLowerCase(reason.charAt(0)) + reason.substring(1);
         return new SizeAdvice(size, erlangSize, deadlockFloor, replicas, demand, preview, both, assumptions);
+    }
+
+    SizeAdvice assuming(String sentence) {
+        List<String> all =
+                Stream.concat(assumptions.stream(), Stream.of(sentence)).toList();
+        return new SizeAdvice(size, erlangSize, deadlockFloor, replicas, demand, preview, reason, all);
     }
 
     private static List<String> assumptions(

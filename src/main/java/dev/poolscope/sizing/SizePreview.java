@@ -54,7 +54,7 @@ public final class SizePreview {
         long micros =
                 pools.stream().mapToLong(pool -> pool.replay().keptMicros).max().orElse(0);
         return Words.count(callers(), "borrow") + " from " + Durations.describe(micros / 1e3)
-                + (pools.size() > 1 ? " in " + pools.size() + " pools" : "");
+                + (pools.size() > 1 ? " in " + pools.size() + " pools, each on its own" : "");
     }
 
     /** Sentences on what the trace lacks or cannot know. */

@@ -8,6 +8,7 @@ import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.SourceKind;
 import dev.poolscope.testing.PoolInfos;
 import dev.poolscope.testing.Workbenches;
+import dev.poolscope.util.Surface;
 import dev.poolscope.workspace.SourceSpec;
 import dev.poolscope.workspace.Workspace;
 import java.io.IOException;
@@ -26,7 +27,7 @@ class ConfigFilesTest {
         var source = new SourceSpec("shop", "pid:1", null, Map.of("config", file.toString(), "profile", "prod"));
         var pool = PoolInfos.bare(new PoolId("shop", "orders"), SourceKind.HOSTED);
         try (Workbench workbench = Workbench.open(Workspace.EMPTY, Workbenches.options())) {
-            var files = new ConfigFiles(workbench.workspace());
+            var files = new ConfigFiles(workbench.workspace(), Surface.COMMAND_LINE);
             IntSupplier size = () -> files.of(pool, source, FleetSnapshot.EMPTY)
                     .orThrow()
                     .settings()

@@ -15,6 +15,7 @@ import dev.poolscope.pool.SourceKind;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.SessionKey;
+import dev.poolscope.util.Surface;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -32,7 +33,7 @@ class DiagnosticianTest {
             new Observation(null, "Numbers only.", true, false, null, "No file.");
 
     private final History history = new History();
-    private final Diagnostician diagnostician = new Diagnostician(history);
+    private final Diagnostician diagnostician = new Diagnostician(history, Surface.COMMAND_LINE);
     private final List<PoolId> lookedAt = new ArrayList<>();
     private FindingPolicy policy = FindingPolicy.DEFAULT;
     private Map<Metric, Double> further = Map.of();

@@ -22,6 +22,7 @@ import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.SessionKey;
 import dev.poolscope.testing.FindingLog;
 import dev.poolscope.testing.PoolInfos;
+import dev.poolscope.util.Surface;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,7 @@ class FindingLifeTest {
     private static final PoolId POOL = new PoolId("app", "orders");
 
     private final History history = new History();
-    private final Diagnostician diagnostician = new Diagnostician(history);
+    private final Diagnostician diagnostician = new Diagnostician(history, Surface.COMMAND_LINE);
     private long now = 1_700_000_000_000L;
     private int total = 5;
     private int replicas = 1;

@@ -21,6 +21,7 @@ import dev.poolscope.server.ServerState;
 import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.SessionKey;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.Surface;
 import dev.poolscope.util.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,7 +81,7 @@ record Situation(Trouble trouble, Source source, Sight sight, int size, boolean 
     /** The diagnosis after so many seconds of watching. */
     Diagnosis after(int seconds) {
         var history = new History();
-        var diagnostician = new Diagnostician(history);
+        var diagnostician = new Diagnostician(history, Surface.COMMAND_LINE);
         Diagnosis last = Diagnosis.EMPTY;
         for (int second = 0; second <= seconds; second++) {
             FleetSnapshot snapshot = snapshot(second);

@@ -43,7 +43,8 @@ class EventLogTest {
                 null,
                 method,
                 Set.of(),
-                List.of(symptoms));
+                List.of(symptoms),
+                List.of());
     }
 
     /** What a recording holds of a finding that is raised, changes from round to round, and clears. */

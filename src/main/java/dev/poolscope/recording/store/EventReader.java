@@ -111,6 +111,7 @@ final class EventReader {
                 null,
                 row.getString(10),
                 Set.of(),
+                List.of(),
                 List.of());
     }
 

@@ -195,7 +195,8 @@ class PackedTablesTest {
                 null,
                 "Stock.count",
                 Set.of(),
-                List.of(queue, queue));
+                List.of(queue, queue),
+                List.of());
         try (var writer = new RecordingWriter(file(), IfExists.REFUSE, Retention.DEFAULT, SqlForm.WHOLE)) {
             writer.add(new Events(List.of(), List.of(new FindingSpan(cause, null)), List.of(), List.of()));
             writer.commit();

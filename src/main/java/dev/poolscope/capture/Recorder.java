@@ -1,0 +1,106 @@
+package dev.poolscope.capture;
+
+import dev.poolscope.monitor.PoolRegistry;
+import dev.poolscope.pool.PoolId;
+import dev.poolscope.source.Transcribing;
+import dev.poolscope.util.Answers;
+import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.Durations;
+import dev.poolscope.util.Fault;
+import dev.poolscope.util.TargetException;
+import dev.poolscope.util.Threads;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
+
+/** Runs one capture in several pools. Each is read on its own thread, as an agent ends a capture that is not read. */
+final class Recorder {
+    private static final Duration READ_PERIOD = Duration.ofMillis(200);
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration GRACE = Duration.ofMinutes(1);
+
+    private final PoolRegistry registry;
+    private final Shapes shapes;
+    private volatile boolean over;
+
+    Recorder(PoolRegistry registry, Shapes shapes) {
+        this.registry = registry;
+        this.shapes = shapes;
+    }
+
+    /** Returns notes on what is missing. A replica that is lost does not cost what was captured. */
+    List<String> record(List<PoolId> pools, Duration duration, IntConsumer onProgress) throws InterruptedException {
+        var all = CompletableFuture.supplyAsync(
+                () -> Answers.of(pools, duration.plus(GRACE), pool -> follow(pool, duration)),
+                task -> Threads.virtual("capture").newThread(task).start());
+        try {
+            while (!all.isDone()) {
+                onProgress.accept(borrows());
+                Thread.sleep(READ_PERIOD);
+            }
+        } finally {
+            synchronized (shapes) {
+                over = true;
+            }
+            // A cancelled capture is out of the application by the time this returns.
+            all.handle((_, _) -> true)
+                    .completeOnTimeout(false, STOP_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        }
+        Answers<PoolId, Transcribing.Page> answers = all.join();
+        if (pools.size() == 1 || borrows() == 0) {
+            answers.requireAny();
+        }
+        var notes = new ArrayList<String>();
+        answers.given().forEach((pool, last) -> {
+            if (last.limited()) {
+                notes.add("The capture" + (pools.size() > 1 ? " of " + pool : "")
+                        + " reached its limit of count or size, and ended after "
+                        + Durations.describe(last.nanos() / 1e6) + ".");
+            }
+        });
+        answers.failed()
+                .forEach((pool, failure) -> notes.add(pool + " was not captured to the end. "
+                        + Fault.of(failure).message()));
+        return notes;
+    }
+
+    private int borrows() {
+        synchronized (shapes) {
+            return shapes.borrows();
+        }
+    }
+
+    /** Returns the last page. */
+    private Transcribing.Page follow(PoolId pool, Duration duration) {
+        Transcribing source = registry.capability(pool, Transcribing.class).orThrow();
+        long capture = source.startCapture(duration);
+        try {
+            while (true) {
+                Transcribing.Page page = source.readCapture(capture);
+                synchronized (shapes) {
+                    if (over) {
+                        return page;
+                    }
+                    page.borrows().forEach(shapes::add);
+                }
+                if (!page.more()) {
+                    if (page.ended()) {
+                        return page;
+                    }
+                    LockSupport.parkNanos(READ_PERIOD.toNanos());
+                }
+            }
+        } finally {
+            try {
+                source.stopCapture(capture);
+            } catch (TargetException | BadInputException _) {
+                // The agent ends a capture that nobody reads.
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+package dev.poolscope.util;
+
+/** Where the user reads advice. */
+public enum Surface {
+    WINDOW,
+    COMMAND_LINE
+}
