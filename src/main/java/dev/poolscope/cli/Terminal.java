@@ -60,23 +60,27 @@ public record Terminal(
 
     Workbench.Options options() {
         return Workbench.Options.of(new Secrets(env, new Prompt() {
-            @Override
-            public Optional<Answer> ask(Question question) {
-                return readSecret(question.text()).map(password -> new Answer(password, false));
-            }
+                    @Override
+                    public Optional<Answer> ask(Question question) {
+                        return readSecret(question.text()).map(password -> new Answer(password, false));
+                    }
 
-            @Override
-            public Optional<Secret> askSsh(SshQuestion question) {
-                String text =
-                        question.text().strip().lines().map(Terminal::plain).collect(Collectors.joining("\n"));
-                return question.kind() == SshQuestion.Kind.SECRET
-                        ? readSecret(text)
-                        : Optional.ofNullable(console == null ? null : console.readLine("%s ", text))
-                                .map(String::strip)
-                                .filter(typed -> typed.matches("(?i)y|yes|SHA256:.+"))
-                                .map(typed -> new Secret(typed.length() == 1 ? "yes" : typed));
-            }
-        })).on(Surface.COMMAND_LINE);
+                    @Override
+                    public Optional<Secret> askSsh(SshQuestion question) {
+                        String text = question.text()
+                                .strip()
+                                .lines()
+                                .map(Terminal::plain)
+                                .collect(Collectors.joining("\n"));
+                        return question.kind() == SshQuestion.Kind.SECRET
+                                ? readSecret(text)
+                                : Optional.ofNullable(console == null ? null : console.readLine("%s ", text))
+                                        .map(String::strip)
+                                        .filter(typed -> typed.matches("(?i)y|yes|SHA256:.+"))
+                                        .map(typed -> new Secret(typed.length() == 1 ? "yes" : typed));
+                    }
+                }))
+                .on(Surface.COMMAND_LINE);
     }
 
     /** Prints aligned columns. Control characters in the cells, which may come from a server, are shown as spaces. */
