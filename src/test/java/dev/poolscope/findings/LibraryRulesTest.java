@@ -1,4 +1,5 @@
 package dev.poolscope.findings;
+import dev.poolscope.util.Surface;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -72,7 +73,7 @@ class LibraryRulesTest {
 
     private static List<Finding> findings(PoolInfo info, Map<Metric, Integer> counts, @Nullable Fault fault) {
         var history = new History();
-        var diagnostician = new Diagnostician(history);
+        var diagnostician = new Diagnostician(history, Surface.COMMAND_LINE);
         var observation = new Observation(null, "Numbers only.", true, false, null, "No file.");
         List<Finding> findings = List.of();
         for (long now = 1_700_000_000_000L; now < 1_700_000_020_000L; now += 1_000) {
