@@ -1,5 +1,4 @@
 package dev.poolscope.findings;
-import dev.poolscope.util.Surface;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +11,7 @@ import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.testing.PoolInfos;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.Surface;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
