@@ -6,15 +6,19 @@ import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.server.JdbcUrl;
+import dev.poolscope.source.Discovery;
 import dev.poolscope.source.PoolSource;
 import dev.poolscope.source.SourceType;
 import dev.poolscope.source.Sources;
+import dev.poolscope.source.Targets;
 import dev.poolscope.source.agent.AgentJar;
 import dev.poolscope.source.jmx.JavaProcess;
 import dev.poolscope.source.jmx.ProcessPin;
 import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.Fault;
 import dev.poolscope.util.OutputFile;
 import dev.poolscope.util.Secret;
+import dev.poolscope.util.TargetException;
 import dev.poolscope.workspace.Secrets;
 import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.SourceSpec;
@@ -101,27 +105,40 @@ public final class Attaching {
         SourceSpec adopted = Sources.adopt(typed, secrets);
         refuseDuplicate(adopted);
         String wanted = adopted.name().isBlank() ? Sources.nameFor(adopted.target()) : adopted.name();
-        var spec = new SourceSpec(freeSourceName(wanted), adopted.target(), adopted.server(), adopted.options());
+        var spec = new SourceSpec(freeSourceName(wanted), adopted.targets(), adopted.server(), adopted.options());
         ServerSpec server = newServer == null ? null : tested(newServer);
         if (password != null) {
-            Sources.remember(spec, secrets, password.secret(), false);
+            remember(spec, password.secret(), false);
         }
         // It stays open until the lasting source has polled, so that the agent's hooks go in once.
-        try (PoolSource trial = Sources.create(spec, secrets)) {
+        try (Discovery discovery = Sources.isService(spec) ? Sources.discovery(spec, secrets) : null;
+                PoolSource trial = discovery == null ? Sources.create(spec, secrets) : oneReplica(spec, discovery)) {
+            // A service's pool has the id that its trial's has.
             List<PoolInfo> pools = trial.poll().stream().map(PoolReading::info).toList();
             apply(
                     "Attach " + spec.name() + " with the",
                     new Change.Attach(server == null ? spec : spec.withServer(server.name())),
                     server);
             awaitFirstSample(spec.name());
-            boolean kept = password == null
-                    || !password.inKeychain()
-                    || Sources.remember(spec, secrets, password.secret(), true);
+            boolean kept = password == null || !password.inKeychain() || remember(spec, password.secret(), true);
             return new Result(
                     spec.name(),
-                    pools.stream().map(PoolInfo::id).toList(),
+                    pools.stream().map(PoolInfo::serviceId).distinct().toList(),
                     kept ? null : "No keychain is available, so the password lasts until Poolscope closes.");
         }
+    }
+
+    private static PoolSource oneReplica(SourceSpec spec, Discovery discovery) {
+        return discovery.find().stream()
+                .findFirst()
+                .orElseThrow(() -> new TargetException(Fault.Kind.UNREACHABLE, discovery.whyNone()))
+                .open()
+                .apply(spec.name());
+    }
+
+    private boolean remember(SourceSpec spec, Secret password, boolean inKeychain) {
+        return Targets.each(spec).stream()
+                .allMatch(target -> Sources.remember(target, servers.secrets(), password, inKeychain));
     }
 
     /** Names the server of a source that is attached already: one of the workspace's, or a new one that answers. */
@@ -134,15 +151,11 @@ public final class Attaching {
                     "Attach to " + source.name() + " first, since the workspace was opened read-only.");
         }
         ServerSpec server = newServer == null ? null : tested(newServer);
-        // The edit reopens the source. This one keeps the agent's hooks, and with them the holders, in the meantime.
-        try (PoolSource bridge = Sources.create(source, servers.secrets())) {
-            bridge.poll();
-            apply(
-                    "Link " + source.name() + " to the",
-                    new Change.Link(source.name(), server == null ? existing : server.name()),
-                    server);
-            awaitFirstSample(source.name());
-        }
+        apply(
+                "Link " + source.name() + " to the",
+                new Change.Link(source.name(), server == null ? existing : server.name()),
+                server);
+        awaitFirstSample(source.name());
     }
 
     private void apply(String action, Change edit, @Nullable ServerSpec newServer) {
@@ -173,7 +186,7 @@ public final class Attaching {
 
     private void refuseDuplicate(SourceSpec spec) {
         for (SourceSpec known : workspace.current().sources()) {
-            if (known.target().equals(spec.target()) && known.options().equals(spec.options())) {
+            if (known.targets().equals(spec.targets()) && known.options().equals(spec.options())) {
                 throw new BadInputException("That is already attached, as " + known.name() + ".");
             }
         }

@@ -2,7 +2,7 @@ package dev.poolscope.change;
 
 import dev.poolscope.pool.ApplicationCode;
 import dev.poolscope.source.AttachQuestion;
-import dev.poolscope.source.SourceType;
+import dev.poolscope.source.Targets;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Words;
 import dev.poolscope.workspace.FindingOptions;
@@ -120,10 +120,7 @@ record WorkspaceEdits(OpenWorkspace workspace) {
 
     private Step attach(SourceSpec source, Set<String> newServers) {
         checkServer(source.server(), newServers);
-        boolean asks = workspace.mode() == Mode.READ_ONLY
-                && SourceType.of(source.target())
-                        .filter(SourceType::changesTarget)
-                        .isPresent();
+        boolean asks = workspace.mode() == Mode.READ_ONLY && Targets.areChangedByAttaching(source);
         return step(
                 "Attach " + source.name(),
                 "Attach",

@@ -7,9 +7,9 @@ import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PoolStatus;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.jdbc.ServerLink;
+import dev.poolscope.source.Discovery;
 import dev.poolscope.source.PoolSource;
 import dev.poolscope.util.Fault;
-import dev.poolscope.util.TargetException;
 import dev.poolscope.util.Threads;
 import java.time.Duration;
 import java.util.Collections;
@@ -17,7 +17,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -33,13 +35,15 @@ import org.slf4j.LoggerFactory;
 /** Takes a {@link FleetSnapshot} each interval, adds it to the history and hands it to the listeners. */
 public final class Monitor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
-    private static final Duration BACKFILL = Duration.ofHours(1);
+    private static final Location THIS_PROCESS = new Location(null, "poolscope", null, null);
     private static final Duration LAST_SAMPLE_TIMEOUT = Duration.ofSeconds(2);
 
     private final Placer placer = new Placer();
+    private final ServicePools services = new ServicePools();
+    private final Map<String, String> namedServers = new ConcurrentHashMap<>();
     private final History history;
     private final Duration interval;
-    private final Map<String, SourceWatch> sources = Collections.synchronizedMap(new LinkedHashMap<>());
+    private final Map<String, Watch> sources = Collections.synchronizedMap(new LinkedHashMap<>());
     private final Map<String, ServerWatch> servers = Collections.synchronizedMap(new LinkedHashMap<>());
     private final List<Consumer<FleetSnapshot>> listeners = new CopyOnWriteArrayList<>();
     private final ScheduledExecutorService ticker =
@@ -80,15 +84,46 @@ public final class Monitor implements AutoCloseable {
 
     /** Watches a source whose pools are said to use {@code server}; their URLs and sessions have the last word. */
     public void watch(PoolSource source, @Nullable String server) {
-        sources.put(source.name(), new SourceWatch(source, server, () -> pollers.execute(() -> backfill(source))));
+        watch(source, THIS_PROCESS, server);
     }
 
-    private void backfill(PoolSource source) {
-        try {
-            source.backfill(BACKFILL).forEach(history::backfill);
-        } catch (TargetException e) {
-            LOG.warn("Could not read the history of {}: {}", source.name(), e.getMessage());
-        }
+    void watch(PoolSource source, Location location, @Nullable String server) {
+        nameServer(source.name(), server);
+        sources.put(source.name(), watchOf(source, location, source.name()));
+    }
+
+    /** Watches a service's replicas as they come and go. Run the result to close them and the discovery; that blocks. */
+    public Runnable watch(String service, Discovery discovery, @Nullable String server) {
+        nameServer(service, server);
+        var watch = new ServiceWatch(
+                service,
+                () -> namedServers.get(service),
+                discovery,
+                (source, location) -> watchOf(source, location, service));
+        sources.put(service, watch);
+        watch.start();
+        return watch::close;
+    }
+
+    private SourceWatch watchOf(PoolSource source, Location location, String owner) {
+        return new SourceWatch(
+                source,
+                location,
+                () -> namedServers.get(owner),
+                pollers,
+                placer,
+                () -> pollers.execute(() -> Backfill.run(source, history)));
+    }
+
+    void nameServer(String source, @Nullable String server) {
+        namedServers.compute(source, (_, _) -> server);
+    }
+
+    /** The source or replica whose pools have this name as their {@link PoolId#source}. */
+    Optional<PoolSource> source(String name) {
+        return copyOf(sources).stream()
+                .flatMap(watch -> watch.source(name).stream())
+                .findFirst();
     }
 
     public void watch(ServerLink link, String url) {
@@ -103,6 +138,7 @@ public final class Monitor implements AutoCloseable {
 
     public void forgetSource(String name) {
         sources.remove(name);
+        namedServers.remove(name);
     }
 
     public void forgetServer(String name) {
@@ -136,12 +172,12 @@ public final class Monitor implements AutoCloseable {
         long time = System.currentTimeMillis();
         long deadline = System.nanoTime() + timeout.toNanos();
         earliestTick = System.nanoTime() + interval.toNanos() / 4;
-        List<SourceWatch> polled = copyOf(sources);
+        List<Watch> polled = copyOf(sources);
         List<ServerWatch> read = copyOf(servers);
-        polled.forEach(source -> source.begin(pollers, placer));
+        polled.forEach(Watch::begin);
         var serverReads = read.stream().map(server -> server.refresh(pollers)).toArray(CompletableFuture<?>[]::new);
         if (waitsForAll) {
-            polled.forEach(SourceWatch::bePatient);
+            polled.forEach(source -> source.bePatient(deadline));
             CompletableFuture.allOf(serverReads)
                     .completeOnTimeout(null, timeout.toNanos(), TimeUnit.NANOSECONDS)
                     .join();
@@ -152,13 +188,14 @@ public final class Monitor implements AutoCloseable {
         List<ServerState> states = read.stream()
                 .flatMap(server -> Stream.ofNullable(server.latest()))
                 .toList();
-        FleetSnapshot snapshot = placer.place(new FleetSnapshot(
+        FleetSnapshot placed = placer.place(new FleetSnapshot(
                 time,
                 withServerFaults(readings, states).stream()
                         .map(pool -> pool.assessed(assessor.apply(pool.id())))
                         .toList(),
                 states,
-                polled.stream().map(SourceWatch::status).toList()));
+                polled.stream().map(Watch::status).toList()));
+        FleetSnapshot snapshot = services.addTo(placed, assessor);
         publish(snapshot);
         return snapshot;
     }
@@ -189,7 +226,10 @@ public final class Monitor implements AutoCloseable {
 
     private void publish(FleetSnapshot snapshot) {
         snapshot.pools().forEach(pool -> history.append(PoolStatus.of(pool), pool.sample()));
-        history.forgetEnded(snapshot.pools().size());
+        snapshot.services()
+                .forEach(service -> history.append(
+                        PoolStatus.of(service.reading()), service.reading().sample()));
+        history.forgetEnded(snapshot.pools().size() + snapshot.services().size());
         latest = snapshot;
         for (Consumer<FleetSnapshot> listener : listeners) {
             try {

@@ -27,7 +27,11 @@ public record SourceStatus(
         List<Replica> replicas) {
     /** One instance of a service. Its {@code lastAnswer} is 0 while it is being attached. */
     public record Replica(
-            String name, long lastAnswer, @Nullable Fault fault) {}
+            String name, long lastAnswer, @Nullable Fault fault) {
+        public boolean answers() {
+            return lastAnswer > 0 && fault == null;
+        }
+    }
 
     public SourceStatus(
             String name,

@@ -10,27 +10,34 @@ import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** One source's polls: at most one in flight, and stale readings while it is late or failing. */
-final class SourceWatch {
+final class SourceWatch implements Watch {
+    private static final long MAX_BACKOFF_NANOS = TimeUnit.SECONDS.toNanos(15);
     private static final long MAX_GRACE_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final Set<Metric> GAUGES =
             EnumSet.of(Metric.ACTIVE, Metric.IDLE, Metric.WAITING, Metric.TOTAL, Metric.MAX_SIZE, Metric.MIN_IDLE);
 
     final PoolSource source;
 
-    private final @Nullable String server;
+    private final Location location;
+    private final Supplier<@Nullable String> server;
+    private final Executor pollers;
+    private final Placer placer;
     private final Runnable onFirstAnswer;
     private @Nullable CompletableFuture<List<PoolReading>> inFlight;
+    private long failingSince;
+    private long retryAt = System.nanoTime();
     private boolean late;
     private List<PoolReading> known = List.of();
     private long began;
@@ -40,20 +47,37 @@ final class SourceWatch {
     private long lastAnswer;
     private @Nullable Fault fault;
 
-    SourceWatch(PoolSource source, @Nullable String server, Runnable onFirstAnswer) {
+    SourceWatch(
+            PoolSource source,
+            Location location,
+            Supplier<@Nullable String> server,
+            Executor pollers,
+            Placer placer,
+            Runnable onFirstAnswer) {
         this.onFirstAnswer = onFirstAnswer;
         this.source = source;
+        this.location = location;
         this.server = server;
+        this.pollers = pollers;
+        this.placer = placer;
+    }
+
+    private boolean isReplica() {
+        return location.service() != null;
     }
 
     /** Starts a poll unless the last is still out. */
-    void begin(Executor pollers, Placer placer) {
-        if (inFlight == null) {
-            long start = System.nanoTime();
+    @Override
+    public void begin() {
+        long start = System.nanoTime();
+        if (inFlight == null && start - retryAt >= 0) {
             began = start;
+            // Attaching takes seconds, and a deploy must not hold up the tick.
+            late = isReplica() && (lastAnswer == 0 || fault != null);
             inFlight = CompletableFuture.supplyAsync(
                     () -> {
-                        List<PoolReading> readings = source.poll();
+                        List<PoolReading> readings =
+                                source.poll().stream().map(this::located).toList();
                         placer.listConnections(source, readings);
                         usualNanos = System.nanoTime() - start;
                         return readings;
@@ -66,8 +90,12 @@ final class SourceWatch {
      * A poll belongs to the tick in which it finishes. Once it has taken twice as long as the last, ticks stop waiting
      * for it.
      */
-    List<PoolReading> finish(long time, long deadline) {
-        CompletableFuture<List<PoolReading>> poll = Objects.requireNonNull(inFlight);
+    @Override
+    public List<PoolReading> finish(long time, long deadline) {
+        CompletableFuture<List<PoolReading>> poll = inFlight;
+        if (poll == null) {
+            return stale(time);
+        }
         try {
             List<PoolReading> readings = poll.get(late ? 0 : deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
             answered(null);
@@ -95,6 +123,10 @@ final class SourceWatch {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+        return stale(time);
+    }
+
+    private List<PoolReading> stale(long time) {
         Sample unknown = Sample.at(time).build();
         return known.stream()
                 .map(last -> new PoolReading(last.info(), PoolReading.Phase.STALE, unknown, fault))
@@ -108,18 +140,26 @@ final class SourceWatch {
         return new PoolReading(last.info(), last.phase(), sample.build(), last.fault());
     }
 
-    /** Lets the next {@link #finish} wait for a poll that is already late. */
-    void bePatient() {
+    @Override
+    public void bePatient(long deadline) {
+        retryAt = System.nanoTime();
+        begin();
         late = false;
     }
 
-    SourceStatus status() {
+    @Override
+    public Optional<PoolSource> source(String name) {
+        return Optional.of(source).filter(own -> own.name().equals(name));
+    }
+
+    @Override
+    public SourceStatus status() {
         return new SourceStatus(
                 source.name(),
                 source.kind(),
                 lastAnswer,
                 fault,
-                server,
+                server.get(),
                 source.pooler().orElse(null),
                 source.gaps());
     }
@@ -127,11 +167,21 @@ final class SourceWatch {
     private void answered(@Nullable Fault failure) {
         inFlight = null;
         late = false;
+        long now = System.nanoTime();
+        failingSince = fault == null ? now : failingSince;
+        // Each try may start programs on the far side, so a replica that goes on failing is tried ever less often.
+        retryAt = now + (failure != null && isReplica() ? Math.min(MAX_BACKOFF_NANOS, (now - failingSince) / 4) : 0);
         fault = failure;
     }
 
+    private PoolReading located(PoolReading reading) {
+        return reading.withInfo(reading.info().withOrigin(location.originOf(reading.info())));
+    }
+
     private PoolReading label(PoolReading reading, long time) {
-        PoolInfo info = server == null ? reading.info() : reading.info().withServer(server);
-        return new PoolReading(info, reading.phase(), reading.sample().withTime(time), reading.fault());
+        String named = server.get();
+        PoolInfo info = named == null ? reading.info() : reading.info().withServer(named);
+        return new PoolReading(info, reading.phase(), reading.sample().withTime(time), reading.fault())
+                .withHistograms(reading.histograms());
     }
 }

@@ -1,6 +1,5 @@
 package dev.poolscope.monitor;
 
-import dev.poolscope.util.Fault;
 import java.time.Duration;
 
 /** Logs in to a workbench's servers and sources, and asks for the passwords that they refuse. It blocks. */
@@ -13,18 +12,12 @@ public record TargetLogins(Servers servers, Attachments attachments, Monitor mon
         FleetSnapshot snapshot;
         do {
             snapshot = monitor.sampleNow(LOGIN_TIMEOUT).join();
-        } while (snapshot.sources().stream().anyMatch(this::getsNewPassword));
+        } while (snapshot.sources().stream().anyMatch(attachments::askAgain));
         return snapshot;
     }
 
     public void retry() {
         servers.logInToAll();
-        monitor.latest().sources().forEach(this::getsNewPassword);
-    }
-
-    private boolean getsNewPassword(SourceStatus source) {
-        return source.fault() != null
-                && source.fault().kind() == Fault.Kind.BAD_LOGIN
-                && attachments.askAgain(source.name());
+        monitor.latest().sources().forEach(attachments::askAgain);
     }
 }

@@ -7,10 +7,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param service the workspace's source, or the application that Prometheus's labels name
  * @param instance the pod, container, process or address; null for a service's pool, which runs in all of them
+ * @param host the machine that {@code localhost} in its URL means; null for this one
  * @param servicePool the service's pool that this one is a replica of, or is; null for a pool that stands alone
  */
 public record Origin(
-        String service, @Nullable String instance, @Nullable PoolId servicePool) {
+        String service,
+        @Nullable String instance,
+        @Nullable PoolId servicePool,
+        @Nullable String host) {
+    public Origin(String service, @Nullable String instance, @Nullable PoolId servicePool) {
+        this(service, instance, servicePool, null);
+    }
+
     /** As a source gives it. The monitor adds the instance. */
     public static Origin of(PoolId pool) {
         return new Origin(pool.source(), null, null);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param settings for a pool elsewhere, only those that could be read
  * @param unknown why a metric is a dash, and how to get it
  * @param details further facts to show under its settings, such as PgBouncer's mode
- * @param deployment what a hosted pool stands for; it says nothing about an attached one
+ * @param deployment what a hosted pool stands for, or the replicas and surge that a service is known to have
  */
 public record PoolInfo(
         PoolId id,
@@ -172,6 +172,10 @@ public record PoolInfo(
 
     public PoolInfo withOrigin(Origin other) {
         return new PoolInfo(id, kind, server, url, user, other, library, settings, unknown, details, deployment);
+    }
+
+    public PoolInfo withDeployment(Deployment other) {
+        return new PoolInfo(id, kind, server, url, user, origin, library, settings, unknown, details, other);
     }
 
     public PoolInfo withLibrary(@Nullable PoolLibrary other) {

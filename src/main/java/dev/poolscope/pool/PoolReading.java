@@ -37,7 +37,7 @@ public record PoolReading(
     }
 
     public PoolReading withHistograms(Histograms times) {
-        return new PoolReading(info, phase, sample, fault, assessment, times);
+        return times.equals(histograms) ? this : new PoolReading(info, phase, sample, fault, assessment, times);
     }
 
     public PoolReading assessed(Assessment latest) {

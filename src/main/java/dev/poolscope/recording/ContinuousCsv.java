@@ -56,7 +56,8 @@ public final class ContinuousCsv implements AutoCloseable {
 
     private void offer(Run run, FleetSnapshot snapshot) {
         List<PoolReading> pools = snapshot.pools().stream()
-                .filter(pool -> run.wanted().test(pool.id()))
+                .filter(pool -> run.wanted().test(pool.id())
+                        || run.wanted().test(pool.info().serviceId()))
                 .toList();
         try {
             run.writer().execute(() -> {

@@ -1,7 +1,10 @@
 package dev.poolscope.recording;
 
+import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.Monitor;
+import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolReading;
 import dev.poolscope.profile.ProfileService;
 import dev.poolscope.recording.event.Histories;
 import dev.poolscope.recording.store.Recorder;
@@ -28,6 +31,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -158,18 +162,32 @@ public final class RecordingService implements AutoCloseable {
         fault = null;
         var started = new Recorder(writer, cause -> fail(chosen, cause));
         recorder = started;
-        subscriptions.add(monitor.onSnapshot(snapshot -> started.add(
-                snapshot.time(),
-                snapshot.pools().stream()
-                        .filter(pool -> chosen.wanted.test(pool.id()))
-                        .toList())));
+        Predicate<PoolId> wanted = withReplicas(chosen.wanted);
+        subscriptions.add(monitor.onSnapshot(snapshot -> started.add(snapshot.time(), readings(snapshot, wanted))));
         subscriptions.add(profile.onSlices(slices -> started.add(
-                slices.stream()
-                        .filter(slice -> chosen.wanted.test(slice.pool()))
-                        .toList(),
-                profile.code())));
+                slices.stream().filter(slice -> wanted.test(slice.pool())).toList(), profile.code())));
         subscriptions.add(sessions.onSample(started::add));
-        subscriptions.add(eventLog.follow(events -> started.add(events.about(chosen.wanted))));
+        subscriptions.add(eventLog.follow(events -> started.add(events.about(wanted))));
+    }
+
+    private Predicate<PoolId> withReplicas(Predicate<PoolId> wanted) {
+        return pool -> wanted.test(pool)
+                || Optional.ofNullable(monitor.history().serviceOf(pool))
+                        .filter(wanted)
+                        .isPresent();
+    }
+
+    /** A service's own row is kept if it is wanted, or all its replicas are. */
+    private static List<PoolReading> readings(FleetSnapshot snapshot, Predicate<PoolId> wanted) {
+        Stream<PoolReading> services = snapshot.services().stream()
+                .filter(service -> wanted.test(service.id())
+                        || (!service.members().isEmpty()
+                                && service.members().stream()
+                                        .map(PoolReading::id)
+                                        .allMatch(wanted)))
+                .map(ServicePool::reading);
+        return Stream.concat(services, snapshot.pools().stream().filter(pool -> wanted.test(pool.id())))
+                .toList();
     }
 
     private void fail(Plan failed, Fault cause) {

@@ -17,7 +17,7 @@ public record AttachQuestion(List<SourceSpec> sources, Runnable agree) {
 
     public String consequence() {
         return sources.stream()
-                        .map(source -> source.name() + " (" + source.target() + ")")
+                        .map(source -> source.name() + " (" + String.join(", ", source.targets()) + ")")
                         .collect(Collectors.joining(", ", "The workspace is read-only, and names ", ". "))
                 + EFFECT;
     }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Says which instances a service has now. The monitor opens the new ones, and closes those that have ended. */
 public interface Discovery extends AutoCloseable {
@@ -16,8 +17,17 @@ public interface Discovery extends AutoCloseable {
      * @param id differs when the process does, even under the same name
      * @param name for people: the pod, the container, or the host and pid
      * @param open makes its source under the given {@link PoolSource#name}, without I/O
+     * @param host the machine that {@code localhost} means to it; null for this one
      */
-    record Instance(String id, String name, Function<String, PoolSource> open) {}
+    record Instance(
+            String id,
+            String name,
+            Function<String, PoolSource> open,
+            @Nullable String host) {
+        public Instance(String id, String name, Function<String, PoolSource> open) {
+            this(id, name, open, null);
+        }
+    }
 
     SourceKind kind();
 

@@ -3,15 +3,14 @@ package dev.poolscope.source;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PoolerLinks;
-import dev.poolscope.pool.Sample;
 import dev.poolscope.pool.SourceKind;
 import dev.poolscope.server.Pooler;
 import dev.poolscope.util.Verdict;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** A place that has pools: this process, an application, a metrics page or a PgBouncer. */
 public interface PoolSource extends AutoCloseable {
@@ -32,10 +31,11 @@ public interface PoolSource extends AutoCloseable {
     /** What can be done with one pool, or why not. It does no I/O, so the window may ask. */
     <T extends PoolFeature> Capability<T> capability(String pool, Class<T> feature);
 
-    /** Samples from before the first poll, oldest first, where the source keeps a history. It may block. */
-    default Map<PoolId, List<Sample>> backfill(Duration span) {
-        return Map.of();
-    }
+    /**
+     * Hands over the pools at each moment before the first poll, oldest first, where the source keeps a history. A
+     * sample has the time at which it was taken, which may be that of the moment before. It may block.
+     */
+    default void backfill(Duration span, Consumer<List<PoolReading>> moments) {}
 
     /** What a PgBouncer may ask of its servers, as of the last poll. It does no I/O. */
     default Optional<Pooler> pooler() {

@@ -1,6 +1,8 @@
 package dev.poolscope.source;
 
+import dev.poolscope.pool.SourceKind;
 import dev.poolscope.server.Login;
+import dev.poolscope.source.jmx.ProcessPin;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Secret;
 import dev.poolscope.workspace.Secrets;
@@ -10,6 +12,8 @@ import dev.poolscope.workspace.WorkspaceFile;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,15 +40,18 @@ public final class Sources {
 
     private static SourceSpec pinned(SourceSpec spec, Instant named) {
         var options = new LinkedHashMap<>(spec.options());
-        SourceType.of(spec.target())
-                .ifPresent(type -> type.pin(spec.target(), named).forEach(options::putIfAbsent));
-        return new SourceSpec(spec.name(), spec.target(), spec.server(), options);
+        for (String target : spec.targets()) {
+            SourceType.of(target)
+                    .map(type -> type.pin(target, named).get(ProcessPin.STARTED))
+                    .ifPresent(started -> options.putIfAbsent(Targets.pinOption(spec, target), started));
+        }
+        return new SourceSpec(spec.name(), spec.targets(), spec.server(), options);
     }
 
     /** Ties a pid to its process, and moves a login in the address into the options and this run's secrets. */
     public static SourceSpec adopt(SourceSpec typed, Secrets secrets) {
         Matcher login = LOGIN.matcher(typed.target());
-        if (!login.matches()) {
+        if (typed.targets().size() > 1 || !login.matches()) {
             return pinned(typed, Instant.now());
         }
         var options = new LinkedHashMap<>(typed.options());
@@ -60,6 +67,50 @@ public final class Sources {
     /** A short name for an address without a login: its host and port, or its pid. */
     public static String nameFor(String target) {
         return SourceType.of(target).map(type -> type.nameFor(target)).orElse(target);
+    }
+
+    /** How a target that names one instance is told from others: by its pid, or its host and port. */
+    public static String instanceOf(String target) {
+        return isProcess(target) ? Targets.pidOf(target) : nameFor(target).replaceFirst(".*@", "");
+    }
+
+    private static boolean isProcess(String target) {
+        return SourceType.of(target)
+                .filter(type -> type.takes(ProcessPin.STARTED))
+                .isPresent();
+    }
+
+    /** The process on this machine that a source with one target names by its pid. */
+    public static Optional<ProcessPin> processOf(SourceSpec spec) {
+        if (!isProcess(spec.target())) {
+            return Optional.empty();
+        }
+        String started = spec.options().get(ProcessPin.STARTED);
+        return Optional.of(ProcessPin.parse(
+                Targets.pidOf(spec.target()), started == null ? Map.of() : Map.of(ProcessPin.STARTED, started)));
+    }
+
+    /** Whether it has replicas, so that it is opened by {@link #discovery} and not by {@link #create}. */
+    public static boolean isService(SourceSpec spec) {
+        return spec.targets().size() > 1;
+    }
+
+    /** Finds nothing yet; throws {@link BadInputException} for a malformed target. */
+    public static Discovery discovery(SourceSpec spec, Secrets secrets) {
+        var parts = new LinkedHashMap<Discovery, SourceSpec>();
+        for (SourceSpec target : Targets.each(spec)) {
+            Discovery part = discoveryOfOne(target, secrets);
+            if (part.kind().has(SourceKind.Trait.POOLER) || part.kind().has(SourceKind.Trait.SCRAPED)) {
+                throw new BadInputException("Source " + spec.name() + ": a "
+                        + part.kind().label() + " is no replica of an application; give it a source of its own.");
+            }
+            parts.put(part, target);
+        }
+        return new TargetList(parts, Targets.deployment(spec));
+    }
+
+    private static Discovery discoveryOfOne(SourceSpec spec, Secrets secrets) {
+        return new FixedTarget(spec, secrets);
     }
 
     /** Connects to nothing; throws {@link BadInputException} for a malformed address. */

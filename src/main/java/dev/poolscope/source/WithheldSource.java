@@ -1,6 +1,7 @@
 package dev.poolscope.source;
 
 import dev.poolscope.pool.PoolReading;
+import dev.poolscope.pool.SourceKind;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
 import java.util.List;
@@ -9,8 +10,8 @@ import java.util.List;
 public final class WithheldSource extends RemoteSource {
     static final String REASON = "Not attached, since the workspace was opened read-only.";
 
-    public WithheldSource(PoolSource withheld) {
-        super(withheld.name(), withheld.kind());
+    public WithheldSource(String name, SourceKind kind) {
+        super(name, kind);
     }
 
     @Override

@@ -30,6 +30,15 @@ sealed interface Tree {
             return this;
         }
 
+        /** Several go under the key's plural. */
+        Branch putOneOrMany(String key, List<String> values) {
+            if (values.size() == 1) {
+                return put(key, values.getFirst());
+            }
+            children.put(key + "s", new Items(values));
+            return this;
+        }
+
         Branch putMap(String key, Map<String, String> values) {
             Branch branch = mapping();
             values.forEach(branch::put);
@@ -98,7 +107,7 @@ sealed interface Tree {
                         "sources",
                         workspace.sources(),
                         SourceSpec::name,
-                        (source, entry) -> entry.put("target", source.target())
+                        (source, entry) -> entry.putOneOrMany("target", source.targets())
                                 .put("server", source.server())
                                 .putMap("options", source.options()))
                 .putBranch("findings", findings);

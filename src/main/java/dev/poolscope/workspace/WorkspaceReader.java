@@ -13,6 +13,7 @@ import dev.poolscope.server.UrlLogin;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Durations;
 import dev.poolscope.util.Fault;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,12 +28,13 @@ import org.yaml.snakeyaml.nodes.Tag;
 /** Turns the text of a workspace file into a {@link Workspace}, or says on which line it is wrong. */
 final class WorkspaceReader {
     static final String VERSION = "1";
+    private static final int MAX_TARGETS = 200;
 
     private static final List<String> TOP_KEYS =
             List.of("version", "mode", "defaultPool", "servers", "pools", "sources", "findings", "applicationPackages");
     private static final List<String> SERVER_KEYS =
             List.of("name", "url", "user", "password", "monitorUser", "monitorPassword", "driverProperties", "via");
-    private static final List<String> SOURCE_KEYS = List.of("name", "target", "server", "options");
+    private static final List<String> SOURCE_KEYS = List.of("name", "target", "targets", "server", "options");
     private static final List<String> POOL_KEYS = Stream.concat(
                     Stream.of(
                             "name",
@@ -219,9 +221,29 @@ final class WorkspaceReader {
         if (name.equals(PoolId.HOSTED)) {
             throw entry.error("name", "the source name '" + name + "' is kept for Poolscope's own pools.");
         }
-        entry.withoutSecret("target");
-        return new SourceSpec(
-                name, entry.required("target"), link(entry, "server", servers), entry.properties("options"));
+        return new SourceSpec(name, targets(entry), link(entry, "server", servers), entry.properties("options"));
+    }
+
+    private static List<String> targets(YamlSection entry) {
+        if (!entry.has("targets")) {
+            entry.withoutSecret("target");
+            return List.of(entry.required("target"));
+        } else if (entry.has("target")) {
+            throw entry.error("targets", "give either target or targets.");
+        }
+        List<String> targets = entry.textsWithoutSecret("targets");
+        if (targets.isEmpty() || targets.stream().anyMatch(String::isBlank)) {
+            throw entry.error("targets", "targets needs a target on each line, such as '- pid:1234'.");
+        } else if (targets.size() > MAX_TARGETS) {
+            throw entry.error("targets", "more targets than the limit of " + MAX_TARGETS + "; use Prometheus.");
+        }
+        var seen = new HashSet<String>();
+        for (String target : targets) {
+            if (!seen.add(target)) {
+                throw entry.error("targets", "'" + target + "' is listed twice.");
+            }
+        }
+        return targets;
     }
 
     private static @Nullable String link(YamlSection section, String key, Set<String> names) {

@@ -107,6 +107,24 @@ final class YamlSection {
     @Nullable
     String withoutSecret(String key) {
         String text = text(key);
+        refuseSecret(key, text);
+        return text;
+    }
+
+    List<String> textsWithoutSecret(String key) {
+        List<String> texts = texts(key);
+        for (String text : texts) {
+            if (text.length() > MAX_VALUE_LENGTH) {
+                throw error(
+                        key,
+                        "an entry of " + key + " is longer than the limit of " + MAX_VALUE_LENGTH + " characters.");
+            }
+            refuseSecret(key, text);
+        }
+        return texts;
+    }
+
+    private void refuseSecret(String key, @Nullable String text) {
         if (text != null && References.revealsSecret(key, text)) {
             throw error(
                     key,
@@ -114,7 +132,6 @@ final class YamlSection {
                             + " holds a secret, which a workspace never does; write ${A_VARIABLE} in its place, or"
                             + " leave it out to use the keychain, .pgpass or a prompt.");
         }
-        return text;
     }
 
     Map<String, String> properties(String key) {

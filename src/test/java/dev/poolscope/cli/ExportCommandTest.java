@@ -49,8 +49,8 @@ class ExportCommandTest {
                 .toList();
 
         assertThat(rows).hasSize(11);
-        assertThat(rows.get(4)).contains(",hosted,orders,4,0,12,4,4,,600,80,").endsWith(",60000,,,,timing-out");
-        assertThat(rows.get(6)).endsWith(",60000,,,,unsure");
+        assertThat(rows.get(4)).contains(",hosted,orders,4,0,12,4,4,,600,80,").endsWith(",60000,hosted,,,timing-out");
+        assertThat(rows.get(6)).endsWith(",60000,hosted,,,unsure");
         assertThat(CliRun.of("export", CURRENT, "--html", folder.resolve("a").toString(), "--step", "1min")
                         .err())
                 .contains("--step needs --csv");

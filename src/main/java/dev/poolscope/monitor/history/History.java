@@ -6,15 +6,20 @@ import dev.poolscope.pool.PoolStatus;
 import dev.poolscope.pool.Sample;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.SequencedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The last 24 hours of every pool, in bounded memory: each sample for 15 minutes, then roll-ups of 10 seconds, after
@@ -63,12 +68,18 @@ public final class History implements Timeline {
 
     /** Adds samples from before watching began. Those that overlap what is already there are left out. */
     public synchronized void backfill(PoolId pool, List<Sample> older) {
+        backfill(PoolStatus.unknown(pool), older);
+    }
+
+    /** The status counts only for a pool that has ended since. */
+    public synchronized void backfill(PoolStatus status, List<Sample> older) {
+        PoolId pool = status.pool();
         SeriesCursor present = read(pool, Long.MIN_VALUE, Long.MAX_VALUE);
         boolean more = present.advance();
         long limit = more
                 ? present.at().time() - Math.max(1, (long) present.at().sample().getOr(Metric.INTERVAL, 1))
                 : Long.MAX_VALUE;
-        var merged = new Series(statusOf(pool));
+        var merged = new Series(series.containsKey(pool) ? statusOf(pool) : status);
         older.stream()
                 .filter(sample -> sample.time() <= limit)
                 .sorted(Comparator.comparingLong(Sample::time))
@@ -76,7 +87,9 @@ public final class History implements Timeline {
         for (; more; more = present.advance()) {
             merged.add(present.at().sample(), present.at().state(), mostDetailed());
         }
-        series.put(pool, merged);
+        if (series.put(pool, merged) == null) {
+            series.putFirst(pool, merged);
+        }
     }
 
     /** The time of the oldest sample. */
@@ -92,7 +105,30 @@ public final class History implements Timeline {
 
     @Override
     public synchronized List<PoolId> pools() {
-        return series.keySet().stream().sorted().toList();
+        return series.keySet().stream()
+                .filter(pool -> !pool.equals(serviceOf(pool)))
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public synchronized Map<PoolId, List<PoolId>> services() {
+        var services = new TreeMap<PoolId, List<PoolId>>();
+        for (PoolId pool : new TreeSet<>(series.keySet())) {
+            PoolId service = serviceOf(pool);
+            if (service != null) {
+                List<PoolId> members = services.computeIfAbsent(service, _ -> new ArrayList<>());
+                if (!service.equals(pool)) {
+                    members.add(pool);
+                }
+            }
+        }
+        return services;
+    }
+
+    /** The service's pool that this one is a replica of, or is; null if it stands alone or is not known. */
+    public synchronized @Nullable PoolId serviceOf(PoolId pool) {
+        return statusOf(pool).servicePool();
     }
 
     @Override

@@ -4,15 +4,37 @@ import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolStatus;
 import dev.poolscope.pool.Sample;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Samples that can be read back, live or from a recording. Times are epoch milliseconds, both ends included. */
 public interface Timeline {
+    /** The real pools, each replica's among them, so that nothing is in it twice. */
     List<PoolId> pools();
+
+    /** Each service's pool, whose merged samples are read like any pool's, with its replicas, ended ones too. */
+    Map<PoolId, List<PoolId>> services();
+
+    /** These pools, with each service's pool replaced by its replicas. */
+    default List<PoolId> members(Collection<PoolId> pools) {
+        Map<PoolId, List<PoolId>> services = services();
+        return pools.stream()
+                .flatMap(pool -> services.getOrDefault(pool, List.of(pool)).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The real pools and the services' pools, in order. */
+    default List<PoolId> poolsAndServices() {
+        return Stream.concat(services().keySet().stream(), pools().stream())
+                .sorted()
+                .toList();
+    }
 
     /** Hands over one pool's samples, oldest first, at the finest detail that is kept. */
     void scan(PoolId pool, long from, long to, Consumer<Sample> receiver);

@@ -27,6 +27,10 @@ final class Checksums {
         return crc(id, pool.source(), pool.name());
     }
 
+    static long ofReplica(long pool, long service) {
+        return crc(pool, service);
+    }
+
     static long of(long time, byte[] pools) {
         var crc = new CRC32C();
         crc.update(ByteBuffer.allocate(Long.BYTES).putLong(time).array());

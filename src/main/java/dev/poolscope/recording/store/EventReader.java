@@ -15,11 +15,14 @@ import dev.poolscope.server.ServerSession;
 import dev.poolscope.util.BadInputException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
@@ -41,6 +44,25 @@ final class EventReader {
                 "SELECT id, source, name FROM pool",
                 row -> pools.put(row.getInt(1), new PoolId(text(row, 2), text(row, 3))));
         sealed("pool", List.copyOf(pools.entrySet()), pool -> Checksums.of(pool.getKey(), pool.getValue()));
+    }
+
+    /** Each service's pool with its replicas. A service is listed as its own replica, so that it is known without one. */
+    Map<PoolId, List<PoolId>> services() {
+        record Link(long pool, long service) {}
+        var services = new TreeMap<PoolId, List<PoolId>>();
+        if (Migration.isNeeded(database)) {
+            return services;
+        }
+        List<Link> links =
+                database.list("SELECT pool, service FROM replica", row -> new Link(row.getLong(1), row.getLong(2)));
+        for (Link link : sealed("replica", links, one -> Checksums.ofReplica(one.pool, one.service))) {
+            List<PoolId> members = services.computeIfAbsent(pool(link.service), _ -> new ArrayList<>());
+            if (link.pool != link.service) {
+                members.add(pool(link.pool));
+            }
+        }
+        services.values().forEach(Collections::sort);
+        return services;
     }
 
     /** A capture's participants are read later, by a call that {@code guard} makes safe. */

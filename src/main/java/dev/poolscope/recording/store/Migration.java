@@ -21,6 +21,7 @@ final class Migration {
     private static final List<String> TABLES = List.of("""
         status (id INTEGER PRIMARY KEY, pool INTEGER NOT NULL, service TEXT, instance TEXT, server TEXT, state TEXT,
           checksum INTEGER NOT NULL)""", """
+        replica (pool INTEGER PRIMARY KEY, service INTEGER NOT NULL, checksum INTEGER NOT NULL)""", """
         symptom (finding INTEGER NOT NULL REFERENCES finding ON DELETE CASCADE, position INTEGER NOT NULL,
           kind TEXT NOT NULL, pool INTEGER, server TEXT, topic TEXT NOT NULL, severity TEXT NOT NULL,
           since INTEGER NOT NULL, summary TEXT NOT NULL, bigger_pool TEXT NOT NULL, advice TEXT NOT NULL, method TEXT,
@@ -42,6 +43,7 @@ final class Migration {
     static void apply(Database database) {
         COLUMNS.forEach(added -> database.run("ALTER TABLE " + added.table + " ADD " + added.name + " " + added.type));
         TABLES.forEach(table -> database.run("CREATE TABLE " + table));
+        Schema.seal(database, "replica", "{row}checksum");
         database.run("CREATE INDEX term_by_hash ON term (hash)");
         for (String table : PackedTable.NAMES) {
             database.run("CREATE TABLE " + table + PACKED);
@@ -51,7 +53,8 @@ final class Migration {
         database.run(
                 "UPDATE participant SET session_state = replace(session_state, ' ', '-') WHERE session_state LIKE '% %'");
         database.run("DROP VIEW IF EXISTS snapshot");
-        database.run(Schema.snapshotView());
+        database.run(Schema.snapshotView("snapshot", "NOT IN"));
+        database.run(Schema.snapshotView("service_snapshot", "IN"));
         database.run("PRAGMA user_version = " + Schema.VERSION);
     }
 

@@ -45,6 +45,7 @@ public final class Recorder implements AutoCloseable {
         return writer.file();
     }
 
+    /** The pools may be services' as well as real ones. */
     public void add(long time, List<PoolReading> pools) {
         var samples = new FleetSnapshot(time, pools, List.of(), List.of());
         offer(() -> writer.add(samples), 1 + samples.pools().size());

@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,7 @@ public final class Recording implements Timeline, AutoCloseable {
     private final Database database;
     private final SampleReader samples;
     private final Map<PoolId, Integer> ids = new TreeMap<>();
+    private final Map<PoolId, List<PoolId>> services;
     private final long start;
     private final long end;
 
@@ -59,7 +61,9 @@ public final class Recording implements Timeline, AutoCloseable {
         samples.minutes.requireIntact();
         this.start = samples.ticks.first();
         this.end = samples.ticks.last();
-        new EventReader(database).pools.forEach((id, pool) -> ids.put(pool, id));
+        var reader = new EventReader(database);
+        reader.pools.forEach((id, pool) -> ids.put(pool, id));
+        this.services = Collections.unmodifiableMap(reader.services());
     }
 
     /** Never writes to the file. One that is no recording, damaged or newer gives a {@link BadInputException}. */
@@ -93,7 +97,12 @@ public final class Recording implements Timeline, AutoCloseable {
 
     @Override
     public List<PoolId> pools() {
-        return List.copyOf(ids.keySet());
+        return ids.keySet().stream().filter(pool -> !services.containsKey(pool)).toList();
+    }
+
+    @Override
+    public Map<PoolId, List<PoolId>> services() {
+        return services;
     }
 
     private int idOf(PoolId pool) {

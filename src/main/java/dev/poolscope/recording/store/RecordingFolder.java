@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where the window records: a file per run, so that two instances never share one. */
 public final class RecordingFolder {
+    private static final String NOT_REPLICAS = " WHERE id NOT IN (SELECT pool FROM replica WHERE pool <> service)";
+
     private static final DateTimeFormatter NAME = DateTimeFormatter.ofPattern("uuuu-MM-dd-HHmmss", Locale.ROOT);
     /** More than one file's worth, so that a restart does not cost the full recording of the night before. */
     private static final int EARLIER_RECORDINGS_FACTOR = 2;
@@ -98,9 +100,10 @@ public final class RecordingFolder {
                     modified,
                     ticks.first(),
                     ticks.last(),
-                    database.number("SELECT count(*) FROM pool"),
+                    database.number("SELECT count(*) FROM pool" + NOT_REPLICAS),
                     database.list(
-                            "SELECT ifnull(source, ''), ifnull(name, '') FROM pool ORDER BY id LIMIT 2",
+                            "SELECT ifnull(source, ''), ifnull(name, '') FROM pool" + NOT_REPLICAS
+                                    + " ORDER BY id LIMIT 2",
                             row -> new PoolId(row.getString(1), row.getString(2))),
                     database.number("SELECT count(*) FROM capture"),
                     RecordingFile.about(database, RecordingFile.AUTOMATIC).equals(String.valueOf(file.getFileName())),

@@ -1,9 +1,9 @@
 package dev.poolscope.recording.store;
 
 import dev.poolscope.monitor.FleetSnapshot;
+import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.ApplicationCode;
 import dev.poolscope.pool.Metric;
-import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.profile.Slice;
 import dev.poolscope.recording.event.Events;
@@ -15,9 +15,8 @@ import dev.poolscope.util.TargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a recording on the caller's thread. Nothing is on disk before {@link #commit}. */
@@ -33,7 +32,7 @@ public final class RecordingWriter implements AutoCloseable {
     private final Terms terms;
     private final PackedTable<Slice> slices;
     private final PackedTable<ServerSample> sessions;
-    private final Map<PoolId, Integer> poolIds = new HashMap<>();
+    private final PoolTable poolTable;
     private @Nullable ApplicationCode storedCode;
     private boolean sessionsSinceTick;
     private boolean sqlNoted;
@@ -47,7 +46,8 @@ public final class RecordingWriter implements AutoCloseable {
         this.database = RecordingFile.claim(file, ifExists);
         this.retention = retention;
         this.sql = sql;
-        this.events = new EventWriter(database, this::idOf);
+        this.poolTable = new PoolTable(database);
+        this.events = new EventWriter(database, poolTable::idOf);
         this.terms = new Terms(database);
         this.slices = SliceCodec.table(database, terms);
         this.sessions = SessionCodec.table(database, terms);
@@ -85,20 +85,23 @@ public final class RecordingWriter implements AutoCloseable {
     }
 
     public void add(FleetSnapshot snapshot) {
-        List<PoolReading> pools =
-                snapshot.pools().stream().filter(RecordingWriter::isWorthARow).toList();
+        List<PoolReading> pools = Stream.concat(
+                        snapshot.services().stream().map(ServicePool::reading), snapshot.pools().stream())
+                .filter(RecordingWriter::isWorthARow)
+                .toList();
         if (pools.isEmpty() && !sessionsSinceTick) {
             return;
         }
         sessionsSinceTick = false;
         begin();
-        long time = samples.add(snapshot.time(), pools, this::idOf);
+        long time = samples.add(snapshot.time(), pools, poolTable);
         if (Schema.minuteOf(time) != minute) {
             minute = Schema.minuteOf(time);
 
             slices.rollUp(time);
             sessions.rollUp(time);
             retention.trim(database, time);
+            poolTable.forgetEnded(samples.reader);
             terms.forget();
         }
     }
@@ -152,20 +155,6 @@ public final class RecordingWriter implements AutoCloseable {
         allowed.findings().forEach(events::add);
         allowed.captures().forEach(events::add);
         allowed.budgets().forEach(events::add);
-    }
-
-    private int idOf(PoolId pool) {
-        return poolIds.computeIfAbsent(pool, this::register);
-    }
-
-    private int register(PoolId pool) {
-        long id = database.number("SELECT id FROM pool WHERE source = ? AND name = ?", pool.source(), pool.name());
-        if (id == 0) {
-            id = database.number("SELECT max(id) FROM pool") + 1;
-            database.run(
-                    "INSERT INTO pool VALUES (?, ?, ?, ?)", id, pool.source(), pool.name(), Checksums.of(id, pool));
-        }
-        return (int) id;
     }
 
     private void begin() {

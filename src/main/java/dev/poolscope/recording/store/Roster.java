@@ -105,7 +105,7 @@ final class Roster {
     }
 
     private long[] talliesByPool(long from, long to) {
-        long[] tallies = new long[(int) database.number("SELECT count(*) FROM pool") + 1];
+        long[] tallies = new long[(int) database.number("SELECT max(id) FROM pool") + 1];
         each(from, to, (pools, time) -> {
             if (pools.length() > tallies.length) {
                 throw database.damaged();

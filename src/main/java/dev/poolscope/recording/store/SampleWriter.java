@@ -3,7 +3,6 @@ package dev.poolscope.recording.store;
 import dev.poolscope.monitor.history.Rollup;
 import dev.poolscope.monitor.history.Stretch;
 import dev.poolscope.pool.Metric;
-import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PoolStatus;
 import java.util.ArrayList;
@@ -11,7 +10,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the samples of a recording and their roll-ups by minute. Pools go by their row's id. */
@@ -22,7 +20,7 @@ final class SampleWriter {
             "INSERT INTO minute VALUES (" + Schema.placeholders(Metric.ALL.size() + Stretch.COUNTS.size() + 4) + ")";
 
     private final Database database;
-    private final SampleReader reader;
+    final SampleReader reader;
     private long latest;
 
     /** The start of the minute of which every sample is in {@link #running}. */
@@ -37,7 +35,7 @@ final class SampleWriter {
     }
 
     /** Returns the time under which they are stored: the one given, or the next free one. */
-    long add(long time, List<PoolReading> pools, ToIntFunction<PoolId> idOf) {
+    long add(long time, List<PoolReading> pools, PoolTable table) {
         long tick = time > latest ? time : afterClockStep(time);
         if (Schema.minuteOf(tick) > latest) {
             rollUpBefore(Schema.minuteOf(tick));
@@ -48,7 +46,7 @@ final class SampleWriter {
         var ids = new BitSet();
         var rows = new ArrayList<@Nullable Object[]>(pools.size());
         for (PoolReading pool : pools) {
-            int id = idOf.applyAsInt(pool.id());
+            int id = table.idOf(pool.info());
             ids.set(id);
             var row = new SampleRow(
                     id,

@@ -69,12 +69,14 @@ final class Schema {
         Migration.apply(database);
     }
 
-    static String snapshotView() {
+    /** The merged samples of services have a view of their own, so that a sum counts nothing twice. */
+    static String snapshotView(String name, String inServices) {
         return """
-            CREATE VIEW snapshot AS SELECT strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch') AS time,
+            CREATE VIEW {name} AS SELECT strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch') AS time,
               time AS epoch_ms, source, name AS pool, {readable}, service, instance, server, state
-              FROM sample JOIN pool ON pool.id = sample.pool LEFT JOIN status ON status.id = sample.status\
-            """.replace(
+              FROM sample JOIN pool ON pool.id = sample.pool LEFT JOIN status ON status.id = sample.status
+              WHERE sample.pool {in} (SELECT service FROM replica)\
+            """.replace("{name}", name).replace("{in}", inServices).replace(
                 "{readable}",
                 join(
                         Metric.ALL,

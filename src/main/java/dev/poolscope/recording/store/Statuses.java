@@ -24,6 +24,12 @@ final class Statuses {
         return ids.computeIfAbsent(status, _ -> register(status, pool));
     }
 
+    /** Deletes those of a pool that has no sample left. */
+    void forget(int id, PoolId pool) {
+        database.run("DELETE FROM status WHERE pool = ?", id);
+        ids.keySet().removeIf(status -> status.pool().equals(pool));
+    }
+
     private int register(PoolStatus status, int pool) {
         return (int) database.number(
                 "INSERT INTO status VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id",

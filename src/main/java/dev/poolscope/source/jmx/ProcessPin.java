@@ -51,9 +51,21 @@ public record ProcessPin(long pid, Instant started) {
         }
     }
 
+    /** Whether that very process still runs. One whose start time is hidden counts as running. */
+    public boolean isRunning() {
+        return ProcessHandle.of(pid)
+                .filter(process ->
+                        process.info().startInstant().map(this::isItsStart).orElse(true))
+                .isPresent();
+    }
+
+    private boolean isItsStart(Instant start) {
+        return Duration.between(started, start).abs().compareTo(TOLERANCE) <= 0;
+    }
+
     JavaProcess find() {
         JavaProcess process = JavaProcess.of(pid);
-        if (Duration.between(started, process.started()).abs().compareTo(TOLERANCE) > 0) {
+        if (!isItsStart(process.started())) {
             throw new TargetException(
                     Fault.Kind.BAD_ADDRESS,
                     "The process that was " + pid + " has ended and another has its number now; attach to the"

@@ -1,5 +1,6 @@
 package dev.poolscope.source.metrics;
 
+import dev.poolscope.pool.Histograms;
 import dev.poolscope.pool.Sample;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -14,7 +15,7 @@ final class FleetScrapes {
      * @param sample carries the time of the scrape
      * @param isNew whether the moment before had an older one
      */
-    record Scrape(ScrapedPool pool, Sample sample, boolean isNew) {}
+    record Scrape(ScrapedPool pool, Sample sample, Histograms histograms, boolean isNew) {}
 
     private final List<String> groupBy;
     private Map<PoolKey, Scrape> newest = Map.of();
@@ -30,13 +31,19 @@ final class FleetScrapes {
             Scrape before = newest.get(pool.key());
             if (before == null) {
                 next.put(
-                        pool.key(), new Scrape(pool, pool.figures().gauges(time).build(), true));
+                        pool.key(), new Scrape(pool, pool.figures().gauges(time).build(), Histograms.NONE, true));
             } else if (time > before.sample().time()) {
                 Sample sample = pool.figures().since(before.pool().figures(), time, (double)
                         (time - before.sample().time()));
-                next.put(pool.key(), new Scrape(pool, sample, true));
+                next.put(
+                        pool.key(),
+                        new Scrape(
+                                pool,
+                                sample,
+                                pool.figures().histogramsSince(before.pool().figures(), sample),
+                                true));
             } else {
-                next.put(pool.key(), new Scrape(before.pool(), before.sample(), false));
+                next.put(pool.key(), new Scrape(before.pool(), before.sample(), before.histograms(), false));
             }
         }
         newest = next;

@@ -1,5 +1,6 @@
 package dev.poolscope.source.metrics;
 
+import dev.poolscope.pool.Histograms;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolReading;
@@ -115,6 +116,10 @@ public final class MetricsSource extends RemoteSource {
             readings.add(sharingInfo(
                     totals
                             ? pool.reading(name(), kind(), PoolKey.APPLICATION_LABELS, sample)
+                                    .withHistograms(
+                                            earlier == null
+                                                    ? Histograms.NONE
+                                                    : pool.figures().histogramsSince(earlier, sample))
                             : pool.withoutCounters(name(), kind(), time, StepCounters.REASON)));
         }
         previous = pools.stream().collect(Collectors.toMap(ScrapedPool::key, ScrapedPool::figures));
@@ -128,9 +133,7 @@ public final class MetricsSource extends RemoteSource {
      */
     private PoolReading sharingInfo(PoolReading reading) {
         PoolInfo known = infos.get(reading.id());
-        return known != null && known.equals(reading.info())
-                ? new PoolReading(known, reading.phase(), reading.sample(), reading.fault())
-                : reading;
+        return known != null && known.equals(reading.info()) ? reading.withInfo(known) : reading;
     }
 
     /** Detects a load balancer before the first sample, which would otherwise report one instance as the whole. */

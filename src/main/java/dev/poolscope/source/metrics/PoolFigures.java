@@ -1,5 +1,6 @@
 package dev.poolscope.source.metrics;
 
+import dev.poolscope.pool.Histograms;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.Sample;
@@ -149,6 +150,13 @@ final class PoolFigures {
                     .set(Metric.USAGE_MAX, usage.max());
         }
         return sample.build();
+    }
+
+    /** The buckets behind a sample that {@link #since} made. */
+    Histograms histogramsSince(PoolFigures before, Sample sample) {
+        return sample.has(Metric.INTERVAL)
+                ? new Histograms(acquire.histogramSince(before.acquire), usage.histogramSince(before.usage))
+                : Histograms.NONE;
     }
 
     /** Whether the counters grew by more than the pool's connections can do, as when they are another instance's. */

@@ -1,7 +1,6 @@
 package dev.poolscope.source.metrics;
 
 import dev.poolscope.pool.Metric;
-import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.pool.SourceKind;
@@ -15,10 +14,9 @@ import dev.poolscope.util.Fault;
 import dev.poolscope.util.Secret;
 import dev.poolscope.util.TargetException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -120,7 +118,7 @@ public final class PrometheusSource extends RemoteSource {
         Sample sample = scrape.isNew() ? scrape.sample().withTime(time) : withoutCounts(scrape.sample(), time);
         PoolReading reading = scrape.pool().reading(name(), kind(), groupBy, sample);
         if (ageMs <= STALE_AFTER_MS) {
-            return reading;
+            return reading.withHistograms(scrape.histograms());
         }
         var fault = new Fault(
                 Fault.Kind.NOT_ANSWERING,
@@ -139,11 +137,10 @@ public final class PrometheusSource extends RemoteSource {
     }
 
     @Override
-    public Map<PoolId, List<Sample>> backfill(Duration span) {
+    public void backfill(Duration span, Consumer<List<PoolReading>> moments) {
         long step = Math.max(1_000, span.toMillis() / BACKFILL_STEPS);
         long end = System.currentTimeMillis();
         var past = new FleetScrapes(groupBy);
-        var samples = new LinkedHashMap<PoolId, List<Sample>>();
         long expected = 0;
         for (long from = end - span.toMillis(); from <= end; from += step * STEPS_PER_REQUEST) {
             for (Moment moment : query.range(from, Math.min(end, from + step * (STEPS_PER_REQUEST - 1)), step)) {
@@ -151,15 +148,11 @@ public final class PrometheusSource extends RemoteSource {
                     past.forget();
                 }
                 expected = moment.time() + step;
-                for (Scrape scrape : past.advanceTo(moment)) {
-                    if (scrape.isNew()) {
-                        samples.computeIfAbsent(new PoolId(name(), scrape.pool().name()), _ -> new ArrayList<>())
-                                .add(scrape.sample());
-                    }
-                }
+                moments.accept(past.advanceTo(moment).stream()
+                        .map(scrape -> reading(scrape, scrape.sample().time(), 0))
+                        .toList());
             }
         }
-        return samples;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.poolscope.source.metrics;
 
+import dev.poolscope.pool.TimeHistogram;
 import dev.poolscope.source.metrics.SeriesNames.Meaning;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
@@ -113,8 +114,7 @@ final class TimerTotals {
 
     /** From the buckets that filled since then, else the application's own quantile. */
     double percentileSince(TimerTotals before, double quantile) {
-        if (hasBuckets()
-                && (before.count == 0 || Arrays.equals(bounds, 0, buckets, before.bounds, 0, before.buckets))) {
+        if (hasBucketsOf(before)) {
             double rank = quantile * filledSince(before, buckets - 1);
             double lowerBound = 0;
             double below = 0;
@@ -134,6 +134,34 @@ final class TimerTotals {
         }
         // Beyond the last bound the buckets say nothing.
         return Objects.requireNonNullElse(own(quantile), Double.NaN);
+    }
+
+    private boolean hasBucketsOf(TimerTotals before) {
+        return hasBuckets()
+                && (before.count == 0 || Arrays.equals(bounds, 0, buckets, before.bounds, 0, before.buckets));
+    }
+
+    /** The buckets that filled since then; null if it has none. */
+    @Nullable
+    TimeHistogram histogramSince(TimerTotals before) {
+        if (!hasBucketsOf(before)) {
+            return null;
+        }
+        var histogram = new TimeHistogram.Builder();
+        double lowerBound = 0;
+        double below = 0;
+        for (int bucket = 0; bucket < buckets; bucket++) {
+            double bound = Math.max(0, bounds[bucket]);
+            double upTo = filledSince(before, bucket);
+            if (upTo > below && Double.isFinite(upTo)) {
+                // No time is above the application's maximum, however wide its bucket.
+                boolean holdsMax = max > lowerBound && max < bound && Double.isFinite(bound);
+                histogram.add(lowerBound, holdsMax ? max : bound, upTo - below);
+                below = upTo;
+            }
+            lowerBound = bound;
+        }
+        return histogram.build();
     }
 
     private @Nullable Double own(double quantile) {

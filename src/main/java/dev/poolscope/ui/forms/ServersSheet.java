@@ -75,7 +75,7 @@ public final class ServersSheet {
             rows.add(row);
         }
         for (SourceSpec source : workspace.sources()) {
-            var row = new Row(source.name(), source.target(), false);
+            var row = new Row(source.name(), String.join(", ", source.targets()), false);
             Optional<SourceStatus> status = snapshot.sources().stream()
                     .filter(each -> each.name().equals(source.name()))
                     .findFirst();

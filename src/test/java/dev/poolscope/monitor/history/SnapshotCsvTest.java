@@ -53,7 +53,8 @@ class SnapshotCsvTest {
                                     + "peak_active,peak_waiting,oldest_borrow_ms,oldest_waiter_ms,returns,refusals,interval_ms,service,instance,server,state");
             String[] row = lines.get(1).split(",", 2);
             assertThat(OffsetDateTime.parse(row[0]).toInstant().toEpochMilli()).isEqualTo(START);
-            assertThat(row[1]).isEqualTo("hosted,orders,2,,0,,,,10,0,0.00011,,,,,,,1234.051,,,,,,,1000,,,,unsure");
+            assertThat(row[1])
+                    .isEqualTo("hosted,orders,2,,0,,,,10,0,0.00011,,,,,,,1234.051,,,,,,,1000,hosted,,,unsure");
         }
     }
 

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,8 +60,7 @@ class PrometheusSourceTest {
                     .hasMessageContaining("refused the query");
 
             var id = new PoolId("fleet", "shop/orders@" + first.hostAndPort());
-            Supplier<List<Sample>> past =
-                    () -> source.backfill(Duration.ofSeconds(30)).getOrDefault(id, List.of());
+            Supplier<List<Sample>> past = () -> past(source, id);
             await().atMost(TIMEOUT).until(() -> past.get().size() >= 2);
             for (int borrow = 0; borrow < 40; borrow++) {
                 first.pool().getConnection().close();
@@ -92,10 +92,7 @@ class PrometheusSourceTest {
                                         pool.id() + " " + pool.info().details().keySet()
                                                 + pool.sample().get(Metric.TOTAL))
                                 .toList());
-                assertThat(sum(
-                                exact.backfill(Duration.ofSeconds(30)).getOrDefault(id, List.of()).stream(),
-                                Metric.BORROWS))
-                        .isEqualTo(40);
+                assertThat(sum(past(exact, id).stream(), Metric.BORROWS)).isEqualTo(40);
             }
         }
     }
@@ -118,5 +115,15 @@ class PrometheusSourceTest {
     void aSelectorStaysASelector() {
         assertThatThrownBy(() -> source("prometheus+http://127.0.0.1:1", "a=\"b\"} or up{a=\"b\""))
                 .isInstanceOf(BadInputException.class);
+    }
+
+    private static List<Sample> past(PrometheusSource source, PoolId pool) {
+        var byTime = new TreeMap<Long, Sample>();
+        source.backfill(
+                Duration.ofSeconds(30),
+                moment -> moment.stream()
+                        .filter(reading -> reading.id().equals(pool))
+                        .forEach(reading -> byTime.putIfAbsent(reading.sample().time(), reading.sample())));
+        return List.copyOf(byTime.values());
     }
 }
