@@ -1,6 +1,7 @@
 package dev.poolscope.source;
 
 import dev.poolscope.source.agent.JvmSources;
+import dev.poolscope.source.host.HostTarget;
 import dev.poolscope.source.jmx.JmxAddress;
 import dev.poolscope.source.jmx.JmxLink;
 import dev.poolscope.source.jmx.JmxSource;
@@ -38,7 +39,12 @@ public enum SourceType {
             "selector",
             "groupBy",
             "orgId"),
-    PGBOUNCER("A PgBouncer address", List.of("pgbouncer://"), Password.DATABASE, "sslmode", "ini");
+    PGBOUNCER("A PgBouncer address", List.of("pgbouncer://"), Password.DATABASE, "sslmode", "ini"),
+    JVM("A jvm: target", List.of("jvm:"), Password.NONE, "sudo"),
+    SSH("An ssh target", List.of("ssh://"), Password.NONE, "sudo"),
+    DOCKER("A Docker target", List.of("docker://"), Password.NONE, "context", "sudo"),
+    KUBERNETES(
+            "A Kubernetes target", List.of("k8s://"), Password.NONE, "selector", "context", "container", "jvm", "sudo");
 
     /** Where a source's password is looked up. */
     enum Password {
@@ -90,6 +96,8 @@ public enum SourceType {
                         + "' is no kind of target that Poolscope knows; it starts with none of " + allSchemes() + "."));
         String rest = target.substring(type.schemeLength(target));
         return switch (type) {
+            case JVM, SSH, DOCKER, KUBERNETES ->
+                throw new BadInputException("Source " + name + " is a service, which has a source for each replica.");
             case AGENT -> JvmSources.withAgent(name, new LocalJvm(ProcessPin.parse(rest, options)));
             case LOCAL_JMX -> new JmxSource(name, new JmxLink(new LocalJvm(ProcessPin.parse(rest, options))));
             case JMX_PORT -> JvmSources.atPort(name, JmxAddress.parse(target, options), password);
@@ -101,12 +109,19 @@ public enum SourceType {
 
     /** Whether attaching changes the target, so that a read-only workspace must ask first. */
     public boolean changesTarget() {
-        return takes(ProcessPin.STARTED);
+        return takes(ProcessPin.STARTED) || findsJvms();
     }
 
-    /** The default name for a target without a login: its host and port, or its pid. */
+    /** Whether its target stands for JVMs that come and go, and is read by {@link HostTarget}. */
+    public boolean findsJvms() {
+        return takes("sudo");
+    }
+
+    /** The default name for a target without a login: its host and port, its pid, or its application. */
     public String nameFor(String target) {
-        return target.replaceFirst("^[\\w+]+://([^/?#]*).*", "$1");
+        return findsJvms()
+                ? HostTarget.parse(this, target, Map.of()).name()
+                : target.replaceFirst("^[\\w+]+://([^/?#]*).*", "$1");
     }
 
     /** Completes typed text to a target of this type. The scheme may be left out, or be only the part after a plus. */

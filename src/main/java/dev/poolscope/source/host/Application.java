@@ -6,13 +6,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What runs somewhere, with all its replicas.
  *
- * @param target selects them, now and later
+ * @param targets together they select the replicas; there are several only where no one target does
  * @param detail its user, image or kind
  * @param obstacle why attaching will not work, where that is known
  */
 public record Application(
         String name,
-        String target,
+        List<String> targets,
         List<String> instances,
         String detail,
         @Nullable String obstacle) {}

@@ -66,14 +66,18 @@ public final class HostProcess extends Process implements AutoCloseable {
         char[] chunk = new char[1_024];
         try (Reader reader = process.errorReader(StandardCharsets.UTF_8)) {
             for (int length = reader.read(chunk); length >= 0; length = reader.read(chunk)) {
-                synchronized (errors) {
-                    errors.append(chunk, 0, length);
-                    errors.delete(0, Math.max(0, errors.length() - MAX_ERRORS));
-                }
+                keep(new String(chunk, 0, length));
             }
             drained.complete(true);
         } catch (IOException closed) {
             drained.complete(false);
+        }
+    }
+
+    private void keep(String text) {
+        synchronized (errors) {
+            errors.append(text);
+            errors.delete(0, Math.max(0, errors.length() - MAX_ERRORS));
         }
     }
 
@@ -129,8 +133,15 @@ public final class HostProcess extends Process implements AutoCloseable {
     /** Skips its output up to the end of a line that ends so. */
     void awaitLine(String marker) {
         timed(() -> {
-            while (!readLine().endsWith(marker)) {
-                // A login script's greeting.
+            String last = "";
+            try {
+                for (String line = readLine(); !line.endsWith(marker); line = readLine()) {
+                    last = line;
+                }
+            } catch (IOException ended) {
+                // Docker and nologin complain on standard output.
+                keep(last + "\n");
+                throw ended;
             }
             return true;
         });

@@ -1,7 +1,9 @@
 package dev.poolscope.source.host;
 
+import dev.poolscope.pool.Deployment;
 import dev.poolscope.util.TargetException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Lists a target's JVMs, now and later. Making one does no I/O. */
@@ -9,17 +11,18 @@ public interface JvmFinder extends AutoCloseable {
     /**
      * One replica of the target.
      *
-     * @param name tells it from the others
+     * @param id differs when the process or container does, even under the same name
      * @param jvm may block and throw, since a pod is known before its JVM is; it gives the one that runs there now
      */
-    record Replica(String name, Supplier<FoundJvm> jvm) {}
+    record Replica(String id, String name, Supplier<FoundJvm> jvm) {}
 
     /**
      * What runs now.
      *
      * @param skipped a sentence for each match that cannot be attached to, with the way round
+     * @param whyNone what to say if nothing matches
      */
-    record Found(List<Replica> replicas, List<String> skipped) {}
+    record Found(List<Replica> replicas, List<String> skipped, String whyNone) {}
 
     /**
      * The first call connects, and so does one after a failure. It blocks, and may be called every second.
@@ -27,6 +30,11 @@ public interface JvmFinder extends AutoCloseable {
      * @throws TargetException if it cannot tell what runs
      */
     Found find();
+
+    /** How many replicas are wanted, where the target says so. */
+    default Optional<Deployment> deployment() {
+        return Optional.empty();
+    }
 
     @Override
     void close();

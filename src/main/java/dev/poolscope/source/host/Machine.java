@@ -3,6 +3,7 @@ package dev.poolscope.source.host;
 import dev.poolscope.util.TargetException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** One place where commands run, as one user: this machine, an ssh host, a container or a pod. */
 public abstract class Machine {
@@ -42,8 +43,8 @@ public abstract class Machine {
     /** Starts a program there, with exactly these arguments. */
     abstract HostProcess launch(List<String> command);
 
-    /** The same place as the owner of a process, for root: which must not run a java that another user controls. */
-    Machine as(int uid, int gid) {
-        return OtherUser.fromRoot(this, uid, gid);
+    /** The same place as another user, if this login may become that one without sudo. */
+    Optional<Machine> as(long ownUid, long uid, long gid) {
+        return ownUid == 0 ? Optional.of(OtherUser.fromRoot(this, uid, gid)) : Optional.empty();
     }
 }

@@ -59,7 +59,7 @@ final class OtherUser extends Machine {
                                 "There is no sudo on " + place + "; log in as " + user + " instead."));
     }
 
-    static Machine fromRoot(Machine machine, int uid, int gid) {
+    static Machine fromRoot(Machine machine, long uid, long gid) {
         return new OtherUser(
                 machine,
                 List.of("sh", "-c", DROP_ROOT, "sh", String.valueOf(uid), String.valueOf(gid)),
