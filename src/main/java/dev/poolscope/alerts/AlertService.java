@@ -57,7 +57,9 @@ public final class AlertService implements AutoCloseable {
     public Runnable follow(Severity least, Predicate<PoolId> pools, Consumer<List<Notice>> listener) {
         var pager = new Pager(
                 least,
-                finding -> finding.parts().stream().anyMatch(part -> part.pool() == null || pools.test(part.pool())));
+                finding -> finding.parts().stream()
+                        .anyMatch(part ->
+                                part.pool() == null || part.pools().stream().anyMatch(pools)));
         findings.start();
         return findings.addListener(new FindingsService.Listener() {
             @Override

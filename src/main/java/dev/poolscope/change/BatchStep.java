@@ -13,6 +13,7 @@ import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,20 @@ record BatchStep(String action, String verb, List<Step> steps, Function<Step, Ou
                 .flatMap(step -> step.consequences().stream())
                 .distinct()
                 .toList();
+    }
+
+    @Override
+    public String progress() {
+        return steps.stream()
+                .map(Step::progress)
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .orElse("");
+    }
+
+    @Override
+    public boolean isResize() {
+        return steps.stream().allMatch(Step::isResize);
     }
 
     @Override
@@ -82,7 +97,17 @@ record BatchStep(String action, String verb, List<Step> steps, Function<Step, Ou
             List<Outcome> parts = steps.stream()
                     .map(step -> Objects.requireNonNull(outcomes.get(step)))
                     .toList();
-            return Outcome.of(action, parts, achieved(parts));
+            if (steps.size() == 1 && steps.getFirst() instanceof RolloutStep) {
+                Outcome only = parts.getFirst();
+                return new Outcome(action, only.status(), only.result(), only.parts(), only.canary());
+            }
+            Outcome joined = Outcome.of(action, parts, achieved(parts));
+            String untested = parts.stream()
+                    .flatMap(part -> Stream.ofNullable(part.canary()))
+                    .filter(canary -> canary.kind() == CanaryResult.Kind.UNTESTED)
+                    .map(canary -> " " + canary.sentence())
+                    .collect(Collectors.joining());
+            return new Outcome(action, joined.status(), joined.result() + untested, parts);
         };
     }
 
@@ -93,7 +118,10 @@ record BatchStep(String action, String verb, List<Step> steps, Function<Step, Ou
             if (parts.get(i).isDone() && !steps.get(i).pools().isEmpty()) {
                 poolsByVerb
                         .computeIfAbsent(steps.get(i).pastTense(), _ -> new HashSet<>())
-                        .addAll(steps.get(i).pools());
+                        .addAll(
+                                steps.get(i).isResize()
+                                        ? steps.get(i).pools().subList(0, 1)
+                                        : steps.get(i).pools());
             }
         }
         var verbsByPools = new LinkedHashMap<Set<PoolId>, String>();
@@ -117,8 +145,9 @@ record BatchStep(String action, String verb, List<Step> steps, Function<Step, Ou
 
     private static boolean hasUnfinishedShrink(Map<Step, Outcome> outcomes) {
         return outcomes.entrySet().stream()
-                .anyMatch(done ->
-                        done.getKey() instanceof ResizeStep && !done.getValue().isDone());
+                .anyMatch(done -> done.getKey().isResize()
+                        && done.getKey().stage() == Stage.RELEASE
+                        && !done.getValue().isDone());
     }
 
     private void runAll(List<Step> due, Stage stage, Map<Step, Outcome> outcomes) {

@@ -30,8 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The borrows that a change names, each with its connection and proven session as they are now. */
 final class Borrows {
-    private static final String OVER =
-            "That borrow was already over, so whoever has the connection now was left alone.";
+    static final String OVER = "That borrow was already over, so whoever has the connection now was left alone.";
 
     final PoolRegistry registry;
     final PoolId pool;
@@ -47,9 +46,6 @@ final class Borrows {
     private final @Nullable PoolInfo info;
 
     Borrows(PoolRegistry registry, List<BorrowRef> wanted) {
-        if (wanted.stream().map(BorrowRef::pool).distinct().count() != 1) {
-            throw new BadInputException("Choose one or more connections of one pool.");
-        }
         this.wanted = wanted.stream().distinct().toList();
         pool = wanted.getFirst().pool();
         closing = registry.capability(pool, ConnectionClosing.class).orThrow();

@@ -35,7 +35,22 @@ public sealed interface Change {
         public Resize(PoolId pool, int maximum) {
             this(pool, maximum, null);
         }
+
+        Resize of(PoolId other) {
+            return new Resize(other, maximum, minimumIdle);
+        }
     }
+
+    /**
+     * Resizes these replicas, one of them first. A {@link Resize} of a service's pool is planned as this.
+     *
+     * @param size names the service's pool
+     * @param orLater whether replicas that start meanwhile are meant too
+     */
+    record Rollout(Resize size, List<PoolId> replicas, boolean orLater) implements Change {}
+
+    /** Gives each replica that is still there its own size. It is the Revert of a {@link Rollout}. */
+    record Restore(PoolId service, List<Resize> sizes) implements Change {}
 
     /** Adds a stopped hosted pool; refused if the name is taken. */
     record Create(PoolDefinition pool) implements Change {}
@@ -49,7 +64,7 @@ public sealed interface Change {
 
     record Remove(String pool) implements Change {}
 
-    /** Acts on borrows of one pool. */
+    /** Acts on borrows of one pool, or of the replicas of one. */
     sealed interface OnBorrows extends Change {
         List<BorrowRef> borrows();
 
@@ -73,7 +88,7 @@ public sealed interface Change {
     record SignalLentSession(String server, SessionKey session, boolean kills, PoolerLinks.Link client)
             implements Change {}
 
-    /** Runs one of the pool's {@link dev.poolscope.source.PoolCommands}. */
+    /** Runs one of the pool's {@link dev.poolscope.source.PoolCommands}; for a service, in each replica. */
     record RunCommand(PoolId pool, String command) implements Change {}
 
     /**

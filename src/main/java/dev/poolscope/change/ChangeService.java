@@ -1,7 +1,6 @@
 package dev.poolscope.change;
 
 import dev.poolscope.monitor.PoolRegistry;
-import dev.poolscope.pool.BorrowRef;
 import dev.poolscope.pool.PoolDefinition;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolSize;
@@ -44,7 +43,8 @@ public final class ChangeService implements AutoCloseable {
     private final Duration stopGrace;
     private final SlotGuard slots;
     private final LoweredMinimums minimums;
-    private final LiveResizes resizes;
+    private final Resizes resizes;
+    private final BorrowSteps borrows;
     private final ExecutorService workers = Executors.newCachedThreadPool(Threads.daemon("change"));
     private final Map<String, ReentrantLock> queues = new ConcurrentHashMap<>();
     private final Map<String, Change> reverts = new ConcurrentHashMap<>();
@@ -57,11 +57,14 @@ public final class ChangeService implements AutoCloseable {
         this.stopGrace = stopGrace;
         slots = new SlotGuard(registry);
         minimums = new LoweredMinimums(journal.file().resolveSibling("minimum-idle"));
-        resizes = new LiveResizes(journal.file().resolveSibling("resizes"));
+        var live = new LiveResizes(journal.file().resolveSibling("resizes"));
+        resizes = new Resizes(
+                workspace, registry, slots, minimums, live, this::beginInTurn, this::run, new ConcurrentHashMap<>());
+        borrows = new BorrowSteps(registry, this::run);
     }
 
     public LiveResizes resizes() {
-        return resizes;
+        return resizes.live();
     }
 
     public SlotGuard slots() {
@@ -154,12 +157,15 @@ public final class ChangeService implements AutoCloseable {
             // Checked again, since the user may have taken a while to confirm.
             Step step = allowedStep(plan.change());
             Optional.ofNullable(step.revert()).ifPresent(revert -> reverts.put(id, revert));
-            write.accept(new Outcome(step.action(), JournalEntry.Status.RUNNING, ""));
+            write.accept(new Outcome(step.action(), JournalEntry.Status.RUNNING, step.progress()));
             outcome = run(step);
+            if (step.isResize()) {
+                reverts.compute(id, (_, _) -> step.revert());
+            }
         } catch (BadInputException | TargetException e) {
             outcome = Outcome.failed(plan.action(), e);
         }
-        if (outcome.status() == JournalEntry.Status.FAILED && !(plan.change() instanceof Change.Batch)) {
+        if (outcome.status() == JournalEntry.Status.FAILED && outcome.parts().isEmpty()) {
             reverts.remove(id);
         }
         if (outcome.parts().size() > 1) {
@@ -210,7 +216,9 @@ public final class ChangeService implements AutoCloseable {
     private Step stepFor(Change change, Map<String, PoolDefinition> created, Set<String> servers) {
         Workspace now = workspace.current();
         return switch (change) {
-            case Change.Resize resize -> new ResizeStep(workspace, registry, minimums, resizes, resize);
+            case Change.Resize resize -> resizes.stepFor(resize);
+            case Change.Rollout rollout -> new RolloutStep(resizes, rollout);
+            case Change.Restore restore -> new RestoreStep(resizes, restore);
             case Change.Create(PoolDefinition pool) -> new DefineStep(workspace, registry, pool, true, servers);
             case Change.Edit(PoolDefinition pool) -> new DefineStep(workspace, registry, pool, false, servers);
             case Change.Start(String pool) ->
@@ -218,17 +226,14 @@ public final class ChangeService implements AutoCloseable {
             case Change.Stop(String pool) -> new StopStep(workspace, registry, now.requirePool(pool), false, stopGrace);
             case Change.Remove(String pool) ->
                 new StopStep(workspace, registry, now.requirePool(pool), true, stopGrace);
-            case Change.Retire(List<BorrowRef> borrows) -> new RetireStep(new Borrows(registry, borrows).gently());
-            case Change.CancelQuery(List<BorrowRef> borrows) ->
-                new CancelQueryStep(new Borrows(registry, borrows).gently());
-            case Change.ForceClose(List<BorrowRef> borrows) -> new ForceCloseStep(new Borrows(registry, borrows));
+            case Change.OnBorrows onBorrows -> borrows.stepFor(onBorrows);
             case Change.CancelSession(String server, SessionKey session) ->
                 new SessionStep(registry, server, session, false, null);
             case Change.KillSession(String server, SessionKey session) ->
                 new SessionStep(registry, server, session, true, null);
             case Change.SignalLentSession lent ->
                 new SessionStep(registry, lent.server(), lent.session(), lent.kills(), lent.client());
-            case Change.RunCommand command -> CommandStep.of(registry, command);
+            case Change.RunCommand command -> CommandStep.of(registry, command, this::run);
             case Change.WorkspaceEdit edit -> new WorkspaceEdits(workspace).stepFor(edit, servers);
             case Change.Batch batch -> batchStep(batch);
         };
@@ -248,7 +253,7 @@ public final class ChangeService implements AutoCloseable {
         return new BatchStep(
                 batch.action(),
                 batch.verb(),
-                batch.changes().stream()
+                resizes.withRollouts(batch.changes()).stream()
                         .map(change -> stepFor(change, created, servers))
                         .toList(),
                 this::run);

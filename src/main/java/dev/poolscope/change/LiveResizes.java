@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,6 +51,7 @@ public final class LiveResizes {
      *
      * @param oldMaximum from before the first of several resizes in a row
      * @param config null in the files of a release that resized only HikariCP
+     * @param service null unless the pool is a replica
      */
     public record Resized(
             @JsonIgnoreProperties("hosted") PoolId pool,
@@ -58,7 +60,8 @@ public final class LiveResizes {
             int maximum,
             int minimumIdle,
             long time,
-            @Nullable PoolConfig config) {
+            @Nullable PoolConfig config,
+            @JsonIgnoreProperties("hosted") @Nullable PoolId service) {
         public Resized {
             Objects.requireNonNull(pool);
         }
@@ -66,13 +69,14 @@ public final class LiveResizes {
         /** A process has another id after a restart, but its pool keeps its name and database. */
         private boolean mayBe(PoolInfo other) {
             return pool.equals(other.id())
+                    || other.serviceId().equals(service)
                     || (url != null
                             && url.equals(other.url())
                             && pool.name().equals(other.id().name()));
         }
     }
 
-    /** A pool that has the size from before a resize. */
+    /** A pool that has the size from before a resize. For a service it stays equal, however many replicas are so. */
     public record Undone(PoolId pool, Resized resize) {
         public String sentence() {
             String ago = Durations.describe((double) (System.currentTimeMillis() - resize.time)) + " ago";
@@ -80,6 +84,7 @@ public final class LiveResizes {
                     + (resize.oldMaximum == Integer.MAX_VALUE
                             ? " has no maximum again"
                             : " is back at its old size of " + resize.oldMaximum)
+                    + (resize.service == null ? "" : " in at least one replica")
                     + (pool.equals(resize.pool)
                             ? ": the resize to " + resize.maximum + ", " + ago + ", did not last."
                             : ", if it is the restart of " + resize.pool + ", which " + ago + " was resized to "
@@ -116,7 +121,12 @@ public final class LiveResizes {
     public List<Undone> undone(List<PoolReading> fleet) {
         return resizes.isEmpty()
                 ? List.of()
-                : fleet.stream().flatMap(pool -> undone(pool, fleet).stream()).toList();
+                : fleet.stream()
+                        .flatMap(pool -> undone(pool, fleet).stream())
+                        .collect(Collectors.toMap(Undone::pool, one -> one, (first, _) -> first, LinkedHashMap::new))
+                        .values()
+                        .stream()
+                        .toList();
     }
 
     /** What makes these resizes last. Replicas share theirs. */
@@ -142,10 +152,31 @@ public final class LiveResizes {
         int old = last != null && last.maximum == before ? last.oldMaximum : before;
         PoolConfig config = PoolConfig.sized(pool.library(), pool.settings(), after);
         var resize = new Resized(
-                pool.id(), pool.url(), old, after.maximum(), after.minimumIdle(), System.currentTimeMillis(), config);
-        resizes.put(pool.id(), resize);
-        String name = UUID.nameUUIDFromBytes(pool.id().toString().getBytes(StandardCharsets.UTF_8)) + ".json";
+                pool.id(),
+                pool.url(),
+                old,
+                after.maximum(),
+                after.minimumIdle(),
+                System.currentTimeMillis(),
+                config,
+                pool.origin().servicePool());
+        write(pool.id(), resize);
+    }
+
+    /** Run the result to forget the resizes of this pool from now on, once they have been taken back. */
+    Runnable checkpoint(PoolId pool) {
+        Resized last = resizes.get(pool);
+        return () -> write(pool, last);
+    }
+
+    private void write(PoolId pool, @Nullable Resized resize) {
+        resizes.compute(pool, (_, _) -> resize);
+        String name = UUID.nameUUIDFromBytes(pool.toString().getBytes(StandardCharsets.UTF_8)) + ".json";
         try {
+            if (resize == null) {
+                Files.deleteIfExists(folder.resolve(name));
+                return;
+            }
             Files.writeString(
                     Files.createDirectories(folder).resolve(name),
                     JsonMapper.shared().writeValueAsString(resize));
@@ -158,17 +189,38 @@ public final class LiveResizes {
         if (pool.id().isHosted()) {
             return Optional.empty();
         }
-        return resizes.values().stream()
+        Resized own = resizes.get(pool.id());
+        PoolId service = pool.info().origin().servicePool();
+        List<Resized> earlier = resizes.values().stream()
                 .filter(resize -> resize.mayBe(pool.info()))
-                .filter(resize -> resize.pool.equals(pool.id()) || !isRunning(resize.pool, fleet))
-                .max(Comparator.comparingLong(Resized::time))
-                .filter(resize -> resize.oldMaximum != resize.maximum
-                        && (pool.info().isUnlimited()
-                                        ? Integer.MAX_VALUE
-                                        : pool.sample().get(Metric.MAX_SIZE))
-                                == resize.oldMaximum
-                        && (!pool.id().equals(resize.pool) || pool.sample().time() > resize.time + GRACE_MILLIS))
-                .map(resize -> new Undone(pool.id(), resize));
+                .filter(resize -> resize.pool.equals(pool.id())
+                        || ((own == null || service == null) && !isRunning(resize.pool, fleet)))
+                .sorted(Comparator.comparingLong(Resized::time).reversed())
+                .toList();
+        double size =
+                pool.info().isUnlimited() ? Integer.MAX_VALUE : pool.sample().get(Metric.MAX_SIZE);
+        if (earlier.isEmpty() || size == earlier.getFirst().maximum) {
+            return Optional.empty();
+        }
+        Resized last = earlier.getFirst();
+        // Replicas may have had different sizes, and a new one comes up with any of them.
+        boolean isOld = earlier.stream()
+                .limit(service == null ? 1 : earlier.size())
+                .anyMatch(resize -> resize.oldMaximum == size && resize.maximum == last.maximum);
+        if (!isOld || (last.pool.equals(pool.id()) && pool.sample().time() <= last.time + GRACE_MILLIS)) {
+            return Optional.empty();
+        } else if (service == null) {
+            return Optional.of(new Undone(pool.id(), last));
+        }
+        long time = resizes.values().stream()
+                .filter(resize -> resize.mayBe(pool.info()) && resize.maximum == last.maximum)
+                .mapToLong(Resized::time)
+                .max()
+                .orElse(last.time);
+        return Optional.of(new Undone(
+                service,
+                new Resized(
+                        service, last.url, (int) size, last.maximum, last.minimumIdle, time, last.config, service)));
     }
 
     private static boolean isRunning(PoolId pool, List<PoolReading> fleet) {

@@ -1,10 +1,12 @@
 package dev.poolscope.change;
 
 import dev.poolscope.monitor.PoolRegistry;
+import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolInspection;
 import dev.poolscope.pool.PoolSize;
+import dev.poolscope.pool.Sample;
 import dev.poolscope.pool.Setting;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.source.ConnectionListing;
@@ -15,6 +17,7 @@ import dev.poolscope.util.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Resizes a pool of any source. */
@@ -100,22 +103,47 @@ final class ResizeStep implements Step {
     }
 
     @Override
+    public boolean isResize() {
+        return true;
+    }
+
+    int oldMaximum() {
+        return before.maximum();
+    }
+
+    boolean grows() {
+        return after.maximum() > before.maximum();
+    }
+
+    boolean changesSize() {
+        return after.maximum() != before.maximum() || changesMinimum();
+    }
+
+    @Override
     public List<String> consequences() {
+        return Stream.concat(
+                        whyUnchecked().map(reason -> unchecked(change.pool(), addedSessions(), reason)).stream(),
+                        objections().stream())
+                .toList();
+    }
+
+    /** The consequences that are not about the server's slots. */
+    List<String> objections() {
         var sentences = new ArrayList<>(Shrinking.objections(registry, change.pool(), before, after.maximum()));
-        int sessions = change.pool().isHosted() ? 0 : addedSessions();
-        if (sessions > 0) {
-            whyUnchecked()
-                    .ifPresent(
-                            reason -> sentences.add(change.pool() + " may open " + Words.count(sessions, "more session")
-                                    + ", and the free slots for that are unchecked: " + reason));
-        }
         sentences.addAll(resizing.sideEffects(after.maximum(), after.minimumIdle()));
         return sentences;
     }
 
-    /** Why the server that the slot guard reads, if any, may not be what limits a pool elsewhere. */
-    private Optional<String> whyUnchecked() {
-        if (registry.linkOf(change.pool()).isEmpty()) {
+    static String unchecked(PoolId pool, int sessions, String reason) {
+        return pool + " may open " + Words.count(sessions, "more session")
+                + ", and the free slots for that are unchecked: " + reason;
+    }
+
+    /** Why the server that the slot guard reads, if any, may not be what limits the growth of a pool elsewhere. */
+    Optional<String> whyUnchecked() {
+        if (change.pool().isHosted() || addedSessions() <= 0) {
+            return Optional.empty();
+        } else if (registry.linkOf(change.pool()).isEmpty()) {
             return Optional.of(
                     "its server is not known. " + Words.capitalized(HowTo.NAME_SERVER.on(registry.surface())) + ".");
         } else if (registry.info(change.pool())
@@ -137,7 +165,7 @@ final class ResizeStep implements Step {
     }
 
     /** A higher minimum idle opens sessions too. */
-    private int addedSessions() {
+    int addedSessions() {
         boolean stopped = change.pool().isHosted()
                 && !registry.hosting().isRunning(change.pool().name());
         int filled = stopped ? 0 : after.minimumIdle() - Math.max(before.total(), before.minimumIdle());
@@ -160,19 +188,30 @@ final class ResizeStep implements Step {
                 info.server(), info.url(), info.user(), sessions, change.pool().isHosted()));
     }
 
+    /** After the resize: the sessions that the pool may still add, as of its last sample. */
+    List<Demand> unopened() {
+        List<Sample> recent = registry.recent(change.pool(), registry.interval().multipliedBy(3));
+        int open = recent.isEmpty() ? 0 : (int) recent.getLast().getOr(Metric.TOTAL, 0);
+        int sessions = Math.max(0, after.maximum() - Math.max(open, before.maximum()));
+        return info == null ? List.of() : List.of(new Demand(info.server(), info.url(), info.user(), sessions, false));
+    }
+
     @Override
     public String queue() {
         return info == null || info.server() == null ? change.pool().source() : info.server();
     }
 
     @Override
-    public @Nullable Change revert() {
-        if (before.maximum() > Setting.LARGEST_POOL) {
-            return null;
-        }
+    public Change.@Nullable Resize revert() {
+        return before.maximum() > Setting.LARGEST_POOL ? null : back();
+    }
+
+    /** As near to the former size as can be set; a pool that had no limit gets the largest. */
+    Change.Resize back() {
+        int maximum = Math.min(before.maximum(), Setting.LARGEST_POOL);
         return change.minimumIdle() == null
-                ? new Change.Resize(change.pool(), before.maximum())
-                : new Change.Resize(change.pool(), before.maximum(), Math.min(before.minimumIdle(), before.maximum()));
+                ? new Change.Resize(change.pool(), maximum)
+                : new Change.Resize(change.pool(), maximum, Math.min(before.minimumIdle(), maximum));
     }
 
     @Override

@@ -42,6 +42,15 @@ interface Step {
         return "changed";
     }
 
+    /** What goes on while it runs, if that is more than its action says. */
+    default String progress() {
+        return "";
+    }
+
+    default boolean isResize() {
+        return false;
+    }
+
     List<PoolId> pools();
 
     /** Any of them makes the change ask first. */
@@ -66,7 +75,7 @@ interface Step {
         return null;
     }
 
-    /** What puts things back as they are now; null if nothing can. */
+    /** What puts things back as they were before it; null if nothing can. A resize is asked again after its run. */
     default @Nullable Change revert() {
         return null;
     }

@@ -60,7 +60,8 @@ final class ConfigFiles {
         // A file with one pool need not name it, so it then stands for the source's only pool and its replicas.
         boolean onlyPool = read.pools.size() == 1 && poolsOf(source, snapshot) == 1;
         return read.pools.stream()
-                .filter(imported -> onlyPool || imported.name().equals(pool.id().name()))
+                .filter(imported ->
+                        onlyPool || imported.name().equals(pool.serviceId().name()))
                 .findFirst()
                 .<Capability<Configured>>map(imported -> new Capability.Present<>(
                         new Configured(String.valueOf(file.getFileName()), imported.settings(), imported.unknown())))

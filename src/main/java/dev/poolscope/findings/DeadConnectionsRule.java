@@ -70,8 +70,7 @@ final class DeadConnectionsRule extends Rule {
                 .list("No session", dead, Wording::connection)
                 .remedy(
                         pool.observation().closable() && !replaceable.isEmpty(),
-                        new Remedy.CloseConnections(
-                                "Replace " + Words.count(replaceable.size(), "connection"), Holders.refs(replaceable)))
+                        new Remedy.CloseConnections(Remedy.Closing.USELESS, Holders.refs(replaceable)))
                 .advise(
                         BiggerPool.DOES_NOT_HELP,
                         "The server or the network ended them. Each idle one "

@@ -75,7 +75,11 @@ final class Debouncer {
     }
 
     /** A finding that has been raised; {@code fading} if the last look did not find it. */
-    record Standing(Finding finding, boolean fading, long lastSeen) {}
+    record Standing(Finding finding, boolean fading, long lastSeen) {
+        Standing with(Finding other) {
+            return new Standing(other, fading, lastSeen);
+        }
+    }
 
     List<Standing> standing() {
         return tracks.isEmpty()

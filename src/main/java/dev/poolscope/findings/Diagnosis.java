@@ -99,7 +99,7 @@ public record Diagnosis(
         return verdict(_ -> true);
     }
 
-    /** The verdict on the servers and sources, and on the pools whose name passes. */
+    /** The verdict on the pools, servers and sources whose name passes. */
     public Verdict verdict(Predicate<String> subjects) {
         var parts = new ArrayList<Verdict>();
         findings.stream()
@@ -113,7 +113,12 @@ public record Diagnosis(
                 parts.add(verdict);
             }
         });
-        parts.add(basis.others);
+        parts.add(new Verdict(
+                basis.others.seen(),
+                basis.others.problems(),
+                basis.others.gaps().stream()
+                        .filter(gap -> subjects.test(gap.subject()))
+                        .toList()));
         return Verdict.all(parts);
     }
 
@@ -128,6 +133,7 @@ public record Diagnosis(
             for (Finding part : finding.parts()) {
                 if (part.pool() != null && !isFading(part)) {
                     assessments.put(part.pool(), open);
+                    part.pools().forEach(replica -> assessments.put(replica, open));
                 }
             }
         }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -73,6 +74,7 @@ public final class Diagnostician {
 
     private final WatchedThresholds levels = new WatchedThresholds();
     private final WatchedServers servers = new WatchedServers();
+    private final ServiceFindings services = new ServiceFindings();
     private FleetSnapshot fleet = FleetSnapshot.EMPTY;
 
     private Map<String, String> silentSources = Map.of();
@@ -186,7 +188,8 @@ public final class Diagnostician {
             Fault fault = source.fault();
             source.gaps().forEach(gap -> others.add(Verdict.missing(gap.subject(), gap.reason())));
             if (source.isAttached()
-                    && pools.keySet().stream().noneMatch(id -> id.source().equals(source.name()))) {
+                    && snapshot.pools().stream()
+                            .noneMatch(pool -> pool.info().source().equals(source.name()))) {
                 silent.put(
                         source.name(),
                         fault != null
@@ -223,17 +226,20 @@ public final class Diagnostician {
             checked += pool.checked ? 1 : 0;
             pending += pool.isPending() ? 1 : 0;
         }
+        Set<Finding> telling = Set.copyOf(Incidents.withoutExplainedQueues(
+                standing.stream().map(Standing::finding).toList()));
+        List<Standing> merged = services.merge(
+                standing.stream().filter(one -> telling.contains(one.finding())).toList(), snapshot, now, policy);
         var fadingParts = new HashSet<String>();
         var lastSeen = new HashMap<String, Long>();
-        for (Standing one : standing) {
+        for (Standing one : merged) {
             lastSeen.put(one.finding().id(), one.lastSeen());
             if (one.fading()) {
                 fadingParts.add(one.finding().id());
             }
         }
         Predicate<Finding> isFading = part -> fadingParts.contains(part.id());
-        List<Finding> parts = Incidents.withoutExplainedQueues(
-                standing.stream().map(Standing::finding).toList());
+        List<Finding> parts = merged.stream().map(Standing::finding).toList();
         List<Finding> shown = Incidents.group(
                 parts.stream().filter(part -> !policy.mutes(part)).toList(), isFading);
         List<Finding> muted =
@@ -257,7 +263,7 @@ public final class Diagnostician {
                         || one.finding().remedy() instanceof Remedy.ChangeSettings
                         || one.finding().remedy() instanceof Remedy.OpenBudget
                 ? one
-                : new Standing(one.finding().withoutRemedy(), one.fading(), one.lastSeen());
+                : one.with(one.finding().withoutRemedy());
     }
 
     private List<NotChecked> allGaps() {

@@ -32,7 +32,6 @@ final class Draft {
     private final List<Evidence> evidence = new ArrayList<>();
     private final Set<Link> links = new HashSet<>();
     private @Nullable String method;
-    private @Nullable PoolId servicePool;
     private ApplicationCode code = ApplicationCode.DEFAULT;
     private String summary;
     private FindingKind kind;
@@ -65,9 +64,8 @@ final class Draft {
         return this;
     }
 
-    /** Takes what is the application's code, and the replicas in which the same fault is the same incident. */
+    /** Takes what is the application's code, and the poolers that it goes through. */
     Draft in(PoolCase source) {
-        servicePool = source.info().origin().servicePool();
         code = source.code();
         source.views()
                 .forEach(view -> view.connection()
@@ -172,9 +170,7 @@ final class Draft {
         List<ConnectionView> views =
                 candidates.stream().filter(view -> !view.isLikely()).toList();
         return remedy(
-                possible && !views.isEmpty(),
-                new Remedy.CloseConnections(
-                        "Force-close " + Words.count(views.size(), "connection"), Holders.refs(views)));
+                possible && !views.isEmpty(), new Remedy.CloseConnections(Remedy.Closing.HELD, Holders.refs(views)));
     }
 
     /** One line for each of the first few. */
@@ -197,8 +193,6 @@ final class Draft {
                     method,
                     server,
                     sql));
-        } else if (kind != FindingKind.LOCK_WAIT && servicePool != null) {
-            links.add(new Link.Replicas(kind, servicePool + ":" + topic));
         }
         return Optional.of(new Finding(
                 kind,

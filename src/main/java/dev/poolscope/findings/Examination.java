@@ -92,7 +92,7 @@ final class Examination implements AutoCloseable {
                     .or(() -> snapshot.server(pool.server()))
                     .orElse(null);
             SourceSpec source = workspace.sources().stream()
-                    .filter(spec -> spec.name().equals(pool.id().source()))
+                    .filter(spec -> spec.name().equals(pool.source()))
                     .findFirst()
                     .orElse(null);
             diagnostician.examine(

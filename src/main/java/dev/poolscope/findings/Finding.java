@@ -43,7 +43,7 @@ public record Finding(
         List<Finding> symptoms,
         List<Replica> replicas) {
     /** One replica that has the fault. */
-    public record Replica(PoolId pool, String instance) {}
+    public record Replica(PoolId pool, String service, String instance) {}
 
     /** Names no method, and is an incident by itself. */
     public Finding(

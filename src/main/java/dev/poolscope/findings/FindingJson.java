@@ -28,6 +28,22 @@ public final class FindingJson {
         fields.put("kind", finding.kind().key());
         fields.put("pool", pool == null ? null : pool.name());
         fields.put("source", pool == null ? null : pool.source());
+        fields.put(
+                "service",
+                pool == null || pool.isHosted()
+                        ? null
+                        : finding.replicas().stream()
+                                .map(Finding.Replica::service)
+                                .findFirst()
+                                .orElse(pool.source()));
+        fields.put(
+                "instance",
+                finding.replicas().isEmpty()
+                        ? null
+                        : finding.replicas().getFirst().instance());
+        fields.put(
+                "instances",
+                finding.replicas().stream().map(Finding.Replica::instance).toList());
         fields.put("server", finding.server());
         fields.put("severity", finding.severity().label().toLowerCase(Locale.ROOT));
         fields.put("since", Instant.ofEpochMilli(finding.since()).toString());

@@ -173,6 +173,9 @@ public final class FindingsService implements AutoCloseable {
                     case Remedy.CancelQueries cancel -> new Change.CancelQuery(cancel.borrows());
                     case Remedy.EndSession end -> new Change.KillSession(end.server(), end.session());
                     case Remedy.Resize resize -> new Change.Resize(resize.pool(), resize.maximum());
+                    case Remedy.ResizeReplicas resize ->
+                        new Change.Rollout(
+                                new Change.Resize(resize.service(), resize.maximum()), resize.replicas(), false);
                     case Remedy.ChangeSettings change -> edit(change);
                     case Remedy.OpenBudget _ -> null;
                 });

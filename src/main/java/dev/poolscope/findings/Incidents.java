@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -135,14 +136,19 @@ public final class Incidents {
 
     /** Leaves out "exhausted" and "too small" where something more telling explains that pool's queue. */
     static List<Finding> withoutExplainedQueues(Collection<Finding> findings) {
-        var firstCause = new HashMap<String, FindingKind>();
-        findings.stream()
-                .filter(Incidents::explainsAQueue)
-                .forEach(cause -> firstCause.merge(
-                        cause.subject(), cause.kind(), (one, other) -> one.compareTo(other) < 0 ? one : other));
+        var firstCause = new HashMap<PoolId, FindingKind>();
+        for (Finding cause : findings) {
+            if (explainsAQueue(cause)) {
+                cause.pools()
+                        .forEach(pool -> firstCause.merge(
+                                pool, cause.kind(), BinaryOperator.minBy(Comparator.<FindingKind>naturalOrder())));
+            }
+        }
         return findings.stream()
                 .filter(finding -> !isAQueue(finding.kind())
-                        || firstCause.getOrDefault(finding.subject(), finding.kind()) == finding.kind())
+                        || finding.pools().isEmpty()
+                        || finding.pools().stream()
+                                .anyMatch(pool -> firstCause.getOrDefault(pool, finding.kind()) == finding.kind()))
                 .toList();
     }
 }

@@ -16,15 +16,12 @@ public sealed interface Link {
             @Nullable String server,
             @Nullable String sql) implements Link {}
 
-    /** The same fault in the replicas of one pool, where no method tells them apart. */
-    record Replicas(FindingKind kind, String group) implements Link {}
-
     /** A condition of a server that all its pools feel. {@code detail} is empty, or tells two of a kind apart. */
     record Server(FindingKind kind, String server, String detail) implements Link {}
 
     /** The pooler's pool through which the finding's pool goes. Sharing one does not make two causes one incident. */
     record Behind(PoolId pooler) implements Link {}
 
-    /** One fault of a pool that two rules see. */
+    /** One fault of a pool, or of a service's pool, that two rules see. */
     record Pool(FindingKind kind, PoolId pool) implements Link {}
 }

@@ -56,7 +56,7 @@ final class LockWaitRule extends Rule {
                                 && chain.isWorthEnding(pool.policy())
                                 && pool.sessions().areProven(List.of(chain.root()))
                                 && pool.observation().closable(),
-                        new Remedy.CloseConnections("Force-close the blocker", Holders.refs(own)));
+                        new Remedy.CloseConnections(Remedy.Closing.BLOCKING, Holders.refs(own)));
         return chain.advise(draft, proven, pool.policy());
     }
 }

@@ -8,7 +8,6 @@ import dev.poolscope.pool.Setting;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.SessionKey;
-import dev.poolscope.util.Words;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -62,8 +61,7 @@ final class ReadOnlyServerRule extends Rule {
                 incident(pool, summary)
                         .remedy(
                                 pool.observation().closable() && !idle.isEmpty(),
-                                new Remedy.CloseConnections(
-                                        "Replace " + Words.count(idle.size(), "connection"), Holders.refs(idle))),
+                                new Remedy.CloseConnections(Remedy.Closing.USELESS, Holders.refs(idle))),
                 refusal,
                 pool.info().keyOf(Setting.MAX_LIFETIME, LIFETIME));
     }

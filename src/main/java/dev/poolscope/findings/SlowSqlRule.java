@@ -7,7 +7,6 @@ import dev.poolscope.profile.Activity;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerSession.State;
 import dev.poolscope.util.Durations;
-import dev.poolscope.util.Words;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -79,8 +78,7 @@ final class SlowSqlRule extends Rule {
                 .toList();
         return draft.remedy(
                         pool.observation().closable() && !overdue.isEmpty(),
-                        new Remedy.CancelQueries(
-                                "Cancel " + Words.count(overdue.size(), "statement"), Holders.refs(overdue)))
+                        new Remedy.CancelQueries(Holders.refs(overdue)))
                 .advise(BiggerPool.ONLY_HIDES_IT, ADVICE);
     }
 }

@@ -87,8 +87,6 @@ final class WatchedThresholds {
                         summary)
                 .topic(threshold.key())
                 .link(new Link.Pool(FindingKind.THRESHOLD, pool.id()))
-                .link(new Link.Replicas(
-                        FindingKind.THRESHOLD, pool.info().serviceId().toString()))
                 .advise(
                         Finding.BiggerPool.UNKNOWN,
                         "See who holds its connections, or change " + threshold.key() + ".");

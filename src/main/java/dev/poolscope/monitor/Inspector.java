@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Takes one {@link PoolInspection}: first the pools, then each of their servers once. */
 final class Inspector {
@@ -52,10 +53,12 @@ final class Inspector {
                 pool,
                 time,
                 answers.given().values().stream().map(this::withSessions).toList(),
-                answers.failed().entrySet().stream()
-                        .map(failure -> new Verdict.Gap(
-                                failure.getKey().toString(),
-                                Fault.of(failure.getValue()).message()))
+                Stream.concat(
+                                registry.unattached(pool).stream(),
+                                answers.failed().entrySet().stream()
+                                        .map(failure -> new Verdict.Gap(
+                                                failure.getKey().toString(),
+                                                Fault.of(failure.getValue()).message())))
                         .toList());
     }
 

@@ -24,6 +24,7 @@ import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.Surface;
 import dev.poolscope.util.TargetException;
+import dev.poolscope.util.Verdict;
 import dev.poolscope.workspace.Mode;
 import dev.poolscope.workspace.Workspace;
 import java.time.Duration;
@@ -93,6 +94,25 @@ public final class PoolRegistry {
                         .findFirst()
                         .or(() -> Optional.of("No replica of " + pool + " is running."))
                 : Optional.empty();
+    }
+
+    /** The instances of a service's source that were found and have never answered, so that their pools are unknown. */
+    public List<Verdict.Gap> unattached(PoolId service) {
+        return monitor.latest().sources().stream()
+                .filter(source -> source.name().equals(service.source()))
+                .flatMap(source -> source.replicas().stream())
+                .filter(replica -> replica.lastAnswer() == 0)
+                .map(replica -> new Verdict.Gap(
+                        service.source() + "@" + replica.name(),
+                        replica.fault() == null
+                                ? "It is being attached."
+                                : replica.fault().message()))
+                .toList();
+    }
+
+    /** The time between samples. */
+    public Duration interval() {
+        return monitor.interval();
     }
 
     /** Where the user reads what is said of these pools. */

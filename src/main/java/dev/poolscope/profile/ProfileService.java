@@ -13,12 +13,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,9 +33,6 @@ public final class ProfileService implements SliceSource, AutoCloseable {
     private final Monitor monitor;
     private final Slicer slicer;
     private final Map<PoolId, SliceHistory> histories = new ConcurrentHashMap<>();
-    /** The service's pool of each replica that has a history, ended ones included. */
-    private final Map<PoolId, PoolId> services = new ConcurrentHashMap<>();
-
     private final List<Consumer<List<Slice>>> listeners = new CopyOnWriteArrayList<>();
     private final List<Runnable> followers = new CopyOnWriteArrayList<>();
     private final Semaphore ticked = new Semaphore(0);
@@ -73,12 +68,7 @@ public final class ProfileService implements SliceSource, AutoCloseable {
 
     @Override
     public List<Slice> slices(Collection<PoolId> pools, long from, long to) {
-        Set<PoolId> asked = Set.copyOf(pools);
-        Stream<PoolId> replicas = services.entrySet().stream()
-                .filter(replica -> asked.contains(replica.getValue()))
-                .map(Map.Entry::getKey);
-        return Stream.concat(pools.stream(), replicas)
-                .distinct()
+        return monitor.history().members(pools).stream()
                 .flatMap(pool -> Optional.ofNullable(histories.get(pool)).stream())
                 .flatMap(history -> history.between(from, to).stream())
                 .toList();
@@ -131,9 +121,6 @@ public final class ProfileService implements SliceSource, AutoCloseable {
                     .toList()
                     .forEach(histories::remove);
         }
-        snapshot.services()
-                .forEach(service -> service.members().forEach(replica -> services.put(replica.id(), service.id())));
-        services.keySet().retainAll(histories.keySet());
         listeners.forEach(listener -> listener.accept(slices));
     }
 

@@ -51,7 +51,7 @@ class FindingsViewModelTest {
 
     @Test
     void aRemedyIsRefusedWhenReadOnlyOrWhenItsWorkHasGone() {
-        Finding close = leak("a", new Remedy.CloseConnections("Close", List.of()));
+        Finding close = leak("a", new Remedy.CloseConnections(Remedy.Closing.HELD, List.of()));
         Finding resize = leak("a", new Remedy.Resize("Resize", PoolId.hosted("a"), 5));
         Finding budget = leak("a", new Remedy.OpenBudget("Open"));
         Optional<String> readOnly = Optional.of("Read-only");
