@@ -98,7 +98,7 @@ final class FaultBanners {
             if (source.fault() == null
                     && !source.gaps().isEmpty()
                     && snapshot.pools().stream()
-                            .noneMatch(pool -> pool.id().source().equals(source.name()))) {
+                            .noneMatch(pool -> pool.info().source().equals(source.name()))) {
                 problems.add(new Problem(
                         "Source " + source.name() + " shows no pool. "
                                 + source.gaps().getFirst().reason(),

@@ -3,6 +3,7 @@ package dev.poolscope.ui;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.demo.DemoService;
 import dev.poolscope.monitor.FleetSnapshot;
+import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.ui.action.Action;
 import dev.poolscope.ui.action.ActionId;
@@ -14,8 +15,10 @@ import dev.poolscope.ui.screen.ScreenId;
 import dev.poolscope.workspace.Preferences;
 import dev.poolscope.workspace.Workspace;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.BorderPane;
@@ -112,9 +115,13 @@ final class Shell {
 
     private void find() {
         var choices = new ArrayList<>(context.actions().all());
-        for (PoolReading pool : context.snapshot().pools()) {
+        FleetSnapshot snapshot = context.snapshot();
+        List<PoolReading> pools = Stream.concat(
+                        snapshot.services().stream().map(ServicePool::reading), snapshot.pools().stream())
+                .toList();
+        for (PoolReading pool : pools) {
             choices.add(Action.of(
-                    "Pool · " + pool.stateLabel(),
+                    (pool.info().origin().isReplica() ? "Replica · " : "Pool · ") + pool.stateLabel(),
                     pool.id().toString(),
                     Feather.DATABASE,
                     () -> context.showPool(pool.id())));

@@ -91,7 +91,7 @@ final class TopBar {
         // It keeps its room, so that Find stays in place from screen to screen.
         time.setVisible(
                 switch (context.screen().get()) {
-                    case POOLS -> !context.snapshot().pools().isEmpty();
+                    case POOLS -> !context.snapshot().merged().isEmpty();
                     case SERVER -> !context.snapshot().servers().isEmpty();
                     default -> false;
                 });

@@ -75,8 +75,8 @@ public final class CaptureDialog {
     /** The selected pools come first, then the applications' own. */
     private List<PoolId> candidates() {
         List<PoolId> selected = context.selectedPools();
-        return context.snapshot().pools().stream()
-                .map(PoolReading::id)
+        return Stream.concat(context.snapshot().merged().stream().map(PoolReading::id), selected.stream())
+                .distinct()
                 .filter(pool -> isApplication(pool) || serverOf(pool).isPresent())
                 .sorted(Comparator.comparing((PoolId pool) -> !selected.contains(pool))
                         .thenComparing(pool -> !isApplication(pool)))

@@ -99,10 +99,20 @@ public final class ChartStrips extends Region {
         for (int index = 0; shown.size() > 1 && index < shown.size(); index++) {
             poolLegend
                     .getChildren()
-                    .add(new LegendEntry(shown.get(index).toString(), Ink.series(index), StripSpec.Look.LINE));
+                    .add(new LegendEntry(legendOf(shown.get(index), shown), Ink.series(index), StripSpec.Look.LINE));
         }
         arrange();
         refresh();
+    }
+
+    /** Leaves out what all the pools' names share, as those of replicas do up to their instance. */
+    private static String legendOf(PoolId pool, List<PoolId> all) {
+        String name =
+                all.stream().allMatch(other -> other.name().equals(pool.name())) ? pool.source() : pool.toString();
+        String service = name.substring(0, name.indexOf('@') + 1);
+        return all.stream().allMatch(other -> other.toString().startsWith(service))
+                ? name.substring(service.length())
+                : name;
     }
 
     /** Changes to mark; those that touch none of the shown pools are left out. */

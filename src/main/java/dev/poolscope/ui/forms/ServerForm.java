@@ -39,6 +39,7 @@ public final class ServerForm {
     private final Servers servers;
     private final boolean isNew;
     private final Field<String> url;
+    private final Field<String> via;
     private final Field<String> name;
     private final Field<String> user;
     private final Field<String> password;
@@ -56,6 +57,7 @@ public final class ServerForm {
         url = Field.of("URL", server.url(), ServerForm::checkedUrl)
                 .prompt("postgresql://user@host:5432/database")
                 .help("Fill in the fields above, or paste a postgresql:// or JDBC URL.");
+        via = ViaField.of(server.via());
         name = Field.of("Name", server.name(), this::checkedName);
         name.setDisable(!isNew);
         user = Field.text("User", Objects.toString(server.user(), ""));
@@ -72,17 +74,18 @@ public final class ServerForm {
         unfold.graphicProperty()
                 .bind(more.visibleProperty().map(open -> Ui.icon(open ? Feather.CHEVRON_DOWN : Feather.CHEVRON_RIGHT)));
         var address = new AddressFields(url.input());
-        var valid = Field.allValid(url, name).and(address.valid());
+        var valid = Field.allValid(url, via, name).and(address.valid());
         Button test = Ui.button("Test", Feather.ZAP, this::test);
         test.disableProperty().bind(valid.not());
         sheet = new Sheet(
                         isNew ? "Connect a database" : "Edit server " + server.name(),
-                        Ui.scroll(Ui.column(address, url, Ui.columns(name, user), password, keychain, unfold, more)))
+                        Ui.scroll(
+                                Ui.column(address, url, Ui.columns(name, user, via), password, keychain, unfold, more)))
                 .width(680)
                 .extra(test)
                 .confirm(isNew ? "Connect" : "Save", valid, _ -> save());
         // The answer to a test is about the login as it was then.
-        Stream.of(url, user, password, monitorUser, monitorPassword)
+        Stream.of(url, via, user, password, monitorUser, monitorPassword)
                 .forEach(field -> field.input().textProperty().subscribe(sheet.banner()::hide));
     }
 
@@ -151,7 +154,7 @@ public final class ServerForm {
         } finally {
             for (Login login : inUse) {
                 if (login.password() != null) {
-                    secrets.remember(login.url(), login.user(), login.password(), false);
+                    secrets.via(login.via()).remember(login.url(), login.user(), login.password(), false);
                 }
             }
         }
@@ -164,7 +167,7 @@ public final class ServerForm {
     private boolean keepInKeychain(ServerSpec server) {
         return Stream.of(secrets.login(server), secrets.monitorLogin(server))
                 .allMatch(login -> login.password() == null
-                        || secrets.remember(login.url(), login.user(), login.password(), true));
+                        || secrets.via(login.via()).remember(login.url(), login.user(), login.password(), true));
     }
 
     private ServerSpec typed() {
@@ -176,7 +179,7 @@ public final class ServerForm {
                 orNull(monitorUser),
                 orNull(monitorPassword),
                 properties.value(),
-                null);
+                orNull(via));
     }
 
     private String checkedName(String typed) {

@@ -26,6 +26,7 @@ import java.util.function.Consumer;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableView;
+import org.jspecify.annotations.Nullable;
 
 /** The workspace's servers and sources, with how each is doing. */
 public final class ServersSheet {
@@ -40,7 +41,14 @@ public final class ServersSheet {
     /** Kept out of the rows: a changed row gets new buttons, and would lose a click or the focus. */
     private final Map<Row, Label> statuses = new HashMap<>();
 
-    private record Row(String name, String address, boolean isServer) {}
+    private record Row(String name, String address, Kind kind) {}
+
+    /** A replica is listed only while it cannot be read. */
+    private enum Kind {
+        SERVER,
+        SOURCE,
+        REPLICA
+    }
 
     private ServersSheet(ScreenContext context, Consumer<ServerSpec> editServer, Consumer<String> linkSource) {
         this.context = context;
@@ -69,20 +77,40 @@ public final class ServersSheet {
         FleetSnapshot snapshot = context.snapshot();
         var rows = new ArrayList<Row>();
         for (ServerSpec server : workspace.servers()) {
-            var row = new Row(server.name(), server.url(), true);
+            var row = new Row(
+                    server.name(), server.url() + (server.via() == null ? "" : " via " + server.via()), Kind.SERVER);
             Optional<ServerState> state = snapshot.server(server.name());
             showStatus(row, state.map(ServerState::product), state.map(ServerState::fault));
             rows.add(row);
         }
         for (SourceSpec source : workspace.sources()) {
-            var row = new Row(source.name(), String.join(", ", source.targets()), false);
+            var row = new Row(source.name(), String.join(", ", source.targets()), Kind.SOURCE);
             Optional<SourceStatus> status = snapshot.sources().stream()
                     .filter(each -> each.name().equals(source.name()))
                     .findFirst();
-            showStatus(row, status.map(each -> each.kind().label()), status.map(SourceStatus::fault));
+            showStatus(row, status.map(ServersSheet::describe), status.map(SourceStatus::fault));
             rows.add(row);
+            for (SourceStatus.Replica replica :
+                    status.map(SourceStatus::replicas).orElse(List.of())) {
+                if (replica.fault() != null
+                        && !replica.fault().equals(status.get().fault())) {
+                    var part = new Row(source.name(), "replica " + replica.name(), Kind.REPLICA);
+                    showStatus(part, Optional.empty(), Optional.of(replica.fault()));
+                    rows.add(part);
+                }
+            }
         }
-        Tables.replace(table, rows, Row::name);
+        statuses.keySet().retainAll(rows);
+        Tables.replace(table, rows, row -> row);
+    }
+
+    private static String describe(SourceStatus source) {
+        long answering = source.replicas().stream()
+                .filter(replica -> replica.lastAnswer() > 0 && replica.fault() == null)
+                .count();
+        int all = source.replicas().size();
+        return source.kind().label()
+                + (all == 0 ? "" : " · " + (answering < all ? answering + " of " : "") + Words.count(all, "replica"));
     }
 
     private void showStatus(Row row, Optional<String> answer, Optional<Fault> fault) {
@@ -96,8 +124,10 @@ public final class ServersSheet {
         Tone.set(status, fault.isPresent() ? Tone.DANGER : null);
     }
 
-    private Node buttons(Row row) {
-        if (row.isServer()) {
+    private @Nullable Node buttons(Row row) {
+        if (row.kind() == Kind.REPLICA) {
+            return null;
+        } else if (row.kind() == Kind.SERVER) {
             return Ui.row(
                     Ui.button(
                             "Edit",

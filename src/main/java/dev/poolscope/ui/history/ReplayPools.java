@@ -16,7 +16,7 @@ import javafx.scene.layout.VBox;
 
 /** A replay's pools, worst first. */
 final class ReplayPools {
-    private static final double WIDTH = 300;
+    private static final double WIDTH = 340;
 
     private final TableView<PoolSummary> table = Tables.create("Recorded pools", "No pool matches.");
     private final TextField filter = Ui.named(new TextField(), "Filter the recorded pools");
@@ -25,7 +25,15 @@ final class ReplayPools {
 
     ReplayPools(ReplayViewModel replay) {
 
-        Tables.text(table, "Pool", 130, row -> row.pool().toString());
+        Tables.twoLines(
+                        table,
+                        "Pool",
+                        170,
+                        row -> row.pool().name(),
+                        _ -> null,
+                        row -> row.pool().isHosted() ? "" : row.pool().source())
+                .getStyleClass()
+                .add("caption-keeps-end");
         Tables.count(table, "Waiting", 75, PoolSummary::mostWaiting);
         Tables.count(table, "Timeouts", 85, row -> row.sample().get(Metric.TIMEOUTS));
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);

@@ -177,10 +177,8 @@ public final class Tables {
             prefWidthProperty().bind(cell.widthProperty().subtract(CELL_PADDING));
             setAlignment(Pos.CENTER_LEFT);
             getChildren().addAll(text, caption);
-            for (Label line : List.of(text, caption)) {
-                line.setOnMouseEntered(
-                        _ -> line.setTooltip(line.isTextTruncated() ? Ui.tooltip(line.getText()) : null));
-            }
+            Ui.tooltipWhenCut(text);
+            Ui.tooltipWhenCut(caption);
         }
 
         void set(String first, @Nullable Tone tone, String second) {
@@ -196,7 +194,7 @@ public final class Tables {
 
         RowCell(BiConsumer<TableCell<R, R>, R> fill) {
             this.fill = fill;
-            setOnMouseEntered(_ -> setTooltip(isTextTruncated() ? Ui.tooltip(getText()) : null));
+            Ui.tooltipWhenCut(this);
         }
 
         @Override

@@ -6,6 +6,7 @@ import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.Labeled;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.Clipboard;
@@ -93,6 +94,11 @@ public final class Ui {
         tooltip.setShowDelay(javafx.util.Duration.millis(350));
         tooltip.setShowDuration(javafx.util.Duration.seconds(30));
         return tooltip;
+    }
+
+    /** Shows a label's whole text under the pointer, whenever it is cut short. */
+    public static void tooltipWhenCut(Labeled label) {
+        label.setOnMouseEntered(_ -> label.setTooltip(label.isTextTruncated() ? tooltip(label.getText()) : null));
     }
 
     /** Gives a control without a visible label its accessible name. */

@@ -2,9 +2,12 @@ package dev.poolscope.ui.pools;
 
 import dev.poolscope.pool.ApplicationCode;
 import dev.poolscope.pool.ConnectionView;
+import dev.poolscope.pool.PoolId;
 import dev.poolscope.ui.kit.Tables;
 import dev.poolscope.ui.kit.Tone;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.scene.control.SelectionMode;
@@ -16,51 +19,60 @@ final class ConnectionTable {
     private static final double MIN_WIDTH_FOR_ALL_COLUMNS = 1_150;
     private final TableView<ConnectionView> table = Tables.create("Connections", "The pool has no open connection.");
 
-    ConnectionTable(Supplier<ApplicationCode> code) {
+    private final TableColumn<?, ?> replica;
+
+    ConnectionTable(Supplier<ApplicationCode> code, Function<PoolId, String> replicaOf) {
         table.setId("connection-table");
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
-        Tables.text(
+        TableColumn<ConnectionView, ConnectionView> held = Tables.twoLines(
+                table,
+                "Held",
+                10,
+                ConnectionText::held,
+                row -> row.connection().retiring() ? Tone.WARNING : row.inUse() ? Tone.INFO : Tone.NEUTRAL,
+                row -> row.connection().state());
+        held.setComparator(
+                Comparator.comparingDouble(row -> row.inUse() ? row.connection().heldMs() : -1));
+        held.setMinWidth(86);
+        replica = Tables.text(
+                table, "Replica", 130, row -> replicaOf.apply(row.ref().pool()));
+        replica.getStyleClass().add("keeps-end");
+        Tables.twoLines(
                         table,
-                        "State",
-                        50,
-                        row -> row.connection().state(),
-                        row -> row.connection().retiring()
-                                ? Tone.WARNING
-                                : row.connection().inUse() ? Tone.INFO : Tone.NEUTRAL)
-                .setMinWidth(60);
-        Tables.number(table, "Held", 50, row -> row.connection().heldMs(), ConnectionText::held)
-                .setMinWidth(82);
-        Tables.text(
-                        table,
-                        "Code",
-                        200,
+                        "Code and thread",
+                        300,
                         row -> row.connection()
                                 .firstFrame(code.get())
                                 .map(ApplicationCode::shortMethod)
-                                .orElse("–"))
-                .setMinWidth(180);
-        // Threads of one executor differ only at the end of their names.
-        Tables.text(table, "Thread", 200, ConnectionText::thread)
+                                .orElse("–"),
+                        _ -> null,
+                        row -> row.inUse() || row.connection().holder() != null ? ConnectionText.thread(row) : "")
                 .getStyleClass()
-                .add("keeps-end");
-        TableColumn<?, ?> age =
-                Tables.millis(table, "Age", 50, row -> row.connection().ageMs());
-        age.setMinWidth(66);
+                .add("caption-keeps-end");
+        Tables.twoLines(
+                table,
+                "On the server",
+                330,
+                ConnectionText::sessionState,
+                ConnectionText::sessionTone,
+                ConnectionText::sql);
         TableColumn<?, ?> session = Tables.text(
                 table,
                 "Session",
-                50,
+                10,
                 row -> row.session() == null ? "–" : row.session().key().toString());
-        session.setMinWidth(62);
-        Tables.text(table, "On the server", 90, ConnectionText::sessionState, ConnectionText::sessionTone)
-                .setMinWidth(140);
-        TableColumn<?, ?> transaction = Tables.millis(table, "In txn", 50, ConnectionText::transactionMs);
-        transaction.setMinWidth(66);
-        Tables.text(table, "SQL", 300, ConnectionText::sql);
-        // Code, thread and SQL need the room more; the selected row's reports give these.
-        Stream.of(age, session, transaction)
+        session.setMinWidth(86);
+        TableColumn<?, ?> transaction = Tables.millis(table, "In txn", 10, ConnectionText::transactionMs);
+        transaction.setMinWidth(76);
+        Tables.millis(table, "Age", 10, row -> row.connection().ageMs()).setMinWidth(76);
+        // Code and SQL need the room more; the selected row's reports give these.
+        Stream.of(session, transaction)
                 .forEach(column ->
                         column.visibleProperty().bind(table.widthProperty().greaterThan(MIN_WIDTH_FOR_ALL_COLUMNS)));
+    }
+
+    void showReplicas(boolean shown) {
+        replica.setVisible(shown);
     }
 
     TableView<ConnectionView> view() {

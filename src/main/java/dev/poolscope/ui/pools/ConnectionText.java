@@ -72,7 +72,7 @@ final class ConnectionText {
     static String sql(ConnectionView view) {
         ServerSession session = view.session();
         return session == null || session.sql() == null
-                ? NONE
+                ? ""
                 : session.sql().strip().replaceAll("\\s+", " ");
     }
 

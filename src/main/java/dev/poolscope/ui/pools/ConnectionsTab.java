@@ -7,7 +7,6 @@ import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInspection;
 import dev.poolscope.pool.PoolReading;
-import dev.poolscope.pool.Waiter;
 import dev.poolscope.source.PoolCommands;
 import dev.poolscope.ui.kit.Banner;
 import dev.poolscope.ui.kit.EmptyState;
@@ -16,8 +15,10 @@ import dev.poolscope.ui.kit.Segmented;
 import dev.poolscope.ui.kit.Tables;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
+import dev.poolscope.ui.pools.ConnectionsViewModel.Waiting;
 import dev.poolscope.ui.screen.ScreenContext;
 import dev.poolscope.util.SqlForm;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -27,6 +28,7 @@ import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
+import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.input.KeyCode;
@@ -39,10 +41,14 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** Who holds a pool's connections and who waits, with the server's side and the three ways to end a borrow. */
 final class ConnectionsTab {
+    /** Spaces out the readings of a large service, each of which asks every replica for its stacks. */
+    private static final Duration PAUSE_PER_REPLICA = Duration.ofMillis(100);
+
     private final ScreenContext context;
     private final ConnectionsViewModel model;
     private final ConnectionTable connections;
-    private final TableView<Waiter> waiters = Tables.create("Waiters", "Nobody is waiting.");
+    private final TableView<Waiting> waiters = Tables.create("Waiters", "Nobody is waiting.");
+    private final TableColumn<?, ?> waitersReplica;
     private final Segmented<Boolean> showWaiters =
             new Segmented<>(List.of(false, true), false, on -> on ? "Waiters" : "Holders");
     private final Button retire = Ui.button("Retire when returned", () -> act(Change.Retire::new));
@@ -62,6 +68,7 @@ final class ConnectionsTab {
     private List<PoolCommands.Command> offered = List.of();
     private Optional<String> unlisted = Optional.of("");
     private boolean isReading;
+    private long nextRead;
 
     /** A refill empties the selection for a moment, which must not disable a button that has the focus. */
     private boolean isRefilling;
@@ -69,16 +76,22 @@ final class ConnectionsTab {
     ConnectionsTab(ScreenContext context) {
         this.context = context;
         model = new ConnectionsViewModel(context.registry(), context::readOnly);
-        Tables.millis(waiters, "Waited", 90, Waiter::waitedMs);
-        connections = new ConnectionTable(this::code);
+        Tables.millis(waiters, "Waited", 90, row -> row.waiter().waitedMs());
+        waitersReplica = Tables.text(waiters, "Replica", 160, row -> model.replica(row.pool()));
+        waitersReplica.getStyleClass().add("keeps-end");
+        connections = new ConnectionTable(this::code, model::replica);
         Tables.text(
                 waiters,
                 "Code",
                 300,
-                waiter -> code().firstFrame(waiter.caller().stack())
+                row -> code().firstFrame(row.waiter().caller().stack())
                         .map(ApplicationCode::shortMethod)
                         .orElse("–"));
-        Tables.text(waiters, "Thread", 300, waiter -> ConnectionText.describe(waiter.caller()));
+        Tables.text(
+                waiters,
+                "Thread",
+                300,
+                row -> ConnectionText.describe(row.waiter().caller()));
         reports.setMinHeight(132);
         reports.setPrefHeight(230);
         connections.view().setPrefHeight(170);
@@ -130,6 +143,9 @@ final class ConnectionsTab {
             commands.getChildren().clear();
             connections.show(List.of());
             waiters.getItems().clear();
+            boolean isService = pools.getFirst().info().origin().isService();
+            connections.showReplicas(isService);
+            waitersReplica.setVisible(isService);
         }
         Optional<String> reason = model.whyNotListed();
         if (!reason.equals(unlisted)) {
@@ -140,11 +156,14 @@ final class ConnectionsTab {
         }
         model.pool().ifPresent(id -> {
             showCommands(id);
-            if (reason.isEmpty()
-                    && (context.timeView().live().get() || model.rows().isEmpty())) {
+            if (reason.isEmpty() && !isFrozen() && (!model.hasRead() || System.nanoTime() - nextRead >= 0)) {
                 read(id);
             }
         });
+    }
+
+    private boolean isFrozen() {
+        return model.hasRead() && !context.timeView().live().get();
     }
 
     /** Stacks pause their threads for a moment, so they are read only while this tab is in sight. */
@@ -164,13 +183,17 @@ final class ConnectionsTab {
 
     private void present(PoolInspection inspection) {
         isReading = false;
-        if (model.pool().equals(Optional.of(inspection.pool()))) {
+        if (model.pool().equals(Optional.of(inspection.pool())) && !isFrozen()) {
+            nextRead = System.nanoTime()
+                    + PAUSE_PER_REPLICA.toNanos() * (inspection.parts().size() - 1);
             model.update(inspection, connections.view().isHover());
             failure.hide();
             isRefilling = true;
             connections.show(model.rows());
             Tables.replace(
-                    waiters, inspection.waiters(), waiter -> waiter.caller().threadId());
+                    waiters,
+                    model.waiters(),
+                    row -> List.of(row.pool(), row.waiter().caller().threadId()));
             isRefilling = false;
             showSelection();
         }
@@ -179,7 +202,7 @@ final class ConnectionsTab {
     private void showSelection() {
         boolean forWaiters = showWaiters.value();
         ConnectionView row = forWaiters ? null : model.inDetail().orElse(null);
-        Waiter waiter = forWaiters ? waiters.getSelectionModel().getSelectedItem() : null;
+        Waiting waiter = forWaiters ? waiters.getSelectionModel().getSelectedItem() : null;
         retire.setDisable(forWaiters || !model.canRetire());
         cancel.setDisable(forWaiters || !model.canCancel());
         forceClose.setDisable(forWaiters || !model.canForceClose());
@@ -192,18 +215,19 @@ final class ConnectionsTab {
         Ui.show(connections.view(), !forWaiters && !enlarged);
         Ui.show(session, waiter == null && !enlarged);
         VBox.setVgrow(reports, enlarged ? Priority.ALWAYS : Priority.NEVER);
-        boolean folded = !allFrames.isSelected();
         if (waiter != null) {
-            holder.set(
-                    ConnectionText.waiterReport(waiter, code(), folded),
-                    ConnectionText.waiterReport(waiter, code(), false));
+            showHolder(waiter.pool(), folds -> ConnectionText.waiterReport(waiter.waiter(), code(), folds));
         } else if (row != null) {
-            holder.set(
-                    ConnectionText.holderReport(row, code(), folded), ConnectionText.holderReport(row, code(), false));
+            showHolder(row.ref().pool(), folds -> ConnectionText.holderReport(row, code(), folds));
             session.set(
                     ConnectionText.sessionReport(row, sql -> sql),
                     ConnectionText.sessionReport(row, SqlForm.NORMALIZED::apply));
         }
+    }
+
+    private void showHolder(PoolId pool, Function<Boolean, String> report) {
+        String replica = model.replica(pool).isEmpty() ? "" : "In " + model.replica(pool) + "\n";
+        holder.set(replica + report.apply(!allFrames.isSelected()), replica + report.apply(false));
     }
 
     private void showCommands(PoolId id) {

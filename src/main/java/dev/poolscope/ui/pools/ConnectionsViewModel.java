@@ -7,15 +7,18 @@ import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInspection;
 import dev.poolscope.pool.PoolReading;
+import dev.poolscope.pool.Waiter;
 import dev.poolscope.server.ServerState;
-import dev.poolscope.source.Capability;
 import dev.poolscope.source.ConnectionClosing;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.source.PoolCommands;
 import dev.poolscope.source.PoolFeature;
+import dev.poolscope.util.Verdict;
+import dev.poolscope.util.Words;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -24,7 +27,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One pool's connections, longest held first, and what may be done with the selected ones. */
+/** The connections of one pool or service, longest held first, and what may be done with the selected ones. */
 final class ConnectionsViewModel {
     static final String SELECTION_ENDED =
             "That connection has been returned, lent again or closed, so this is how it was last seen. Only a borrow that lasts"
@@ -38,6 +41,12 @@ final class ConnectionsViewModel {
     private @Nullable PoolId pool;
     private @Nullable ServerState server;
     private List<ConnectionView> rows = List.of();
+    private List<Waiting> waiters = List.of();
+    private List<Verdict.Gap> unread = List.of();
+    private boolean hasRead;
+    /** Empty unless the pool is a service's. */
+    private final Map<PoolId, String> replicas = new HashMap<>();
+
     /** Borrows, not connections, so that an action cannot hit the next borrower. */
     private Set<BorrowRef> selection = Set.of();
 
@@ -46,6 +55,9 @@ final class ConnectionsViewModel {
     private @Nullable ConnectionView lastSelected;
     /** A selection that ends because the user closed it needs no explanation. */
     private boolean actedOnSelection;
+
+    /** Thread ids repeat between replicas. */
+    record Waiting(PoolId pool, Waiter waiter) {}
 
     ConnectionsViewModel(PoolRegistry registry, Supplier<Optional<String>> readOnly) {
         this.registry = registry;
@@ -60,6 +72,10 @@ final class ConnectionsViewModel {
         }
         pool = next;
         rows = List.of();
+        waiters = List.of();
+        unread = List.of();
+        hasRead = false;
+        replicas.clear();
         selection = Set.of();
         selectionEnded = false;
         lastSelected = null;
@@ -73,7 +89,7 @@ final class ConnectionsViewModel {
     Optional<String> whyNotListed() {
         return pool == null
                 ? Optional.of("Select one pool to see its connections.")
-                : registry.capability(pool, ConnectionListing.class).whyNot();
+                : registry.whyNot(pool, ConnectionListing.class);
     }
 
     /** With {@code holdOrder} rows keep their places, so that a click cannot land on another connection. */
@@ -87,6 +103,15 @@ final class ConnectionsViewModel {
         rows = inspection.views().stream()
                 .sorted(held.thenComparing(LONGEST_HELD))
                 .toList();
+        waiters = inspection.parts().stream()
+                .flatMap(part -> part.waiters().stream().map(waiter -> new Waiting(part.pool(), waiter)))
+                .sorted(Comparator.comparingDouble(row -> -row.waiter().waitedMs()))
+                .toList();
+        unread = inspection.unread();
+        hasRead = true;
+        registry.service(inspection.pool())
+                .ifPresent(service ->
+                        service.members().forEach(each -> replicas.put(each.id(), ServiceText.instance(each.info()))));
         server = inspection.server();
         List<ConnectionView> left = selected();
         selectionEnded |= !actedOnSelection && left.size() < selection.size();
@@ -95,6 +120,19 @@ final class ConnectionsViewModel {
 
     List<ConnectionView> rows() {
         return rows;
+    }
+
+    List<Waiting> waiters() {
+        return waiters;
+    }
+
+    boolean hasRead() {
+        return hasRead;
+    }
+
+    /** Empty unless the rows are those of a service. */
+    String replica(PoolId member) {
+        return replicas.getOrDefault(member, "");
     }
 
     List<ConnectionView> selected() {
@@ -145,6 +183,10 @@ final class ConnectionsViewModel {
 
     /** The line under the table, or under the list of waiters; empty if there is nothing to say. */
     String note(boolean forWaiters) {
+        if (!unread.isEmpty()) {
+            return Words.count(unread.size(), "replica") + " could not be listed. "
+                    + unread.getFirst().reason();
+        }
         return obstacle()
                 .or(() -> whyOnlyByForce().filter(_ -> !forWaiters && !selection.isEmpty()))
                 .orElseGet(() -> !forWaiters && hasSelectionEnded() ? SELECTION_ENDED : serverNote());
@@ -156,9 +198,7 @@ final class ConnectionsViewModel {
     }
 
     private Optional<String> obstacle() {
-        return readOnly.get()
-                .or(() -> pool().flatMap(id ->
-                        registry.capability(id, ConnectionClosing.class).whyNot()));
+        return readOnly.get().or(() -> pool().flatMap(id -> registry.whyNot(id, ConnectionClosing.class)));
     }
 
     private Optional<String> whyOnlyByForce() {
@@ -166,9 +206,7 @@ final class ConnectionsViewModel {
     }
 
     private <T extends PoolFeature> Optional<T> feature(Class<T> type) {
-        return pool != null && registry.capability(pool, type) instanceof Capability.Present<T>(T present)
-                ? Optional.of(present)
-                : Optional.empty();
+        return pool().flatMap(id -> registry.features(id, type).stream().findFirst());
     }
 
     private String serverNote() {

@@ -9,8 +9,7 @@ enum Grouping {
     NONE("No groups"),
     SERVER("Group by server"),
     SOURCE("Group by source"),
-    PREFIX("Group by name prefix"),
-    REPLICAS("Group replicas");
+    PREFIX("Group by name prefix");
 
     private static final Pattern LAST_PART = Pattern.compile("([-_.:/][^-_.:/]*|\\d+)$");
 
@@ -30,7 +29,6 @@ enum Grouping {
             case SERVER -> Objects.requireNonNullElse(pool.server(), "Server unknown");
             case SOURCE -> pool.id().source();
             case PREFIX -> LAST_PART.matcher(pool.id().name()).replaceFirst("");
-            case REPLICAS -> pool.origin().isReplica() ? pool.serviceId().name() : "No replicas";
         };
     }
 }

@@ -119,7 +119,7 @@ final class PoolActions {
                     context.showScreen(ScreenId.POOLS);
                     work.run();
                 })
-                .unless(() -> context.snapshot().pools().isEmpty()
+                .unless(() -> context.snapshot().merged().isEmpty()
                         ? Optional.of("There are no pools yet.")
                         : Optional.empty());
     }

@@ -20,6 +20,7 @@ final class PoolCell extends TableCell<TableLine, TableLine> {
     /** The nodes' origin is where the cell aligns its content, half-way up. */
     PoolCell(BiConsumer<PoolCell, PoolRow> fill, Node... nodes) {
         text.setTextOrigin(VPos.CENTER);
+        text.setY(PoolColumns.FIRST_LINE);
         anchor.getChildren().addAll(nodes);
         anchor.getChildren().forEach(node -> node.setManaged(false));
         anchor.setMinSize(1, 1);

@@ -43,6 +43,7 @@ final class PoolDetail {
     private final RecentTimeouts timeouts = new RecentTimeouts();
     private final MetricTiles tiles = new MetricTiles(tile -> model().hint(tile));
     private final SizeForm size;
+    private final ServiceLine service;
     private final UndoneBanner undone;
     private final ChartStrips strips;
     private final TimeTab time;
@@ -69,6 +70,7 @@ final class PoolDetail {
         this.context = context;
         size = new SizeForm(context, changes, advice);
         undone = new UndoneBanner(context, changes.resizes());
+        service = new ServiceLine(context, journal);
         strips = new ChartStrips(context.timeView());
         time = new TimeTab(context, profiles, this::showTime);
         connections = new ConnectionsTab(context);
@@ -101,6 +103,7 @@ final class PoolDetail {
         content = new VBox(
                 8,
                 new LayoutBoundary(header),
+                service.view(),
                 size.whatIf(),
                 fault,
                 undone.view(),
@@ -168,6 +171,7 @@ final class PoolDetail {
         }
         showHeader(model());
         tiles.show(model());
+        service.show(pools);
         size.show(pools);
         undone.show(Totals.ids(pools));
         int tab = tabs.getSelectionModel().getSelectedIndex();

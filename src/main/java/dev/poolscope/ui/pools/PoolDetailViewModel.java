@@ -3,6 +3,7 @@ package dev.poolscope.ui.pools;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.SourceStatus;
 import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.Origin;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.server.ServerState;
@@ -42,7 +43,7 @@ record PoolDetailViewModel(List<PoolReading> pools, RecentTimeouts timeouts) {
     }
 
     String title() {
-        return pools.size() == 1 ? pools.getFirst().id().name() : Words.count(pools.size(), "pool");
+        return pools.size() == 1 ? pools.getFirst().info().serviceId().name() : Words.count(pools.size(), "pool");
     }
 
     PoolReading worst() {
@@ -88,7 +89,12 @@ record PoolDetailViewModel(List<PoolReading> pools, RecentTimeouts timeouts) {
                 ? "Callers that gave up waiting in the last minute."
                 : tile.metric.label() + " and " + tile.detail.label().toLowerCase(Locale.ROOT)
                         + " in the latest sample.";
-        return pools.size() > 1 ? meaning + " Counts are added up; times are those of the worst pool." : meaning;
+        if (pools.size() > 1) {
+            return meaning + " Counts are added up; times are those of the worst pool.";
+        }
+        return pools.stream().anyMatch(pool -> pool.info().origin().isService())
+                ? meaning + " It covers all replicas."
+                : meaning;
     }
 
     /** The open and the requested number of connections, while a resize has not taken full effect. */
@@ -126,10 +132,14 @@ record PoolDetailViewModel(List<PoolReading> pools, RecentTimeouts timeouts) {
     }
 
     private static String originOf(PoolInfo pool) {
+        Origin origin = pool.origin();
+        String place = origin.isReplica()
+                ? "replica " + origin.instance() + " of " + origin.service()
+                : origin.isService() ? "all replicas of " + origin.service() : pool.source();
         return Totals.sentence(
                 pool.id().isHosted()
                         ? "Hosted by Poolscope"
-                        : "In " + pool.id().source() + " (" + pool.kind().label() + ")",
+                        : "In " + place + " (" + pool.kind().label() + ")",
                 pool.server() == null ? null : "server " + pool.server(),
                 pool.user() == null ? null : "user " + pool.user());
     }

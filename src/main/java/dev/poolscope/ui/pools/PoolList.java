@@ -157,9 +157,16 @@ final class PoolList {
         double share = sample.get(Metric.ACTIVE) / sample.get(Metric.MAX_SIZE);
         double heat = ink == Ink.RED || ink == Ink.AMBER ? 1 : share > 0 ? Math.min(1, share) : 0;
         String detail = Totals.sentence(
-                pool.id().source(), pool.stateLabel(), use + " in use", Metric.WAITING.format(waiting) + " waiting");
+                pool.info().origin().isReplica()
+                        ? pool.info().serviceId().toString()
+                        : pool.id().source(),
+                pool.stateLabel(),
+                use + " in use",
+                Metric.WAITING.format(waiting) + " waiting");
         return new HeatMap.Tile(
-                pool.id().name(),
+                pool.info().origin().isReplica()
+                        ? ServiceText.instance(pool.info())
+                        : pool.id().name(),
                 waiting > 0 ? use + " +" + Metric.WAITING.format(waiting) : use,
                 detail,
                 ink,

@@ -1,6 +1,7 @@
 package dev.poolscope.ui.pools;
 
 import dev.poolscope.monitor.FleetSnapshot;
+import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolReading;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The rows of the pool table, filtered, grouped and ordered, and which of them are selected. */
 final class PoolListViewModel {
@@ -24,8 +26,15 @@ final class PoolListViewModel {
             .thenComparing(row -> !row.isPersistent())
             .thenComparing(PoolRow::name);
 
+    private static final Comparator<PoolRow> BY_NAME = Comparator.comparing(PoolRow::name);
+
     private final Set<String> collapsed = new HashSet<>();
+    private final Set<PoolId> unfolded = new HashSet<>();
+    /** Every row but the headings, whether it shows or not. */
     private Map<PoolId, PoolRow> pools = Map.of();
+    /** The services' pools and those that stand alone. */
+    private List<PoolRow> tops = List.of();
+
     private Map<String, PoolRow> groups = Map.of();
     private List<String> words = List.of();
     private Grouping grouping = Grouping.NONE;
@@ -38,29 +47,49 @@ final class PoolListViewModel {
 
     private long time;
     private boolean oneSource;
-    private int longestState;
 
-    /** With {@code holdOrder}, rows keep their places unless one has come or gone. */
+    /** With {@code holdOrder}, rows keep their order, and new ones come last. */
     void update(FleetSnapshot snapshot, boolean holdOrder) {
         time = snapshot.time();
-        Map<PoolId, PoolRow> next =
-                LinkedHashMap.newLinkedHashMap(snapshot.pools().size());
-        for (PoolReading reading : snapshot.pools()) {
-            PoolRow known = pools.get(reading.id());
-            PoolRow row = known == null ? new PoolRow(reading.id().toString(), false) : known;
-            row.update(List.of(reading), time);
-            next.put(reading.id(), row);
+        Map<PoolId, ServicePool> services =
+                snapshot.services().stream().collect(Collectors.toMap(ServicePool::id, service -> service));
+        var next = new HashMap<PoolId, PoolRow>();
+        var nextTops = new ArrayList<PoolRow>();
+        for (PoolReading reading : snapshot.merged()) {
+            PoolRow row = rowOf(reading, next);
+            ServicePool service = services.get(reading.id());
+            List<PoolReading> members = service == null ? List.of() : service.members();
+            row.adopt(
+                    service, members.stream().map(member -> rowOf(member, next)).toList());
+            nextTops.add(row);
         }
         pools = next;
-        oneSource =
-                next.keySet().stream().map(PoolId::source).distinct().limit(2).count() < 2;
-        List<PoolRow> arranged = arranged();
-        if (!holdOrder || arranged.size() != rows.size() || !new HashSet<>(arranged).containsAll(rows)) {
-            setRows(arranged);
-        }
+        tops = nextTops;
+        unfolded.retainAll(services.keySet());
+        oneSource = tops.stream()
+                        .map(row -> row.reading().id().source())
+                        .distinct()
+                        .limit(2)
+                        .count()
+                < 2;
+        setRows(arranged(holdOrder ? presentOrder() : (_, _) -> 0));
         if (!rows.isEmpty() && ticksToFollow > 0) {
             ticksToFollow--;
         }
+    }
+
+    private PoolRow rowOf(PoolReading reading, Map<PoolId, PoolRow> next) {
+        PoolRow known = pools.get(reading.id());
+        PoolRow row = known == null ? new PoolRow(reading.id().toString(), false) : known;
+        row.update(List.of(reading), time);
+        next.put(reading.id(), row);
+        return row;
+    }
+
+    private Comparator<PoolRow> presentOrder() {
+        var places = new HashMap<PoolRow, Integer>();
+        rows.forEach(row -> places.put(row, places.size()));
+        return Comparator.comparing(row -> places.getOrDefault(row, Integer.MAX_VALUE));
     }
 
     List<PoolRow> rows() {
@@ -71,15 +100,16 @@ final class PoolListViewModel {
         return selection.contains(row);
     }
 
-    /** In the order of the rows. A selected heading stands for its pools. */
+    /** In the order of the rows. A heading stands for its pools and a service for its replicas, so none is there twice. */
     List<PoolReading> selected() {
-        return rows.stream()
+        var chosen = new LinkedHashMap<PoolId, PoolReading>();
+        rows.stream()
                 .filter(selection::contains)
-                .flatMap(PoolRow::ids)
-                .distinct()
-                .map(pools::get)
-                .filter(Objects::nonNull)
-                .map(PoolRow::reading)
+                .flatMap(row -> row.readings().stream())
+                .forEach(pool -> chosen.put(pool.id(), pool));
+        return chosen.values().stream()
+                .filter(pool -> !pool.info().origin().isReplica()
+                        || !chosen.containsKey(pool.info().serviceId()))
                 .toList();
     }
 
@@ -92,11 +122,13 @@ final class PoolListViewModel {
         selection = Set.copyOf(chosen);
     }
 
-    /** Selects these pools, and clears a filter or unfolds the groups if any of them is hidden. */
+    /** Selects these pools, and clears a filter or unfolds the groups and services if any of them is hidden. */
     void reveal(List<PoolId> ids) {
         List<PoolRow> wanted =
                 ids.stream().map(pools::get).filter(Objects::nonNull).toList();
         if (!new HashSet<>(rows).containsAll(wanted)) {
+            wanted.forEach(row -> row.parent()
+                    .ifPresent(service -> unfolded.add(service.reading().id())));
             filter("");
             group(grouping);
         }
@@ -126,7 +158,7 @@ final class PoolListViewModel {
         return filter;
     }
 
-    /** Every word has to occur in the pool's name, source, server or state. */
+    /** Every word has to occur in the pool's name, source, replica, server or state. */
     void filter(String typed) {
         filter = typed;
         words = typed.isBlank()
@@ -145,15 +177,21 @@ final class PoolListViewModel {
         setRows(arranged());
     }
 
-    void toggle(PoolRow group) {
-        if (!collapsed.remove(group.name())) {
-            collapsed.add(group.name());
+    /** Folds or unfolds a group or a service. */
+    void toggle(PoolRow row) {
+        if (row.isGroup() && !collapsed.remove(row.name())) {
+            collapsed.add(row.name());
+        } else if (row.isService() && !unfolded.remove(row.reading().id())) {
+            unfolded.add(row.reading().id());
         }
-        setRows(arranged());
+        stopFollowing();
+        setRows(arranged(presentOrder()));
     }
 
-    boolean isCollapsed(PoolRow group) {
-        return collapsed.contains(group.name());
+    boolean isCollapsed(PoolRow row) {
+        return row.isGroup()
+                ? collapsed.contains(row.name())
+                : !unfolded.contains(row.reading().id());
     }
 
     /** The source is left out where it tells no pools apart. */
@@ -161,56 +199,80 @@ final class PoolListViewModel {
         if (row.isGroup()) {
             return row.name() + " (" + row.readings().size() + ")";
         }
-        PoolId id = row.reading().id();
-        return oneSource || id.isHosted() || grouping == Grouping.SOURCE ? id.name() : id.name() + " · " + id.source();
+        PoolInfo pool = row.reading().info();
+        PoolId id = pool.id();
+        if (pool.origin().isReplica()) {
+            return ServiceText.instance(pool);
+        }
+        // A service's pool often has a name such as HikariPool-1, which says nothing without the service's.
+        boolean plain = oneSource
+                && (!row.isService() || id.name().startsWith(pool.origin().service() + "/"));
+        return plain || id.isHosted() || grouping == Grouping.SOURCE ? id.name() : id.name() + " · " + id.source();
     }
 
-    /** Of all pools, so that the columns hold still while a filter is typed. */
-    int longestLabel() {
-        return pools.values().stream()
-                .mapToInt(row -> label(row).length())
-                .max()
-                .orElse(0);
-    }
-
-    /** It only grows while any pool has a finding, so that the columns hold still as queues come and go. */
-    int longestState() {
-        int longest = pools.values().stream()
-                .filter(row -> row.reading().assessment().finding() != null)
-                .mapToInt(row -> row.stateLabel().length())
-                .max()
-                .orElse(0);
-        longestState = longest == 0 ? 0 : Math.max(longestState, longest);
-        return longestState;
-    }
-
-    /** The pools that pass the filter, by name, so that each keeps its place on the heat map. */
+    /** The pools that pass the filter, by name, so that each keeps its place on the heat map. An unfolded service gives its replicas. */
     List<PoolReading> byName() {
-        return matching(Comparator.comparing(PoolRow::name)).stream()
+        return matching(BY_NAME).stream()
+                .flatMap(row -> {
+                    List<PoolRow> replicas = shownReplicas(row);
+                    return replicas.isEmpty() ? Stream.of(row) : replicas.stream();
+                })
                 .map(PoolRow::reading)
                 .toList();
     }
 
-    /** If no selected row is left, the first pool is selected. */
+    /** A selected replica that has ended or is folded away leaves its service selected; failing that, the first pool is. */
     private void setRows(List<PoolRow> next) {
         if (next.equals(rows)) {
             return;
         }
         rows = next;
-        selection = next.stream().filter(selection::contains).collect(Collectors.toSet());
+        Set<PoolRow> shown = Set.copyOf(next);
+        Set<PoolRow> left = selection.stream().filter(shown::contains).collect(Collectors.toSet());
+        selection = left.isEmpty()
+                ? selection.stream()
+                        .flatMap(row -> row.parent().stream())
+                        .filter(shown::contains)
+                        .collect(Collectors.toSet())
+                : left;
         if (ticksToFollow > 0 || selection.isEmpty()) {
             selection = next.stream().filter(row -> !row.isGroup()).limit(1).collect(Collectors.toSet());
         }
     }
 
     private List<PoolRow> matching(Comparator<PoolRow> by) {
-        return pools.values().stream().filter(this::matches).sorted(by).toList();
+        return tops.stream()
+                .filter(row -> matches(row) || row.replicas().stream().anyMatch(this::matches))
+                .sorted(by)
+                .toList();
+    }
+
+    /** A filter that only some replicas pass shows those, folded or not. */
+    private List<PoolRow> shownReplicas(PoolRow row) {
+        if (!row.isService() || matches(row)) {
+            return row.isService() && !isCollapsed(row) ? row.replicas() : List.of();
+        }
+        return row.replicas().stream().filter(this::matches).toList();
+    }
+
+    /** Replicas go by name, unless the user has sorted by a column. */
+    private List<PoolRow> withReplicas(List<PoolRow> sorted, Comparator<PoolRow> first) {
+        Comparator<PoolRow> by = first.thenComparing(order.equals(WORST_FIRST) ? BY_NAME : order);
+        return sorted.stream()
+                .flatMap(row -> Stream.concat(
+                        Stream.of(row), shownReplicas(row).stream().sorted(by)))
+                .toList();
     }
 
     private List<PoolRow> arranged() {
-        List<PoolRow> matching = matching(order);
+        return arranged((_, _) -> 0);
+    }
+
+    /** {@code first} goes before the chosen order. */
+    private List<PoolRow> arranged(Comparator<PoolRow> first) {
+        List<PoolRow> matching = matching(first.thenComparing(order));
         if (grouping == Grouping.NONE) {
-            return matching;
+            return withReplicas(matching, first);
         }
         Map<String, List<PoolRow>> members = matching.stream()
                 .collect(Collectors.groupingBy(
@@ -223,10 +285,11 @@ final class PoolListViewModel {
         });
         groups = headings;
         var result = new ArrayList<PoolRow>();
-        for (PoolRow heading : headings.values().stream().sorted(order).toList()) {
+        for (PoolRow heading :
+                headings.values().stream().sorted(first.thenComparing(order)).toList()) {
             result.add(heading);
             if (!isCollapsed(heading)) {
-                result.addAll(members.getOrDefault(heading.name(), List.of()));
+                result.addAll(withReplicas(members.getOrDefault(heading.name(), List.of()), first));
             }
         }
         return result;
@@ -240,6 +303,7 @@ final class PoolListViewModel {
         String text = Totals.sentence(
                 info.id().name(),
                 info.id().source(),
+                info.origin().instance(),
                 info.server(),
                 row.stateLabel(),
                 row.rank() == PoolState.HEALTHY ? null : row.rank().label());

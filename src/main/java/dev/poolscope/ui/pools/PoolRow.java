@@ -1,13 +1,15 @@
 package dev.poolscope.ui.pools;
 
+import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.Metric;
-import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PoolState;
+import dev.poolscope.util.Words;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** A line of the pool table: one pool, or the heading of a group. It is reused from sample to sample. */
+/** A line of the pool table: a pool, a service's pool, one of its replicas, or a group's heading. It is reused from sample to sample. */
 final class PoolRow {
     /** A pool keeps the rank of its worst recent state, so that one that queues now and then does not jump up and down. */
     private static final long RANK_HOLD_MILLIS = 15_000;
@@ -22,6 +24,9 @@ final class PoolRow {
     private long rankedAt;
     private int streak;
     private boolean persistent;
+    private @Nullable ServicePool service;
+    private List<PoolRow> replicas = List.of();
+    private @Nullable PoolRow parent;
 
     PoolRow(String name, boolean group) {
         this.name = name;
@@ -44,6 +49,45 @@ final class PoolRow {
         readings = newest;
     }
 
+    /** Makes this the row of a service's pool, with these rows for its replicas. */
+    void adopt(@Nullable ServicePool newest, List<PoolRow> members) {
+        service = newest;
+        replicas = members;
+        members.forEach(member -> member.parent = this);
+    }
+
+    boolean isService() {
+        return service != null;
+    }
+
+    List<PoolRow> replicas() {
+        return replicas;
+    }
+
+    /** For a replica, the row of its service. It stays after the replica has ended. */
+    Optional<PoolRow> parent() {
+        return Optional.ofNullable(parent);
+    }
+
+    /** What follows the state: how many replicas a service has, and which of them differs. */
+    String note() {
+        if (service != null) {
+            ServicePool.Odd odd = service.odd();
+            return odd == null
+                    ? Words.count(replicas.size(), "replica")
+                    : ServiceText.instance(service, odd.pool()) + " stands out among " + replicas.size();
+        }
+        return odd().map(odd -> "stands out: " + odd.reason()).orElse("");
+    }
+
+    /** Present for a service that has an odd replica, and for that replica. */
+    Optional<ServicePool.Odd> odd() {
+        return service != null
+                ? Optional.ofNullable(service.odd())
+                : parent().flatMap(PoolRow::odd)
+                        .filter(odd -> odd.pool().equals(reading().id()));
+    }
+
     String name() {
         return name;
     }
@@ -59,10 +103,6 @@ final class PoolRow {
     /** The only reading of a row that is not a heading. */
     PoolReading reading() {
         return readings.getFirst();
-    }
-
-    Stream<PoolId> ids() {
-        return readings.stream().map(PoolReading::id);
     }
 
     PoolState state() {

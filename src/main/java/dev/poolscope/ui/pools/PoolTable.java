@@ -16,6 +16,7 @@ import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseButton;
 import org.jspecify.annotations.Nullable;
 
 /** The pools, worst first. The order holds still while the user points at the table or is selecting in it. */
@@ -56,8 +57,11 @@ final class PoolTable {
         table.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             heldUntil = System.nanoTime() + HOLD_NANOS;
             model.stopFollowing();
-            if (key.getCode() == KeyCode.ENTER) {
-                toggle(table.getSelectionModel().getSelectedItem());
+            TableLine line = table.getSelectionModel().getSelectedItem();
+            if (line != null
+                    && (key.getCode() == KeyCode.ENTER
+                            || key.getCode() == (model.isCollapsed(line.row()) ? KeyCode.RIGHT : KeyCode.LEFT))) {
+                toggle(line);
             }
         });
     }
@@ -85,12 +89,15 @@ final class PoolTable {
         syncing = true;
         List<PoolRow> rows = model.rows();
         MultipleSelectionModel<TableLine> selection = table.getSelectionModel();
-        if (table.getItems().size() != rows.size()) {
+        // Only the last lines come and go, so that the table does not scroll.
+        int lines = table.getItems().size();
+        if (lines > rows.size()) {
             selection.clearSelection();
-            table.getItems().setAll(rows.stream().map(TableLine::new).toList());
-            columns.makeRoomFor(model.longestLabel());
+            table.getItems().remove(rows.size(), lines);
+        } else if (lines < rows.size()) {
+            table.getItems()
+                    .addAll(rows.stream().skip(lines).map(TableLine::new).toList());
         }
-        columns.makeRoomForStates(model.longestState());
         for (int index = 0; index < rows.size(); index++) {
             table.getItems().get(index).show(rows.get(index));
         }
@@ -119,7 +126,8 @@ final class PoolTable {
                 GROUP, row.getItem() != null && row.getItem().row().isGroup());
         row.itemProperty().addListener((_, before, now) -> TableLine.follow(before, now, restyle));
         row.setOnMouseClicked(click -> {
-            if (click.getClickCount() == 2 || click.getX() < 24) {
+            if (click.getButton() == MouseButton.PRIMARY
+                    && (click.getClickCount() == 2 || click.getX() < NameCell.INDENT + 8)) {
                 toggle(row.getItem());
             }
         });
@@ -127,7 +135,7 @@ final class PoolTable {
     }
 
     private void toggle(@Nullable TableLine line) {
-        if (line != null && line.row().isGroup()) {
+        if (line != null && (line.row().isGroup() || line.row().isService())) {
             model.toggle(line.row());
             refresh();
         }

@@ -121,7 +121,7 @@ public final class PoolsScreen implements Screen {
             list.reveal(awaited);
             awaited = List.of();
         }
-        if (snapshot.pools().isEmpty()) {
+        if (snapshot.pools().isEmpty() && snapshot.services().isEmpty()) {
             showEmptyState();
             return;
         }

@@ -1,6 +1,7 @@
 package dev.poolscope.ui.pools;
 
 import dev.poolscope.monitor.FleetSnapshot;
+import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
@@ -8,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The last minute's timeouts. A sample's own count would show each of them for one tick only. */
 final class RecentTimeouts {
@@ -20,7 +22,9 @@ final class RecentTimeouts {
     /** Called for every snapshot, on the monitor's thread, since the window may skip some. */
     synchronized void add(FleetSnapshot snapshot) {
         var timeouts = new HashMap<PoolId, Double>();
-        for (PoolReading pool : snapshot.pools()) {
+        for (PoolReading pool : Stream.concat(
+                        snapshot.pools().stream(), snapshot.services().stream().map(ServicePool::reading))
+                .toList()) {
             if (pool.sample().get(Metric.TIMEOUTS) > 0) {
                 timeouts.put(pool.id(), pool.sample().get(Metric.TIMEOUTS));
             }

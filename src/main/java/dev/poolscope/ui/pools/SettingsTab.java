@@ -63,7 +63,7 @@ final class SettingsTab {
     void show(List<PoolReading> pools) {
         List<PoolId> ids = Totals.ids(pools);
         List<PoolDefinition> hosted = PoolActions.definitions(context.workspace(), ids);
-        List<?> state = List.of(hosted.isEmpty() ? facts(pools.getFirst().info()) : hosted, context.readOnly());
+        List<?> state = List.of(hosted.isEmpty() ? factsOf(pools.getFirst()) : hosted, context.readOnly());
         if (ids.equals(shownPools) && (state.equals(shownState) || edited.getAsBoolean())) {
             return;
         }
@@ -73,7 +73,7 @@ final class SettingsTab {
         if (hosted.size() == pools.size()) {
             edit(hosted);
         } else if (pools.size() == 1) {
-            list(facts(pools.getFirst().info()));
+            list(factsOf(pools.getFirst()));
         } else {
             view.getChildren()
                     .setAll(new EmptyState(
@@ -81,6 +81,10 @@ final class SettingsTab {
                             "These cannot be edited together",
                             "Only hosted pools can. Select one pool to read its settings."));
         }
+    }
+
+    private List<Map.Entry<String, String>> factsOf(PoolReading pool) {
+        return ServiceText.facts(Totals.members(context.snapshot(), List.of(pool)), SettingsTab::facts);
     }
 
     private void edit(List<PoolDefinition> pools) {

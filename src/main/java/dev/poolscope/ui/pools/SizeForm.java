@@ -27,8 +27,8 @@ final class SizeForm {
     private final TextField maximum = field("maximum", "Maximum size");
     private final TextField minimumIdle = field("minimum-idle", "Minimum idle");
     private final Button apply = Ui.button("Apply", this::apply);
-    private final HBox controls =
-            Ui.row(label("max", maximum), maximum, label("min idle", minimumIdle), minimumIdle, apply);
+    private final Label maximumLabel = label("max", maximum);
+    private final HBox controls = Ui.row(maximumLabel, maximum, label("min idle", minimumIdle), minimumIdle, apply);
     private final HBox view = Ui.rigid(Ui.row(controls));
     private final Tooltip hint = Ui.tooltip("");
 
@@ -67,11 +67,17 @@ final class SizeForm {
     }
 
     void show(List<PoolReading> selected) {
-        model.show(selected);
+        model.show(selected, context.snapshot());
+        boolean hasService =
+                selected.stream().anyMatch(pool -> pool.info().origin().isService());
+        maximumLabel.setText(hasService ? "max per replica" : "max");
         whatIf.show(selected);
         Optional<String> obstacle = model.obstacle();
         controls.setDisable(obstacle.isPresent());
-        hint.setText(obstacle.orElse("Enter applies the new size to the running pool; Escape goes back."));
+        hint.setText(obstacle.orElse(
+                hasService
+                        ? "Enter resizes one replica, watches it, and then resizes the others; Escape goes back."
+                        : "Enter applies the new size to the running pool; Escape goes back."));
     }
 
     void focus() {

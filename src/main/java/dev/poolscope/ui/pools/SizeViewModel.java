@@ -3,6 +3,7 @@ package dev.poolscope.ui.pools;
 import dev.poolscope.change.Change;
 import dev.poolscope.change.ChangeService;
 import dev.poolscope.change.OpenWorkspace;
+import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.PoolRegistry;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolDefinition;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleStringProperty;
@@ -40,6 +42,9 @@ final class SizeViewModel {
     private final ChangeService changes;
     private final Supplier<Optional<String>> readOnly;
     private List<PoolReading> pools = List.of();
+    /** The same, with each service's replicas in its place, since a size is for each of them. */
+    private List<PoolReading> members = List.of();
+
     private boolean filling;
     private boolean maximumTyped;
     private boolean minimumTyped;
@@ -57,7 +62,8 @@ final class SizeViewModel {
         minimumIdle.addListener((_, _, _) -> typed(false));
     }
 
-    void show(List<PoolReading> selected) {
+    void show(List<PoolReading> selected, FleetSnapshot snapshot) {
+        members = Totals.members(snapshot, selected);
         boolean same = Totals.ids(selected).equals(Totals.ids(pools));
         pools = selected;
         trying.set(trying.get() && same);
@@ -70,8 +76,12 @@ final class SizeViewModel {
     Optional<String> obstacle() {
         return readOnly.get()
                 .or(() -> pools.stream()
-                        .flatMap(pool -> registry.capability(pool.id(), Resizing.class).whyNot().stream())
+                        .flatMap(pool -> registry.whyNot(pool.id(), Resizing.class).stream())
                         .findFirst());
+    }
+
+    List<PoolReading> members() {
+        return members;
     }
 
     /** Drops what the user has typed. */
@@ -141,14 +151,21 @@ final class SizeViewModel {
     }
 
     private Change.Resize resizeOf(PoolReading pool) {
-        double maximumNow = current(pool, Metric.MAX_SIZE);
-        double minimumNow = current(pool, Metric.MIN_IDLE);
+        double maximumNow = shared(replicasOf(pool), each -> current(each, Metric.MAX_SIZE));
+        boolean known = replicasOf(pool)
+                .allMatch(each -> !Double.isNaN(current(each, Metric.MAX_SIZE) + current(each, Metric.MIN_IDLE)));
         int wanted = maximumTyped || Double.isNaN(maximumNow)
                 ? Inputs.wholeNumber(maximum.get(), 1, Setting.LARGEST_POOL)
                 : (int) maximumNow;
-        return minimumTyped || Double.isNaN(minimumNow) || Double.isNaN(maximumNow)
+        return minimumTyped || !known
                 ? new Change.Resize(pool.id(), wanted, Inputs.wholeNumber(minimumIdle.get(), 0, wanted))
                 : new Change.Resize(pool.id(), wanted);
+    }
+
+    private Stream<PoolReading> replicasOf(PoolReading pool) {
+        return pool.info().origin().isService()
+                ? members.stream().filter(each -> each.info().serviceId().equals(pool.id()))
+                : Stream.of(pool);
     }
 
     private int minimumAfter(PoolReading pool) {
@@ -172,9 +189,13 @@ final class SizeViewModel {
 
     /** Empty where the pools differ or do not say. */
     private String common(ToDoubleFunction<PoolReading> value) {
-        double[] distinct =
-                pools.stream().mapToDouble(value).distinct().limit(2).toArray();
-        return distinct.length == 1 && !Double.isNaN(distinct[0]) ? String.valueOf((int) distinct[0]) : "";
+        double shared = shared(members.stream(), value);
+        return Double.isNaN(shared) ? "" : String.valueOf((int) shared);
+    }
+
+    private static double shared(Stream<PoolReading> some, ToDoubleFunction<PoolReading> value) {
+        double[] distinct = some.mapToDouble(value).distinct().limit(2).toArray();
+        return distinct.length == 1 ? distinct[0] : Double.NaN;
     }
 
     private void fill(StringProperty field, String text) {

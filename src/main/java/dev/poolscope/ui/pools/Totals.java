@@ -2,6 +2,7 @@ package dev.poolscope.ui.pools;
 
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.Origin;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PoolState;
@@ -49,12 +50,31 @@ final class Totals {
         String servers = snapshot.servers().size() > 2
                 ? Words.count(snapshot.servers().size(), "server")
                 : snapshot.servers().stream().map(Totals::slots).collect(Collectors.joining(" · "));
-        return sentence(Words.count(snapshot.pools().size(), "pool"), states(snapshot.pools()), servers);
+        List<PoolReading> pools = snapshot.merged();
+        long replicas = snapshot.pools().stream()
+                .map(pool -> pool.info().origin())
+                .filter(Origin::isReplica)
+                .map(origin -> origin.service() + "\n" + origin.instance())
+                .distinct()
+                .count();
+        return sentence(
+                Words.count(pools.size(), "pool"),
+                replicas == 0 ? null : Words.count(replicas, "replica"),
+                states(pools),
+                servers);
     }
 
     /** Joins the parts that are there. */
     static String sentence(@Nullable String... parts) {
         return Stream.of(parts).filter(part -> part != null && !part.isEmpty()).collect(Collectors.joining(" · "));
+    }
+
+    /** The real pools: each service gives its replicas. */
+    static List<PoolReading> members(FleetSnapshot snapshot, List<PoolReading> pools) {
+        return pools.stream()
+                .flatMap(pool ->
+                        pool.info().origin().isService() ? snapshot.members(pool.id()).stream() : Stream.of(pool))
+                .toList();
     }
 
     static List<PoolId> ids(List<PoolReading> pools) {

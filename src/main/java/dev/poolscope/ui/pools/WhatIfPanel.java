@@ -89,7 +89,7 @@ final class WhatIfPanel {
             return;
         }
         List<PoolId> ids = Totals.ids(pools);
-        int largest = WhatIfViewModel.largest(pools);
+        int largest = WhatIfViewModel.largest(form.members());
         following = true;
         slider.setMax(largest);
         if (!slider.isValueChanging()) {

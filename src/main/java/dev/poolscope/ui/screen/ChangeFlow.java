@@ -123,9 +123,11 @@ public final class ChangeFlow {
         }
     }
 
-    /** A full success needs no notice, since the status bar has it, with Revert and Details. */
+    /** A full success needs no notice, since the status bar has it. What a canary showed, or could not, gets one. */
     private void report(Change change, Outcome outcome) {
-        if (!outcome.isDone() || outcome.parts().stream().anyMatch(part -> !part.isDone())) {
+        if (!outcome.isDone()
+                || outcome.canary() != null
+                || outcome.parts().stream().anyMatch(part -> !part.isDone())) {
             var buttons = new ArrayList<Node>();
             if (change instanceof Change.ForceClose close && outcome.count(JournalEntry.Status.UNVERIFIED) > 0) {
                 sessionsOf.apply(close.pool()).ifPresent(show -> buttons.add(Ui.button("Kill a session…", show)));

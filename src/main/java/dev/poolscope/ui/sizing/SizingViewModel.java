@@ -59,7 +59,12 @@ final class SizingViewModel {
     }
 
     /** For when the screen opens: the answer is about the selected pool, unless the user chose another since. */
-    void follow(FleetSnapshot snapshot, List<PoolId> selected) {
+    void follow(FleetSnapshot snapshot, List<PoolId> chosen) {
+        // All replicas share one configuration, so the answer is for their service.
+        List<PoolId> selected = chosen.stream()
+                .map(id ->
+                        snapshot.pool(id).map(pool -> pool.info().serviceId()).orElse(id))
+                .toList();
         advicePool.offer(idsIn(snapshot), selected);
         if (!selected.equals(followed) && !selected.isEmpty()) {
             advicePool.chosen().set(selected.getFirst());
@@ -87,7 +92,7 @@ final class SizingViewModel {
     }
 
     private static List<PoolId> idsIn(FleetSnapshot snapshot) {
-        return snapshot.pools().stream().map(PoolReading::id).sorted().toList();
+        return snapshot.merged().stream().map(PoolReading::id).sorted().toList();
     }
 
     /** Updates the pools of the part that shows. The others start on the answer's pool. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.app.Workbench;
 import dev.poolscope.change.Change;
+import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInspection;
 import dev.poolscope.pool.PoolReading;
@@ -43,11 +44,11 @@ class HostedPoolViewModelsTest {
 
     @Test
     void aFixedPoolsMinimumFollowsTheTypedMaximumWhichSurvivesASample() {
-        size.show(readings("orders"));
+        size.show(readings("orders"), FleetSnapshot.EMPTY);
         assertThat(size.maximum.get()).isEqualTo("2");
         assertThat(size.edited.get()).isFalse();
         size.maximum.set("9");
-        size.show(readings("orders"));
+        size.show(readings("orders"), FleetSnapshot.EMPTY);
         assertThat(size.minimumIdle.get()).isEqualTo("9");
         assertThat(size.submit()).isEqualTo(new Change.Resize(ORDERS, 9));
         assertThat(size.edited.get()).isFalse();
@@ -55,12 +56,12 @@ class HostedPoolViewModelsTest {
 
     @Test
     void aBadSizeIsMarkedAndAnotherSelectionDropsIt() {
-        size.show(readings("orders"));
+        size.show(readings("orders"), FleetSnapshot.EMPTY);
         size.minimumIdle.set("3");
         assertThat(size.problem().orElseThrow().message()).isEqualTo("Enter a whole number from 0 to 2.");
         assertThat(size.minimumInvalid.get()).isTrue();
         assertThat(size.maximumInvalid.get()).isFalse();
-        size.show(readings("orders", "stock"));
+        size.show(readings("orders", "stock"), FleetSnapshot.EMPTY);
         assertThat(size.minimumIdle.get()).isEmpty();
         assertThat(size.minimumInvalid.get()).isFalse();
     }
