@@ -65,7 +65,7 @@ final class NameCell {
         String text = row.note();
         note.setText(text.isEmpty() ? "" : "· " + text);
         Tone.set(note, row.odd().isPresent() ? Tone.WARNING : null);
-        name.setLayoutX(row.parent().isPresent() ? 2 * INDENT : folds ? INDENT : 0);
+        name.setLayoutX(row.parent().isPresent() ? 2 * INDENT : rows.hasFolds() ? INDENT : 0);
         resize();
         it.setAccessibleText(Totals.sentence(name.getText(), state.getText(), text));
     }

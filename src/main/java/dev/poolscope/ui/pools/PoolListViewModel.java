@@ -47,6 +47,7 @@ final class PoolListViewModel {
 
     private long time;
     private boolean oneSource;
+    private boolean hasServices;
 
     /** With {@code holdOrder}, rows keep their order, and new ones come last. */
     void update(FleetSnapshot snapshot, boolean holdOrder) {
@@ -65,6 +66,7 @@ final class PoolListViewModel {
         }
         pools = next;
         tops = nextTops;
+        hasServices = !services.isEmpty();
         unfolded.retainAll(services.keySet());
         oneSource = tops.stream()
                         .map(row -> row.reading().id().source())
@@ -186,6 +188,11 @@ final class PoolListViewModel {
         }
         stopFollowing();
         setRows(arranged(presentOrder()));
+    }
+
+    /** Whether any row folds, in which case all names leave room for the arrow. */
+    boolean hasFolds() {
+        return hasServices || grouping != Grouping.NONE;
     }
 
     boolean isCollapsed(PoolRow row) {
