@@ -181,6 +181,12 @@
       <version>1.0.4</version>
     </dependency>
     <dependency>
+      <!-- Before Java 16, attaching on another host opens the JVM's socket through it. The keychain uses it too. -->
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.13.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot</artifactId>
       <version>${spring-boot.version}</version>

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 public record AttachQuestion(List<SourceSpec> sources, Runnable agree) {
     public static final String ACTION = "Attach to the workspace's processes";
     public static final String EFFECT =
-            "Attaching starts a process's local JMX connector, and pid: loads an agent into it. Both stay until"
+            "Attaching loads an agent into a process, or for jmx://pid: starts its local JMX connector. Either stays until"
                     + " it restarts, and may leave warnings in its log.";
 
     public String consequence() {

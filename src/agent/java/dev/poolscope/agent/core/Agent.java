@@ -1,27 +1,25 @@
 package dev.poolscope.agent.core;
 
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
-import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import javax.management.JMException;
-import javax.management.MBeanServer;
-import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Watches this process's pools while any client has a session. With none it has no thread and no hook. The
  * application's threads never take its lock.
  */
-public final class Agent implements AgentMBean {
-    private static final String NAME = "dev.poolscope:type=Agent,protocol=2";
+public final class Agent {
     private static final int MAX_SESSIONS = 16;
     private static final long MAINTENANCE_PERIOD_MILLIS = 250;
     private static final long RESIZE_PERIOD_MILLIS = 10;
 
     private final Pools pools;
+    private final Protocol protocol;
     private final Sampler sampler = new Sampler();
     private final Map<Long, ClientSession> sessions = new HashMap<>();
 
@@ -33,47 +31,68 @@ public final class Agent implements AgentMBean {
 
     private Agent(Pools pools) {
         this.pools = pools;
+        protocol = new Protocol(this, pools);
     }
 
-    /** Registers the agent's MBean, unless an earlier attach has done so. */
-    public static void publish(Instrumentation instrumentation, Reflection reflection, List<PoolLibrary> libraries)
-            throws JMException {
-        MBeanServer server = ManagementFactory.getPlatformMBeanServer();
-        ObjectName name = new ObjectName(NAME);
-        if (!server.isRegistered(name)) {
-            server.registerMBean(
-                    new Agent(new Pools(libraries, reflection, new OtherLibraries(instrumentation))), name);
+    public static Agent create(Instrumentation instrumentation, Reflection reflection, List<PoolLibrary> libraries) {
+        return new Agent(new Pools(libraries, reflection, new OtherLibraries(instrumentation)));
+    }
+
+    /** Serves clients of the application's JMX port. AgentMain calls it by name. */
+    public void publish() {
+        JmxChannel.publish(protocol);
+    }
+
+    /**
+     * Serves the client that has just attached. AgentMain calls it by name.
+     *
+     * @param besideFirstRelease whether the agent of protocol 1 is loaded too, whose hooks would clash with these
+     */
+    public void connect(String request, boolean besideFirstRelease) throws IOException {
+        StreamChannel channel = StreamChannel.open(this, protocol, new Request(request));
+        if (besideFirstRelease) {
+            channel.refuseAs(1);
+            return;
+        }
+        try {
+            startThread(channel, "poolscope-channel");
+        } catch (OutOfMemoryError noMoreThreads) {
+            channel.close();
+            throw noMoreThreads;
         }
     }
 
-    @Override
-    public synchronized long open(long leaseMillis) {
+    /** Starts watching. The session ends by itself unless it is renewed or polled within each lease. */
+    synchronized long open(ClientSession session) {
         if (sessions.size() >= MAX_SESSIONS) {
-            throw new IllegalStateException(MAX_SESSIONS + " clients are attached already; detach one of them.");
+            throw new IllegalStateException(
+                    MAX_SESSIONS + " clients are attached already; detach one of them, then attach again.");
         }
         if (maintenanceThread == null) {
-            Thread thread = new Thread(this::runMaintenance, "poolscope-agent");
-            thread.setDaemon(true);
-            thread.setContextClassLoader(null);
-            thread.start();
-            maintenanceThread = thread;
+            maintenanceThread = startThread(this::runMaintenance, "poolscope-agent");
         }
         distributeIntervals();
-        sessions.put(++lastSession, new ClientSession(leaseMillis));
         pools.discover();
+        session.renew();
+        sessions.put(++lastSession, session);
         return lastSession;
     }
 
-    @Override
-    public synchronized void renew(long id) {
+    synchronized boolean isOpen(long id) {
+        return sessions.containsKey(id);
+    }
+
+    /** False if the session has ended. */
+    synchronized boolean renew(long id) {
         ClientSession session = sessions.get(id);
         if (session != null) {
             session.renew();
         }
+        return session != null;
     }
 
-    @Override
-    public synchronized void close(long id) {
+    /** Ending the last session removes every hook. */
+    synchronized void close(long id) {
         sessions.remove(id);
         if (sessions.isEmpty()) {
             pools.releaseAll();
@@ -81,92 +100,40 @@ public final class Agent implements AgentMBean {
         }
     }
 
-    @Override
-    public synchronized double[] poll(long id) {
+    /** Null if the session has ended. */
+    synchronized @Nullable Json poll(long id, boolean afresh) {
         ClientSession session = sessions.get(id);
         if (session == null) {
-            return new double[0];
+            return null;
         }
         session.renew();
         pools.maintain();
         distributeIntervals();
-        return session.read(pools.allOrThrow(), pools.otherLibraries());
+        return session.read(pools.allOrThrow(), pools.otherLibraries(), afresh);
     }
 
-    @Override
-    public synchronized String describe(long id) {
-        return session(id).descriptions();
-    }
-
-    @Override
-    public synchronized String samples(long id, boolean restart) {
-        return session(id).samples.take(restart);
-    }
-
-    @Override
-    public synchronized String[] getOtherLibraries() {
-        return pools.otherLibraries();
-    }
-
-    @Override
-    public synchronized int[] size(String pool) {
-        return pools.named(pool).size();
-    }
-
-    @Override
-    public synchronized void resize(String pool, int maximum, int minimumIdle) {
-        pools.named(pool).resize(maximum, minimumIdle);
+    /** Maintains the pools more often, until the resize is complete. */
+    synchronized void followResize() {
         resizing = true;
         notifyAll();
     }
 
-    @Override
-    public synchronized long startCapture(String pool, long millis) {
-        return pools.named(pool).meter().capture().start(millis);
+    private static Thread startThread(Runnable work, String name) {
+        Thread thread = new Thread(work, name);
+        thread.setDaemon(true);
+        thread.setContextClassLoader(null);
+        thread.start();
+        return thread;
     }
 
-    @Override
-    public synchronized String drainCapture(String pool, long capture) {
-        return pools.named(pool).meter().capture().drain(capture).toString();
-    }
-
-    @Override
-    public synchronized void stopCapture(String pool, long capture) {
-        pools.named(pool).meter().capture().stop(capture);
-    }
-
-    @Override
-    public synchronized String connections(String pool, boolean withStacks) {
-        return Json.array(pools.named(pool).meter().borrows().describe(withStacks));
-    }
-
-    @Override
-    public synchronized String waiters(String pool, boolean withStacks) {
-        return Json.array(pools.named(pool).meter().waiters().describe(withStacks));
-    }
-
-    @Override
-    public synchronized boolean retire(String pool, String connection, long borrow) {
-        pools.maintain();
-        return pools.named(pool).meter().borrows().retire(connection, borrow);
-    }
-
-    @Override
-    public synchronized void evict(String pool, String connection, long borrow) {
-        pools.named(pool).meter().borrows().evict(connection, borrow);
-    }
-
-    @Override
-    public synchronized void softEvict(String pool) {
-        pools.named(pool).adapter().softEvict();
-    }
-
-    private ClientSession session(long id) {
-        ClientSession session = sessions.get(id);
-        if (session == null) {
-            throw new IllegalStateException("The agent heard nothing for too long and removed its hooks.");
+    private void endExpired() {
+        for (Iterator<ClientSession> each = sessions.values().iterator(); each.hasNext(); ) {
+            ClientSession session = each.next();
+            if (session.isExpired()) {
+                each.remove();
+                session.disconnect();
+            }
         }
-        return session;
     }
 
     private void sample() {
@@ -190,7 +157,9 @@ public final class Agent implements AgentMBean {
         for (WatchedPool pool : pools.all()) {
             Interval interval = pool.drain();
             if (interval != null) {
-                sessions.values().forEach(session -> session.add(pool, interval));
+                for (ClientSession session : sessions.values()) {
+session.add(pool, interval);
+}
             }
         }
     }
@@ -209,10 +178,13 @@ public final class Agent implements AgentMBean {
                 }
                 long toTick = Math.max(0, sampler.nanosToNextTick()) / 1_000_000 + 1;
                 wait(Math.min(toTick, resizing ? RESIZE_PERIOD_MILLIS : MAINTENANCE_PERIOD_MILLIS));
-                sessions.values().removeIf(ClientSession::isExpired);
+                endExpired();
             }
         } catch (Throwable failure) {
             // Some applications exit on any uncaught exception. Clients find their session gone and open another.
+for (ClientSession session : sessions.values()) {
+session.disconnect();
+}
             sessions.clear();
         } finally {
             maintenanceThread = null;

@@ -1,5 +1,6 @@
 package dev.poolscope.agent.core;
 
+import java.io.Closeable;
 import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,21 +10,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** One client: its lease, and what it has not read yet. */
 final class ClientSession {
+    /** What {@link WatchedPool#measure} writes, in order. */
+    static final List<String> COLUMNS = Arrays.asList(
+            "active", "idle", "waiting", "total", "max_size", "min_idle", "oldest_borrow_ms", "oldest_waiter_ms",
+            "interval_ms", "borrows", "timeouts", "returns", "peak_active", "peak_waiting",
+            "acquire_mean_ms", "acquire_p50_ms", "acquire_p99_ms", "acquire_max_ms",
+            "usage_mean_ms", "usage_p50_ms", "usage_p99_ms", "usage_max_ms");
+
+    /** For all pools together, which bounds a reply's size. */
+    private static final int MAX_TRACED_BORROWS = 20_000;
+
     private static final long MAX_LEASE_MILLIS = 60_000;
 
     final SampleOutbox samples = new SampleOutbox();
     private final long leaseNanos;
+    private final @Nullable Closeable channel;
     private long renewed = System.nanoTime();
     private boolean polled;
     private List<Json> descriptions = Collections.emptyList();
     private String[] otherLibraries = {};
-    private int revision;
     private Map<WatchedPool, Interval> unread = new WeakHashMap<>();
 
-    ClientSession(long leaseMillis) {
+    ClientSession(long leaseMillis, @Nullable Closeable channel) {
+this.channel = channel;
         leaseNanos = TimeUnit.MILLISECONDS.toNanos(Math.min(leaseMillis, MAX_LEASE_MILLIS));
     }
 
@@ -35,45 +48,53 @@ final class ClientSession {
         return System.nanoTime() - renewed > leaseNanos;
     }
 
-    void add(WatchedPool pool, Interval interval) {
-        unread.merge(pool, interval, Interval::plus);
+    /** Frees the thread of a channel that hangs. */
+    void disconnect() {
+        if (channel != null) {
+            StreamChannel.closeQuietly(channel);
+        }
     }
 
-    /** The reply to a poll. */
-    double[] read(Collection<WatchedPool> pools, String[] others) {
+    void add(WatchedPool pool, Interval interval) {
+        Interval earlier = unread.get(pool);
+        unread.put(pool, earlier == null ? interval : earlier.plus(interval));
+    }
+
+    /**
+     * The reply to a poll, with a row for each pool. Descriptions are sent only when they change.
+     *
+     * @param afresh for a client that may have missed a reply
+     */
+    Json read(Collection<WatchedPool> pools, String[] others, boolean afresh) {
+        Json reply = new Json();
         List<Json> current = new ArrayList<>();
-        pools.forEach(pool -> current.add(pool.describe()));
-        if (!current.equals(descriptions) || !Arrays.equals(others, otherLibraries)) {
+        for (WatchedPool pool : pools) {
+            current.add(pool.describe());
+        }
+        if (afresh || !current.equals(descriptions) || !Arrays.equals(others, otherLibraries)) {
             otherLibraries = others;
             descriptions = current;
-            revision++;
+            reply.put("described", new Json().put("pools", current).put("otherLibraries", Arrays.asList(others)));
         }
-        DoubleBuffer reply = DoubleBuffer.allocate(1 + pools.size() * WatchedPool.COLUMNS);
-
-        reply.put(revision);
-        Map<WatchedPool, Interval> intervals = take();
-        double[] row = new double[WatchedPool.COLUMNS];
-        List<Integer> tracedRows = new ArrayList<>();
-        List<Trace> traces = new ArrayList<>();
-        for (WatchedPool pool : pools) {
-            Interval interval = intervals.get(pool);
-            if (interval != null) {
-                tracedRows.add((reply.position() - 1) / WatchedPool.COLUMNS);
-                traces.add(interval.trace);
-            }
-            Arrays.fill(row, Double.NaN);
-            pool.measure(interval, DoubleBuffer.wrap(row));
-            reply.put(row);
-        }
-        double[] tail = Trace.encode(tracedRows, traces);
-        return DoubleBuffer.allocate(reply.capacity() + tail.length)
-                .put(reply.array())
-                .put(tail)
-                .array();
+        return reply.put("rows", rows(pools, take())).put("samples", samples.take(afresh));
     }
 
-    String descriptions() {
-        return Json.array(descriptions);
+    private static List<Json> rows(Collection<WatchedPool> pools, Map<WatchedPool, Interval> intervals) {
+        long traced = 0;
+        for (Interval interval : intervals.values()) {
+            traced += interval.trace.size();
+        }
+        double share = traced <= MAX_TRACED_BORROWS ? 1 : MAX_TRACED_BORROWS / (double) traced;
+        List<Json> rows = new ArrayList<>();
+        double[] values = new double[COLUMNS.size()];
+        for (WatchedPool pool : pools) {
+            Interval interval = intervals.get(pool);
+            Arrays.fill(values, Double.NaN);
+            pool.measure(interval, DoubleBuffer.wrap(values));
+            Json row = new Json().put("values", values);
+            rows.add(interval == null ? row : row.put("interval", interval.describe(share)));
+        }
+        return rows;
     }
 
     /** The first poll gets no interval: it follows the open at once, and its zeros would look like an idle pool. */

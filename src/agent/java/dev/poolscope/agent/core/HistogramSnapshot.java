@@ -1,7 +1,6 @@
 package dev.poolscope.agent.core;
 
 import java.util.Arrays;
-import java.util.stream.LongStream;
 
 /** The durations of one interval, as drained from a {@link Histogram}. */
 final class HistogramSnapshot {
@@ -19,7 +18,11 @@ final class HistogramSnapshot {
     }
 
     long count() {
-        return Arrays.stream(counts).sum();
+long count = 0;
+for (long each : counts) {
+count += each;
+}
+return count;
     }
 
     HistogramSnapshot plus(HistogramSnapshot other) {
@@ -42,16 +45,37 @@ final class HistogramSnapshot {
         if (count == 0) {
             return new double[] {Double.NaN, Double.NaN, Double.NaN, Double.NaN};
         }
-        // A drain can fall between a recording's maximum and its bucket.
-        long highest = Math.max(max, Histogram.lowestOf(bucketAt(count)));
-        return LongStream.of(sum / count, percentile(count, 0.50), percentile(count, 0.99), highest)
-                .mapToDouble(nanos -> Math.min(highest, nanos) / 1e6)
-                .toArray();
+        long highest = highest(count);
+        return new double[] {
+            Math.min(highest, sum / count) / 1e6,
+            middleOf(bucketAt((long) Math.ceil(count * 0.50)), highest) / 1e6,
+            middleOf(bucketAt((long) Math.ceil(count * 0.99)), highest) / 1e6,
+            highest / 1e6
+        };
     }
 
-    private long percentile(long count, double share) {
-        int bucket = bucketAt((long) Math.ceil(count * share));
-        return (Histogram.lowestOf(bucket) + Histogram.lowestOf(bucket + 1)) / 2;
+    /** For each bucket that is not empty, in ascending order: its middle in nanoseconds, and its count. */
+    long[] buckets() {
+        long count = count();
+        long highest = count == 0 ? 0 : highest(count);
+        long[] pairs = new long[2 * counts.length];
+        int at = 0;
+        for (int i = 0; i < counts.length; i++) {
+            if (counts[i] > 0) {
+                pairs[at++] = middleOf(firstBucket + i, highest);
+                pairs[at++] = counts[i];
+            }
+        }
+        return Arrays.copyOf(pairs, at);
+    }
+
+    /** A drain can fall between a recording's maximum and its bucket. */
+    private long highest(long count) {
+        return Math.max(max, Histogram.lowestOf(bucketAt(count)));
+    }
+
+    private static long middleOf(int bucket, long highest) {
+        return Math.min(highest, (Histogram.lowestOf(bucket) + Histogram.lowestOf(bucket + 1)) / 2);
     }
 
     private int bucketAt(long rank) {

@@ -41,6 +41,14 @@ final class Interval {
                 trace.plus(next.trace));
     }
 
+    /** Its histograms, and that share of its trace. */
+    Json describe(double traceShare) {
+        return new Json()
+                .put("acquire", served.plus(timedOut).buckets())
+                .put("usage", held.buckets())
+                .put("trace", trace.describe(traceShare));
+    }
+
     /** The current counts were read after this interval ended, so they may exceed its peaks. */
     void write(int active, int waiting, DoubleBuffer row) {
         row.put(nanos / 1e6)

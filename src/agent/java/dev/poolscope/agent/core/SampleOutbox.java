@@ -50,17 +50,16 @@ final class SampleOutbox {
     }
 
     /** A client that missed a reply lacks numbers that the waiting samples use, so it asks to {@code restart}. */
-    String take(boolean restart) {
+    Json take(boolean restart) {
         if (restart) {
             clear(true);
         }
-        String reply = new Json()
+        Json reply = new Json()
                 .put("clockMs", System.nanoTime() / 1_000_000)
                 .put("renumbered", renumbered)
                 .put("texts", newTexts)
                 .put("stacks", newStacks)
-                .put("samples", samples)
-                .toString();
+                .put("samples", samples);
         clear(stacks.size() > MAX_STACKS || textChars > MAX_TEXT_CHARS);
         return reply;
     }

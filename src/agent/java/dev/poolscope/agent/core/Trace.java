@@ -1,17 +1,12 @@
 package dev.poolscope.agent.core;
 
-import java.nio.DoubleBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** The borrows and timeouts that ended in one interval, in that order. Of too many, it keeps the first. */
 final class Trace {
     static final int MAX_BORROWS = 5_000;
     static final long TIMED_OUT = -1;
-
-    /** For all pools together, since a client refuses arrays of more than 100,000 numbers. */
-    private static final int MAX_SENT = 20_000;
 
     static final class Borrow {
         final long endedAt;
@@ -44,24 +39,26 @@ final class Trace {
         return new Trace(from, next.to, both, thinned || next.thinned || taken < next.borrows.size());
     }
 
-    /**
-     * For each trace: its pool's row, its length, 1 if it is thinned, and its count; then each borrow's end, wait and
-     * hold. Times are microseconds, and ends count from the trace's start.
-     */
-    static double[] encode(List<Integer> rows, List<Trace> traces) {
-        long total = traces.stream().mapToLong(trace -> trace.borrows.size()).sum();
-        DoubleBuffer out = DoubleBuffer.allocate(4 * traces.size() + 3 * (int) Math.min(total, MAX_SENT));
-        for (int i = 0; i < traces.size(); i++) {
-            Trace trace = traces.get(i);
-            int size = trace.borrows.size();
-            int count = total <= MAX_SENT ? size : (int) ((long) size * MAX_SENT / total);
-            out.put(rows.get(i)).put((trace.to - trace.from) / 1e3);
-            out.put(trace.thinned || count < size ? 1 : 0).put(count);
-            for (Borrow borrow : trace.borrows.subList(0, count)) {
-                out.put((borrow.endedAt - trace.from) / 1e3).put(borrow.waitNanos / 1e3);
-                out.put(borrow.heldNanos == TIMED_OUT ? TIMED_OUT : borrow.heldNanos / 1e3);
-            }
+    int size() {
+        return borrows.size();
+    }
+
+    /** The first {@code share} of it. Each borrow is three times in microseconds: since the last end, waited, held. */
+    Json describe(double share) {
+        int count = (int) (borrows.size() * share);
+        long[] times = new long[3 * count];
+        long lastEnd = 0;
+        int at = 0;
+        for (Borrow borrow : borrows.subList(0, count)) {
+            long end = (borrow.endedAt - from) / 1_000;
+            times[at++] = end - lastEnd;
+            times[at++] = borrow.waitNanos / 1_000;
+            times[at++] = borrow.heldNanos == TIMED_OUT ? TIMED_OUT : borrow.heldNanos / 1_000;
+            lastEnd = end;
         }
-        return Arrays.copyOf(out.array(), out.position());
+        return new Json()
+                .put("micros", (to - from) / 1_000)
+                .put("thinned", thinned || count < borrows.size())
+                .put("borrows", times);
     }
 }

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One pool while clients are attached. If it cannot be hooked, it still gives its counts, and says why. */
 final class WatchedPool {
-    static final int COLUMNS = 22;
     private static final int MAX_CAUSES = 20;
 
     private final String name;

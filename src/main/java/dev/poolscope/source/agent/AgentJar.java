@@ -1,5 +1,8 @@
 package dev.poolscope.source.agent;
 
+import com.sun.jna.Native;
+import java.io.ByteArrayOutputStream;
+import java.net.URL;
 import dev.poolscope.source.jmx.LocalJvm;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
@@ -14,24 +17,58 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import java.util.zip.ZipOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** The agent's jar, which the build puts on the class path. */
 public final class AgentJar {
     public static final String FILE_NAME = "poolscope-agent.jar";
 
+    /** JNA's core, and its libraries for the processors that Linux servers have. */
+    private static final Pattern NATIVE_ACCESS = Pattern.compile(
+            "com/sun/jna/((internal/|ptr/)?[^/]+\\.class|linux-(x86-64|aarch64|ppc64le|s390x)/.+)");
+
+    private static byte @Nullable [] nativeAccess;
+
     private AgentJar() {}
 
     public static byte[] bytes() {
-        try (InputStream jar = AgentJar.class.getResourceAsStream(FILE_NAME)) {
-            return Objects.requireNonNull(jar, "The build left out " + FILE_NAME)
-                    .readAllBytes();
+        return resource(FILE_NAME);
+    }
+
+    static byte[] resource(String name) {
+        try (InputStream in = AgentJar.class.getResourceAsStream(name)) {
+            return Objects.requireNonNull(in, "The build left out " + name).readAllBytes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    static void loadInto(LocalJvm jvm, BooleanSupplier present) {
+    /** What a Java before 16 needs to attach: a quarter of our own JNA jar. */
+    static synchronized byte[] nativeAccess() {
+        if (nativeAccess == null) {
+            URL whole = Native.class.getProtectionDomain().getCodeSource().getLocation();
+            var bytes = new ByteArrayOutputStream();
+            try (var in = new ZipInputStream(whole.openStream());
+                    var out = new ZipOutputStream(bytes)) {
+                for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
+                    if (NATIVE_ACCESS.matcher(entry.getName()).matches()) {
+                        out.putNextEntry(new ZipEntry(entry.getName()));
+                        in.transferTo(out);
+                    }
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            nativeAccess = bytes.toByteArray();
+        }
+        return nativeAccess;
+    }
+
+    static void loadInto(LocalJvm jvm, String options) {
         // A service may have a /tmp of its own, which Linux shows under /proc.
         Path theirs = Path.of("/proc", String.valueOf(jvm.pid()), "root", "tmp");
         boolean throughProc = Files.isWritable(theirs);
@@ -44,7 +81,7 @@ public final class AgentJar {
                 // When root attaches, the application's user must be able to read it.
                 posix.setPermissions(PosixFilePermissions.fromString("rw-r--r--"));
             }
-            jvm.loadAgent(throughProc ? "/tmp/" + jar.getFileName() : jar.toString(), present);
+            jvm.loadAgent(throughProc ? "/tmp/" + jar.getFileName() : jar.toString(), options);
         } catch (IOException e) {
             throw new TargetException(Fault.Kind.OTHER, "The agent's jar could not be written to " + directory + ".");
         } finally {

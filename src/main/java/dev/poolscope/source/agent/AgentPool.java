@@ -25,6 +25,7 @@ import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -92,13 +93,12 @@ final class AgentPool
 
     @Override
     public Size size() {
-        int[] counts = session.call(int[].class, "size", id.name());
-        return new Size(counts[4], counts[5], counts[3], counts[1], counts[2]);
+return session.call(Size.class, "size", Map.of("pool", id.name()));
     }
 
     @Override
     public void resize(int maximum, int minimumIdle) {
-        session.send("resize", id.name(), maximum, minimumIdle);
+        session.send("resize", Map.of("pool", id.name(), "maximum", maximum, "minimumIdle", minimumIdle));
     }
 
     @Override
@@ -108,14 +108,14 @@ final class AgentPool
 
     @Override
     public List<PooledConnection> connections(boolean withStacks) {
-        return Stream.of(session.read(Replies.Held[].class, "connections", id.name(), withStacks))
+        return Stream.of(session.call(Replies.Held[].class, "connections", Map.of("pool", id.name(), "stacks", withStacks)))
                 .map(held -> held.of(id))
                 .toList();
     }
 
     @Override
     public List<Waiter> waiters(boolean withStacks) {
-        return List.of(session.read(Waiter[].class, "waiters", id.name(), withStacks));
+        return List.of(session.call(Waiter[].class, "waiters", Map.of("pool", id.name(), "stacks", withStacks)));
     }
 
     @Override
@@ -130,28 +130,32 @@ final class AgentPool
 
     @Override
     public long startCapture(Duration duration) {
-        return session.call(Long.class, "startCapture", id.name(), duration.toMillis());
+        return session.call(Long.class, "startCapture", Map.of("pool", id.name(), "durationMs", duration.toMillis()));
     }
 
     @Override
     public Page readCapture(long capture) {
-        return session.read(Page.class, "drainCapture", id.name(), capture);
+        return session.call(Page.class, "drainCapture", Map.of("pool", id.name(), "capture", capture));
     }
 
     @Override
     public void stopCapture(long capture) {
-        session.send("stopCapture", id.name(), capture);
+        session.send("stopCapture", Map.of("pool", id.name(), "capture", capture));
     }
 
     @Override
     public boolean retire(BorrowRef borrow) {
-        return session.call(Boolean.class, "retire", id.name(), borrow.connection(), borrow.borrow());
+        return session.call(Boolean.class, "retire", fieldsOf(borrow));
     }
 
     @Override
     public void evict(BorrowRef borrow) {
-        session.send("evict", id.name(), borrow.connection(), borrow.borrow());
+        session.send("evict", fieldsOf(borrow));
     }
+
+private Map<String, Object> fieldsOf(BorrowRef borrow) {
+return Map.of("pool", id.name(), "connection", borrow.connection(), "borrow", borrow.borrow());
+}
 
     @Override
     public List<Command> commands() {
@@ -168,13 +172,13 @@ final class AgentPool
 
     private Effect softEvict() {
         if (report.limitation() != null) {
-            session.send("softEvict", id.name());
+            session.send("softEvict", Map.of("pool", id.name()));
             return new Effect(
                     false, report.library() + " accepted the request; its connections cannot be listed to check.");
         }
         Set<String> before =
                 connections(false).stream().map(each -> each.ref().connection()).collect(Collectors.toSet());
-        session.send("softEvict", id.name());
+        session.send("softEvict", Map.of("pool", id.name()));
         List<PooledConnection> left = connections(false).stream()
                 .filter(each -> before.contains(each.ref().connection()))
                 .toList();

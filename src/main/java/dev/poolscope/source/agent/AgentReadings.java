@@ -17,49 +17,25 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what the agent says of a pool into the parts of a reading. */
 final class AgentReadings {
-    /** A pool's row in the reply to a poll. */
-    private static final Metric[] COLUMNS = {
-        Metric.ACTIVE,
-        Metric.IDLE,
-        Metric.WAITING,
-        Metric.TOTAL,
-        Metric.MAX_SIZE,
-        Metric.MIN_IDLE,
-        Metric.OLDEST_BORROW,
-        Metric.OLDEST_WAITER,
-        Metric.INTERVAL,
-        Metric.BORROWS,
-        Metric.TIMEOUTS,
-        Metric.RETURNS,
-        Metric.PEAK_ACTIVE,
-        Metric.PEAK_WAITING,
-        Metric.ACQUIRE_MEAN,
-        Metric.ACQUIRE_P50,
-        Metric.ACQUIRE_P99,
-        Metric.ACQUIRE_MAX,
-        Metric.USAGE_MEAN,
-        Metric.USAGE_P50,
-        Metric.USAGE_P99,
-        Metric.USAGE_MAX
-    };
+    private static final Map<String, Metric> METRICS =
+            Metric.ALL.stream().collect(Collectors.toUnmodifiableMap(Metric::column, metric -> metric));
 
     private AgentReadings() {}
 
-    /** Where a pool's row starts, after the revision. */
-    static int startOfRow(int row) {
-        return 1 + row * COLUMNS.length;
-    }
-
-    static Sample sample(long time, double[] reply, int row) {
+    /** A column that we do not know is skipped. */
+    static Sample sample(long time, List<String> columns, List<@Nullable Double> values) {
         Sample.Builder sample = Sample.at(time);
-        int at = startOfRow(row);
-        for (Metric metric : COLUMNS) {
-            double value = reply[at++];
-            sample.set(metric, metric == Metric.MAX_SIZE && value == Integer.MAX_VALUE ? Double.NaN : value);
+        for (int i = 0; i < columns.size(); i++) {
+            Metric metric = METRICS.get(columns.get(i));
+            Double value = values.get(i);
+            if (metric != null && value != null) {
+                sample.set(metric, value);
+            }
         }
         return sample.build();
     }

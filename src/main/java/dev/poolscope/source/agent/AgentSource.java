@@ -26,58 +26,55 @@ final class AgentSource extends RemoteSource {
     /** In the order of their rows. */
     private volatile Map<String, AgentPool> pools = Map.of();
 
+    private boolean missedReply;
+
     AgentSource(String name, AgentSession session) {
         super(name, SourceKind.AGENT);
         this.session = session;
-        samples = new SampleReader(name, session);
+        samples = new SampleReader(name);
     }
 
     @Override
     public List<PoolReading> poll() {
-        double[] reply = session.poll(this::describe);
-        if (reply.length < AgentReadings.startOfRow(pools.size())) {
-            throw session.garbled();
+        boolean afresh = missedReply;
+        missedReply = true;
+        Replies.Poll reply = session.poll(afresh);
+        if (reply.described() != null) {
+            describe(reply.described());
         }
-        long time = System.currentTimeMillis();
-        var readings = new ArrayList<PoolReading>(pools.size());
-        for (AgentPool pool : pools.values()) {
-            readings.add(pool.reading(AgentReadings.sample(time, reply, readings.size())));
-        }
-        readTraces(reply, time);
-        // A pool that has lent nothing has no samples, so an idle application is spared the call.
-        if (readings.stream().anyMatch(reading -> reading.sample().get(Metric.PEAK_ACTIVE) > 0)) {
-            for (BorrowSample sample : samples.read()) {
+        try {
+            List<PoolReading> readings = read(reply.rows());
+            for (BorrowSample sample : samples.read(reply.samples())) {
                 AgentPool pool = pools.get(sample.ref().pool().name());
                 if (pool != null) {
                     pool.samples().add(sample);
                 }
             }
-        }
-        return readings;
-    }
-
-    private void readTraces(double[] reply, long time) {
-        List<AgentPool> rows = List.copyOf(pools.values());
-        DoubleBuffer tail = DoubleBuffer.wrap(reply).position(AgentReadings.startOfRow(rows.size()));
-        try {
-            while (tail.hasRemaining()) {
-                AgentPool pool = rows.get((int) tail.get());
-                long micros = (long) tail.get();
-                boolean thinned = tail.get() != 0;
-                var part = new TracePart.Builder();
-                for (int left = (int) tail.get(); left > 0; left--) {
-                    part.add(tail.get(), tail.get(), tail.get());
-                }
-                pool.traceBuffer().add(part.build(time, micros, thinned), rows.size());
-            }
-        } catch (BufferUnderflowException | IndexOutOfBoundsException _) {
+            missedReply = false;
+            return readings;
+        } catch (IndexOutOfBoundsException | IllegalArgumentException _) {
             throw session.garbled();
         }
     }
 
-    private void describe(List<Replies.Pool> reports) {
+    private List<PoolReading> read(List<Replies.Row> rows) {
+        long time = System.currentTimeMillis();
+        var readings = new ArrayList<PoolReading>(pools.size());
+        for (AgentPool pool : pools.values()) {
+            Replies.Row row = rows.get(readings.size());
+            PoolReading reading = pool.reading(AgentReadings.sample(time, session.columns(), row.values()));
+            Replies.Interval interval = row.interval();
+            if (interval != null) {
+                pool.traceBuffer().add(interval.trace().endingAt(time), pools.size());
+            }
+            readings.add(interval == null ? reading : reading.withHistograms(interval.histograms()));
+        }
+        return readings;
+    }
+
+    private void describe(Replies.Described latest) {
         var described = new LinkedHashMap<String, AgentPool>();
-        for (Replies.Pool report : reports) {
+        for (Replies.Pool report : latest.pools()) {
             AgentPool known = pools.get(report.name());
             described.put(
                     report.name(),
@@ -91,7 +88,7 @@ final class AgentSource extends RemoteSource {
                                     known == null ? new TraceBuffer() : known.traceBuffer()));
         }
         pools = described;
-        setGaps(OtherLibraries.reasons(session.otherLibraries()));
+        setGaps(OtherLibraries.reasons(latest.otherLibraries()));
     }
 
     @Override

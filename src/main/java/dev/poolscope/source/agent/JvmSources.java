@@ -1,6 +1,7 @@
 package dev.poolscope.source.agent;
 
 import dev.poolscope.source.PoolSource;
+import dev.poolscope.source.host.FoundJvm;
 import dev.poolscope.source.jmx.JmxAddress;
 import dev.poolscope.source.jmx.JmxLink;
 import dev.poolscope.source.jmx.JmxPort;
@@ -15,9 +16,16 @@ public final class JvmSources {
 
     /** Loads the agent into a local process at the first poll. */
     public static PoolSource withAgent(String name, LocalJvm jvm) {
-        return new AgentSource(
-                name,
-                new AgentSession(new JmxLink(jvm), present -> AgentJar.loadInto(jvm, present), AgentSession.LEASE));
+        return withAgent(name, new LocalDialer(jvm));
+    }
+
+    /** Loads the agent into a process on any Linux machine at the first poll. */
+    public static PoolSource withAgent(String name, FoundJvm jvm) {
+        return withAgent(name, new Relay(jvm));
+    }
+
+    private static PoolSource withAgent(String name, Dialer dialer) {
+        return new AgentSource(name, new AgentSession(new StreamLink(dialer), AgentSession.LEASE));
     }
 
     public static PoolSource atPort(String name, JmxAddress address, Supplier<@Nullable Secret> password) {

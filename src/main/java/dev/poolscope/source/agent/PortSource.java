@@ -14,14 +14,14 @@ import java.util.List;
 
 /** A JMX port: served by the agent where the application has it and the login may call it, else by plain JMX. */
 final class PortSource implements PoolSource {
-    private final AgentSession session;
+    private final MBeanLink bean;
     private final PoolSource agent;
     private final PoolSource plain;
     private volatile PoolSource current;
 
     PortSource(String name, JmxLink link) {
-        session = new AgentSession(link, _ -> {}, AgentSession.LEASE);
-        agent = new AgentSource(name, session);
+        bean = new MBeanLink(link);
+        agent = new AgentSource(name, new AgentSession(bean, AgentSession.LEASE));
         plain = new JmxSource(name, link);
         current = plain;
     }
@@ -38,7 +38,7 @@ final class PortSource implements PoolSource {
 
     @Override
     public List<PoolReading> poll() {
-        if (session.isAgentPresent()) {
+        if (bean.isAgentPresent()) {
             try {
                 List<PoolReading> readings = agent.poll();
                 current = agent;

@@ -7,41 +7,26 @@ import dev.poolscope.pool.PoolId;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Fetches the agent's samples, and keeps the texts and stacks that it sends only once. */
+/** Reads the agent's samples, and keeps the texts and stacks that it sends only once. */
 final class SampleReader {
     private final String source;
-    private final AgentSession session;
     private final List<String> texts = new ArrayList<>();
     private final List<List<String>> stacks = new ArrayList<>();
-    private boolean missedReply;
 
-    SampleReader(String source, AgentSession session) {
+    SampleReader(String source) {
         this.source = source;
-        this.session = session;
     }
 
-    List<BorrowSample> read() {
-        boolean restart = missedReply;
-        missedReply = true;
-        Replies.Samples reply = session.samples(restart);
+    /** Throws {@link IndexOutOfBoundsException} for a number that the agent has not sent. */
+    List<BorrowSample> read(Replies.Samples reply) {
         long clockOffset = System.currentTimeMillis() - reply.clockMs();
         if (reply.renumbered()) {
             texts.clear();
             stacks.clear();
         }
-        try {
-            texts.addAll(reply.texts());
-            reply.stacks()
-                    .forEach(
-                            frames -> stacks.add(frames.stream().map(texts::get).toList()));
-            List<BorrowSample> samples = reply.samples().stream()
-                    .map(sent -> sample(sent, clockOffset))
-                    .toList();
-            missedReply = false;
-            return samples;
-        } catch (IndexOutOfBoundsException _) {
-            throw session.garbled();
-        }
+        texts.addAll(reply.texts());
+        reply.stacks().forEach(frames -> stacks.add(frames.stream().map(texts::get).toList()));
+        return reply.samples().stream().map(sent -> sample(sent, clockOffset)).toList();
     }
 
     private BorrowSample sample(Replies.Sampled sent, long clockOffset) {

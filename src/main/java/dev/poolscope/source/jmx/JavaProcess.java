@@ -46,7 +46,7 @@ public record JavaProcess(long pid, Instant started, String name, String user) {
     /** Attaching sends a signal that ends most other programs, so nothing but a JVM gets past this. */
     public static JavaProcess of(long pid) {
         ProcessHandle process = ProcessHandle.of(pid).orElseThrow(() -> gone(pid));
-        new AttachCheck(pid).processOfThread().ifPresent(owner -> {
+        AttachCheck.of(pid).processOfThread(pid).ifPresent(owner -> {
             throw new TargetException(
                     Fault.Kind.BAD_ADDRESS, pid + " is a thread of process " + owner + "; use pid:" + owner + ".");
         });
@@ -68,7 +68,7 @@ public record JavaProcess(long pid, Instant started, String name, String user) {
 
     Optional<String> obstacleFor(String me) {
         return me.equals(user) || me.equals("root")
-                ? new AttachCheck(pid).obstacle(user, me).map(reason -> "Process " + pid + " " + reason)
+                ? AttachCheck.of(pid).obstacle(user, me).map(reason -> "Process " + pid + " " + reason)
                 : Optional.of("Process " + pid + " belongs to " + user + "; run Poolscope as that user, or use the"
                         + " application's JMX port with jmx://host:port.");
     }

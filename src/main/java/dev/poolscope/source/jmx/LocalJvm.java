@@ -16,13 +16,12 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.BooleanSupplier;
 import javax.management.remote.JMXConnector;
 import javax.management.remote.JMXConnectorFactory;
 import javax.management.remote.JMXServiceURL;
 import org.jspecify.annotations.Nullable;
 
-/** A JVM on this machine, reached through the attach API and the JDK's local-only JMX connector, as JConsole does. */
+/** A JVM on this machine, reached through the attach API. Only plain JMX starts the JDK's local connector in it. */
 public final class LocalJvm implements JmxEndpoint {
     private static final Duration ATTACH_TIMEOUT = Duration.ofSeconds(15);
     private static final String USE_PORT = ", or use its JMX port with jmx://host:port.";
@@ -66,13 +65,19 @@ public final class LocalJvm implements JmxEndpoint {
         return JMXConnectorFactory.connect(new JMXServiceURL(known), JmxLink.NO_PINGS);
     }
 
-    /** The path is as the application sees it. Each load leaves warnings in its log, so one that is present is left. */
-    public void loadAgent(String jar, BooleanSupplier present) {
+    /** The path is as the application sees it. The agent will dial our loopback address. */
+    public void loadAgent(String jar, String options) {
+        if (AttachCheck.hasOwnNetwork(pid())) {
+            // Whatever is wrong with the pid itself is said first.
+            Optional<String> obstacle = pin.find().obstacle();
+            throw new AttachRefusedException(
+                    obstacle.orElse("Process " + pid() + " has a network of its own, as in a container; use docker://"
+                            + " or k8s://, or jvm: with a part of its command line."),
+                    SourceType.JMX_PORT);
+        }
         attached(jvm -> {
             try {
-                if (!present.getAsBoolean()) {
-                    jvm.loadAgent(jar);
-                }
+                jvm.loadAgent(jar, options);
             } catch (AgentLoadException e) {
                 // Java 8 reports success as a bare 0, which newer attach clients take for an error message.
                 if (!String.valueOf(e.getMessage()).matches("(.*: )?0")) {
@@ -95,8 +100,7 @@ public final class LocalJvm implements JmxEndpoint {
                 throw remember(
                         new TargetException(
                                 Fault.Kind.DENIED,
-                                "Process " + pid()
-                                        + " runs on a Java without the module jdk.management.agent, which both the agent and plain JMX need; add it and java.instrument to that runtime."));
+                                "Process " + pid() + " runs on a Java without the module jdk.management.agent, which plain JMX needs; add it, or use pid:" + pid() + "."));
             }
             throw refuse(
                     SourceType.JMX_PORT,
@@ -122,18 +126,9 @@ public final class LocalJvm implements JmxEndpoint {
         try {
             return request.to(jvm);
         } catch (AgentLoadException | AgentInitializationException | AttachOperationFailedException e) {
-            String said = JmxFaults.quote(e);
-            String plain = ", or use plain JMX with jmx://pid:" + pid() + ".";
-            if (said.contains("EnableDynamicAgentLoading")) {
-                throw refuse(
-                        SourceType.LOCAL_JMX,
-                        "has agent loading turned off; start it with -XX:+EnableDynamicAgentLoading" + plain);
-            } else if (said.contains("instrument")) {
-                throw refuse(
-                        SourceType.LOCAL_JMX,
-                        "runs on a Java without the module java.instrument; add it to that runtime" + plain);
-            }
-            throw refuse(SourceType.LOCAL_JMX, "could not load the agent (" + said + "); look in its log" + plain);
+            throw refuse(
+                    SourceType.LOCAL_JMX,
+                    AttachCheck.whyNotLoaded(JmxFaults.quote(e)) + ", or use plain JMX with jmx://pid:" + pid() + ".");
         } finally {
             jvm.detach();
         }
@@ -153,8 +148,7 @@ public final class LocalJvm implements JmxEndpoint {
             if (String.valueOf(e.getMessage()).contains("respond")) {
                 throw refuse(
                         SourceType.JMX_PORT,
-                        "did not answer the attach request; see that it is not paused and runs without"
-                                + " -XX:+DisableAttachMechanism, then attach again" + USE_PORT);
+                        AttachCheck.SILENT + USE_PORT);
             }
             throw refuse(
                     SourceType.JMX_PORT,

@@ -245,9 +245,6 @@ class AgentTest {
         assertThat(shop.count("release")).isZero();
         assertThat(shop.count("hooks")).isZero();
         Soon.until(() -> shop.count("threads poolscope") == 0);
-        assertThat(shop.log())
-                .filteredOn(line -> line.contains("agent has been loaded dynamically"))
-                .hasSize(1);
     }
 
     @Test
@@ -274,14 +271,13 @@ class AgentTest {
         }
     }
 
-    /** Attaches with a short lease and waits to be killed. */
+    /** Attaches and waits to be killed. */
     static final class Doomed {
         private Doomed() {}
 
         static void main(String[] arguments) throws IOException {
             var jvm = new LocalJvm(ProcessPin.parse(arguments[0], Map.of()));
-            new AgentSession(new JmxLink(jvm), present -> AgentJar.loadInto(jvm, present), Duration.ofSeconds(1))
-                    .poll(_ -> {});
+new AgentSession(new StreamLink(new LocalDialer(jvm)), AgentSession.LEASE).poll(true);
             System.in.transferTo(System.out);
         }
     }

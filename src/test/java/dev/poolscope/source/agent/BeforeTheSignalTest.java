@@ -76,9 +76,6 @@ class BeforeTheSignalTest {
             }
             shop.ask("borrow 1");
             assertThat(shop.log()).noneMatch(line -> line.contains("thread dump") || line.contains("Exception"));
-            assertThat(shop.log())
-                    .filteredOn(line -> line.contains("loaded dynamically"))
-                    .hasSize(1);
         }
     }
 

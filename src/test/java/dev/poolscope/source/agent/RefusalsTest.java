@@ -53,8 +53,8 @@ class RefusalsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"jdk.management.agent, java.instrument", "java.instrument, jdk.management.agent"})
-    void namesTheModuleThatAStrippedRuntimeLacks(String kept, String lacking, @TempDir Path folder) {
+    @CsvSource({"jdk.management.agent, java.instrument, ''", "java.instrument, jdk.management.agent, jmx://"})
+    void namesTheModuleThatAStrippedRuntimeLacks(String kept, String lacking, String scheme, @TempDir Path folder) {
         Path runtime = folder.resolve("runtime");
         String[] link = {"--add-modules", "java.sql,java.naming,java.management," + kept, "--output", runtime.toString()
         };
@@ -62,7 +62,7 @@ class RefusalsTest {
                 .isZero();
         try (TestShop shop = TestShop.plain(
                 TestPostgres.shared().newDatabase(), runtime.resolve("bin/java"), ShopBuilds.hikari(7))) {
-            assertThat(failureOf(shop.target())).contains("without the module " + lacking);
+            assertThat(failureOf(scheme + shop.target())).contains("without the module " + lacking);
             assertThat(shop.count("borrow 1")).isZero();
         }
     }
