@@ -28,7 +28,7 @@ public final class AgentMain {
         }
     }
 
-    /** @param request a client's first message, which also says where to reach it */
+    /** The options are a client's first request, which also says where to reach it. */
     public static void agentmain(String request, Instrumentation instrumentation) throws ReflectiveOperationException {
         Object started = agent(instrumentation);
         started.getClass().getMethod("connect", String.class, boolean.class).invoke(started, request, hasFirstRelease);

@@ -42,7 +42,8 @@ public final class Attacher implements Runnable {
         watchdog.setDaemon(true);
         watchdog.start();
         try {
-            String answer = attacher.load(arguments[2]).replace("return code: ", "").trim();
+            String answer =
+                    attacher.load(arguments[2]).replace("return code: ", "").trim();
             // The first line is the listener's status, and the second the agent's.
             attacher.finish(answer.equals("0\n0") ? LOADED : REFUSED + " " + answer);
         } catch (UnsatisfiedLinkError failure) {

@@ -158,8 +158,8 @@ public final class Agent {
             Interval interval = pool.drain();
             if (interval != null) {
                 for (ClientSession session : sessions.values()) {
-session.add(pool, interval);
-}
+                    session.add(pool, interval);
+                }
             }
         }
     }
@@ -182,9 +182,9 @@ session.add(pool, interval);
             }
         } catch (Throwable failure) {
             // Some applications exit on any uncaught exception. Clients find their session gone and open another.
-for (ClientSession session : sessions.values()) {
-session.disconnect();
-}
+            for (ClientSession session : sessions.values()) {
+                session.disconnect();
+            }
             sessions.clear();
         } finally {
             maintenanceThread = null;

@@ -16,10 +16,28 @@ import org.jspecify.annotations.Nullable;
 final class ClientSession {
     /** What {@link WatchedPool#measure} writes, in order. */
     static final List<String> COLUMNS = Arrays.asList(
-            "active", "idle", "waiting", "total", "max_size", "min_idle", "oldest_borrow_ms", "oldest_waiter_ms",
-            "interval_ms", "borrows", "timeouts", "returns", "peak_active", "peak_waiting",
-            "acquire_mean_ms", "acquire_p50_ms", "acquire_p99_ms", "acquire_max_ms",
-            "usage_mean_ms", "usage_p50_ms", "usage_p99_ms", "usage_max_ms");
+            "active",
+            "idle",
+            "waiting",
+            "total",
+            "max_size",
+            "min_idle",
+            "oldest_borrow_ms",
+            "oldest_waiter_ms",
+            "interval_ms",
+            "borrows",
+            "timeouts",
+            "returns",
+            "peak_active",
+            "peak_waiting",
+            "acquire_mean_ms",
+            "acquire_p50_ms",
+            "acquire_p99_ms",
+            "acquire_max_ms",
+            "usage_mean_ms",
+            "usage_p50_ms",
+            "usage_p99_ms",
+            "usage_max_ms");
 
     /** For all pools together, which bounds a reply's size. */
     private static final int MAX_TRACED_BORROWS = 20_000;
@@ -36,7 +54,7 @@ final class ClientSession {
     private Map<WatchedPool, Interval> unread = new WeakHashMap<>();
 
     ClientSession(long leaseMillis, @Nullable Closeable channel) {
-this.channel = channel;
+        this.channel = channel;
         leaseNanos = TimeUnit.MILLISECONDS.toNanos(Math.min(leaseMillis, MAX_LEASE_MILLIS));
     }
 

@@ -18,11 +18,11 @@ final class HistogramSnapshot {
     }
 
     long count() {
-long count = 0;
-for (long each : counts) {
-count += each;
-}
-return count;
+        long count = 0;
+        for (long each : counts) {
+            count += each;
+        }
+        return count;
     }
 
     HistogramSnapshot plus(HistogramSnapshot other) {

@@ -1,14 +1,14 @@
 package dev.poolscope.source.agent;
 
 import com.sun.jna.Native;
-import java.io.ByteArrayOutputStream;
-import java.net.URL;
 import dev.poolscope.source.jmx.LocalJvm;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -28,8 +28,8 @@ public final class AgentJar {
     public static final String FILE_NAME = "poolscope-agent.jar";
 
     /** JNA's core, and its libraries for the processors that Linux servers have. */
-    private static final Pattern NATIVE_ACCESS = Pattern.compile(
-            "com/sun/jna/((internal/|ptr/)?[^/]+\\.class|linux-(x86-64|aarch64|ppc64le|s390x)/.+)");
+    private static final Pattern NATIVE_ACCESS =
+            Pattern.compile("com/sun/jna/((internal/|ptr/)?[^/]+\\.class|linux-(x86-64|aarch64|ppc64le|s390x)/.+)");
 
     private static byte @Nullable [] nativeAccess;
 

@@ -93,7 +93,7 @@ final class AgentPool
 
     @Override
     public Size size() {
-return session.call(Size.class, "size", Map.of("pool", id.name()));
+        return session.call(Size.class, "size", Map.of("pool", id.name()));
     }
 
     @Override
@@ -108,7 +108,8 @@ return session.call(Size.class, "size", Map.of("pool", id.name()));
 
     @Override
     public List<PooledConnection> connections(boolean withStacks) {
-        return Stream.of(session.call(Replies.Held[].class, "connections", Map.of("pool", id.name(), "stacks", withStacks)))
+        return Stream.of(session.call(
+                        Replies.Held[].class, "connections", Map.of("pool", id.name(), "stacks", withStacks)))
                 .map(held -> held.of(id))
                 .toList();
     }
@@ -153,9 +154,9 @@ return session.call(Size.class, "size", Map.of("pool", id.name()));
         session.send("evict", fieldsOf(borrow));
     }
 
-private Map<String, Object> fieldsOf(BorrowRef borrow) {
-return Map.of("pool", id.name(), "connection", borrow.connection(), "borrow", borrow.borrow());
-}
+    private Map<String, Object> fieldsOf(BorrowRef borrow) {
+        return Map.of("pool", id.name(), "connection", borrow.connection(), "borrow", borrow.borrow());
+    }
 
     @Override
     public List<Command> commands() {

@@ -51,7 +51,8 @@ final class AgentSession implements AutoCloseable {
     private void open() {
         Replies.Opened opened = link.open(
                 Map.of("op", "open", "version", Messages.VERSION, "leaseMs", lease.toMillis()),
-                reply -> Messages.read(reply, Replies.Opened.class, link.label()).orElseThrow(this::garbled));
+                reply ->
+                        Messages.read(reply, Replies.Opened.class, link.label()).orElseThrow(this::garbled));
         id = opened.session();
         columns = opened.columns();
         if (renewer.getState() == Thread.State.NEW) {

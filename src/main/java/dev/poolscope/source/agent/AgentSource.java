@@ -1,19 +1,15 @@
 package dev.poolscope.source.agent;
 
 import dev.poolscope.pool.BorrowSample;
-import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.SourceKind;
-import dev.poolscope.pool.TracePart;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.PoolFeature;
 import dev.poolscope.source.RemoteSource;
 import dev.poolscope.source.SampleBuffer;
 import dev.poolscope.source.TraceBuffer;
 import dev.poolscope.source.jmx.OtherLibraries;
-import java.nio.BufferUnderflowException;
-import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -9,6 +9,8 @@ interface Dialer {
     String label();
 
     /**
+     * Blocks until the agent has the streams.
+     *
      * @param open travels as the agent's options, so that the agent has a lease from its first moment. Its reply is the
      *     first line.
      * @throws TargetException with the way round

@@ -36,7 +36,8 @@ record LocalDialer(LocalJvm jvm) implements Dialer {
             listener.setSoTimeout(WAIT_MILLIS);
             AgentJar.loadInto(
                     jvm,
-                    Messages.write(Messages.with(Messages.with(open, "token", token), "port", listener.getLocalPort())));
+                    Messages.write(
+                            Messages.with(Messages.with(open, "token", token), "port", listener.getLocalPort())));
             for (int caller = 0; caller < MAX_CALLERS; caller++) {
                 Socket socket = listener.accept();
                 if (says(socket, token)) {

@@ -25,7 +25,8 @@ final class SampleReader {
             stacks.clear();
         }
         texts.addAll(reply.texts());
-        reply.stacks().forEach(frames -> stacks.add(frames.stream().map(texts::get).toList()));
+        reply.stacks()
+                .forEach(frames -> stacks.add(frames.stream().map(texts::get).toList()));
         return reply.samples().stream().map(sent -> sample(sent, clockOffset)).toList();
     }
 

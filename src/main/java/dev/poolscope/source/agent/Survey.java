@@ -37,8 +37,7 @@ record Survey(FoundJvm jvm, List<String> report) {
                     "runs where there is no " + String.join(", ", lines("missing"))
                             + "; add coreutils or busybox to its image" + OR_PORT);
         } else if (!lines("hidden").isEmpty()) {
-            throw refusal(
-                    jvm, "is closed to its own user, as after setcap on java; remove the capability" + OR_PORT);
+            throw refusal(jvm, "is closed to its own user, as after setcap on java; remove the capability" + OR_PORT);
         } else if (lines("maps").isEmpty()) {
             throw new TargetException(Fault.Kind.UNREACHABLE, subject(jvm) + " is still starting, or is not Java.");
         }
@@ -82,8 +81,7 @@ record Survey(FoundJvm jvm, List<String> report) {
 
     /** Java has Unix sockets since 16. A runtime that does not give its version is an old one. */
     boolean needsNativeCode() {
-        return lines("release").stream()
-                .noneMatch(line -> number(line.replaceFirst("^\\D*(\\d*).*", "$1"), 0) >= 16);
+        return lines("release").stream().noneMatch(line -> number(line.replaceFirst("^\\D*(\\d*).*", "$1"), 0) >= 16);
     }
 
     /** The least that any cgroup above the relay, or the machine, has left. Cache that is not in use counts as free. */

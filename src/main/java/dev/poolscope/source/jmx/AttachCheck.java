@@ -85,10 +85,10 @@ public record AttachCheck(Function<String, List<String>> files) {
     }
 
     private List<String> lines(String file) {
-return files.apply(file);
-}
+        return files.apply(file);
+    }
 
-private static List<String> read(long pid, String file) {
+    private static List<String> read(long pid, String file) {
         try {
             return Files.readAllLines(Path.of("/proc", String.valueOf(pid), file), StandardCharsets.ISO_8859_1);
         } catch (IOException | UncheckedIOException notShown) {

@@ -97,10 +97,11 @@ public final class LocalJvm implements JmxEndpoint {
             return started;
         } catch (AttachOperationFailedException e) {
             if (String.valueOf(e.getMessage()).contains("jdk.management.agent")) {
-                throw remember(
-                        new TargetException(
-                                Fault.Kind.DENIED,
-                                "Process " + pid() + " runs on a Java without the module jdk.management.agent, which plain JMX needs; add it, or use pid:" + pid() + "."));
+                throw remember(new TargetException(
+                        Fault.Kind.DENIED,
+                        "Process " + pid()
+                                + " runs on a Java without the module jdk.management.agent, which plain JMX needs; add it, or use pid:"
+                                + pid() + "."));
             }
             throw refuse(
                     SourceType.JMX_PORT,
@@ -146,9 +147,7 @@ public final class LocalJvm implements JmxEndpoint {
                 throw new TargetException(Fault.Kind.UNREACHABLE, "Process " + pid() + " is still starting.");
             }
             if (String.valueOf(e.getMessage()).contains("respond")) {
-                throw refuse(
-                        SourceType.JMX_PORT,
-                        AttachCheck.SILENT + USE_PORT);
+                throw refuse(SourceType.JMX_PORT, AttachCheck.SILENT + USE_PORT);
             }
             throw refuse(
                     SourceType.JMX_PORT,

@@ -1,7 +1,6 @@
 package dev.poolscope.source.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.poolscope.pool.ApplicationCode;
 import dev.poolscope.pool.BorrowSample;
@@ -9,7 +8,6 @@ import dev.poolscope.pool.Certainty;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.source.BorrowSampling;
 import dev.poolscope.source.ConnectionListing;
-import dev.poolscope.source.PoolSource;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
@@ -94,14 +92,6 @@ class AgentSamplingTest {
             shop.ask("resume");
             app.awaitValue(Metric.WAITING, 14);
             assertThat(app.feature(ConnectionListing.class).isSuspended()).isFalse();
-        }
-    }
-
-    @Test
-    void theReleasedAgentGetsTheUpgradeStep() {
-        shop.ask("publish dev.poolscope:type=Agent,protocol=1");
-        try (PoolSource source = Attached.sourceOf(shop.target())) {
-            assertThatThrownBy(source::poll).hasMessageContainingAll("earlier Poolscope", "Restart the application");
         }
     }
 }

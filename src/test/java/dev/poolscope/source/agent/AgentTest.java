@@ -14,7 +14,6 @@ import dev.poolscope.source.ConnectionClosing;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.source.PoolCommands;
 import dev.poolscope.source.Resizing;
-import dev.poolscope.source.jmx.JmxLink;
 import dev.poolscope.source.jmx.LocalJvm;
 import dev.poolscope.source.jmx.ProcessPin;
 import dev.poolscope.testing.Soon;
@@ -22,7 +21,6 @@ import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
 import dev.poolscope.util.Fault;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -277,7 +275,7 @@ class AgentTest {
 
         static void main(String[] arguments) throws IOException {
             var jvm = new LocalJvm(ProcessPin.parse(arguments[0], Map.of()));
-new AgentSession(new StreamLink(new LocalDialer(jvm)), AgentSession.LEASE).poll(true);
+            new AgentSession(new StreamLink(new LocalDialer(jvm)), AgentSession.LEASE).poll(true);
             System.in.transferTo(System.out);
         }
     }
