@@ -93,7 +93,7 @@ final class Features {
                                 () -> ServerForm.connect(context, workbench.secrets(), workbench.servers()))
                         .as(ActionId.CONNECT)
                         .on("Shortcut+Shift+N"));
-        AttachDialog.install(context, workbench.attaching());
+        AttachDialog.install(context, workbench.attaching(), workbench.secrets());
         ImportAction.install(context, workbench.imports());
         LoadIndicators.install(context, workbench.load());
         FindingsFeature.install(context, workbench.findings(), workbench.alerts(), incidents);

@@ -53,7 +53,7 @@ class RescueTest extends WindowTest {
     void theWindowAttachesFreesALeakAndDetaches() {
         open(options -> Workbench.open(Workspace.EMPTY, options.every(Duration.ofMillis(100))));
         click("Attach to an application");
-        fill("Filter processes", String.valueOf(shop.pid()));
+        fill("Target or filter", String.valueOf(shop.pid()));
         choose(String.valueOf(shop.pid()), "agent into process " + shop.pid() + ",");
         screenshot("attach-process");
         click("Attach");

@@ -2,12 +2,14 @@ package dev.poolscope.ui.attach;
 
 import dev.poolscope.change.Attaching;
 import dev.poolscope.source.SourceType;
+import dev.poolscope.ui.forms.ViaField;
 import dev.poolscope.ui.kit.Field;
 import dev.poolscope.ui.kit.Inputs;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.util.Secret;
 import dev.poolscope.workspace.SourceSpec;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import javafx.beans.value.ObservableBooleanValue;
@@ -22,26 +24,32 @@ import org.jspecify.annotations.Nullable;
 final class AddressRoute implements Route {
     private final String title;
     private final Field<String> address;
+    private final Field<String> via = ViaField.of(null);
     private final Field<String> user = Field.text("User", "");
     private final Field<String> password;
     private final HBox switches;
     private final CheckBox keep = new CheckBox("Keep the password in the keychain");
     private final Map<String, Supplier<String>> options = new LinkedHashMap<>();
     private final VBox view;
+    private final ObservableBooleanValue complete;
 
     private AddressRoute(String title, String about, String example, String secretLabel, SourceType type) {
         this.title = title;
         address = Field.of("Address", "", typed -> type.target(Inputs.nonBlank("Address", typed)))
                 .prompt(example);
+        complete = Field.allValid(address, via);
         password = new Field<>(secretLabel, new PasswordField(), typed -> typed);
         keep.disableProperty().bind(password.input().textProperty().isEmpty());
         options.put("user", user::value);
+        options.put("via", via::value);
+        via.setPrefWidth(220);
+        HBox where = new HBox(12, Ui.grow(address), via);
         switches = Ui.row(keep);
         HBox tls = Ui.columns(
                 option("certificate", "CA certificate, if private", "ca.pem"),
                 option("clientCertificate", "Client certificate, if asked for", "client.pem"),
                 option("clientKey", "Client key", "client.key"));
-        view = Ui.column(Ui.wrapped(Ui.muted(about)), address, Ui.columns(user, password), switches, tls);
+        view = Ui.column(Ui.wrapped(Ui.muted(about)), where, Ui.columns(user, password), switches, tls);
     }
 
     private Field<String> option(String key, String label, String example) {
@@ -121,15 +129,15 @@ final class AddressRoute implements Route {
 
     @Override
     public ObservableBooleanValue complete() {
-        return address.valid();
+        return complete;
     }
 
     @Override
-    public SourceSpec source() {
+    public List<SourceSpec> sources() {
         var given = new LinkedHashMap<String, String>();
         options.forEach((key, value) -> given.put(key, value.get()));
         given.values().removeIf(String::isEmpty);
-        return new SourceSpec("", address.value(), null, given);
+        return List.of(new SourceSpec("", address.value(), null, given));
     }
 
     @Override

@@ -59,14 +59,14 @@ public final class LinkDialog {
                 .subscribe(name -> server.suggest(
                         named(name).orElseThrow().server(),
                         context.snapshot().pools().stream()
-                                .filter(pool -> pool.id().source().equals(name))
+                                .filter(pool -> pool.info().source().equals(name))
                                 .map(PoolReading::info)
                                 .findFirst()
                                 .orElse(null)));
         var content = Ui.column(Ui.columns(Field.labelled("Source", source), server.chooser()), server.login());
         context.dialogs()
                 .show(new Sheet("Link a source to its server", content)
-                        .width(700)
+                        .width(780)
                         .confirm("Link", server.complete(), sheet -> {
                             SourceSpec spec = named(source.getValue()).orElseThrow();
                             String existing = server.existing();
@@ -77,7 +77,7 @@ public final class LinkDialog {
 
     private boolean isUnlinked(SourceSpec source) {
         List<PoolReading> pools = context.monitor().latest().pools().stream()
-                .filter(pool -> pool.id().source().equals(source.name()))
+                .filter(pool -> pool.info().source().equals(source.name()))
                 .toList();
         return pools.isEmpty()
                 ? source.server() == null

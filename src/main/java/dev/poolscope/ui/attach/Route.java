@@ -2,6 +2,7 @@ package dev.poolscope.ui.attach;
 
 import dev.poolscope.change.Attaching;
 import dev.poolscope.workspace.SourceSpec;
+import java.util.List;
 import javafx.beans.value.ObservableBooleanValue;
 import javafx.scene.Node;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ interface Route {
     ObservableBooleanValue complete();
 
     /** Without a server, and with a blank name where the address gives one. */
-    SourceSpec source();
+    List<SourceSpec> sources();
 
     default Attaching.@Nullable Password password() {
         return null;

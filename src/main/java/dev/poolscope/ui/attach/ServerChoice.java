@@ -1,6 +1,7 @@
 package dev.poolscope.ui.attach;
 
 import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.ui.forms.ViaField;
 import dev.poolscope.ui.kit.Field;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.workspace.ServerSpec;
@@ -26,7 +27,8 @@ final class ServerChoice {
     private final Field<String> url = Field.required("Server URL", "").prompt("jdbc:postgresql://db1:5432/shop");
     private final Field<String> user = Field.text("Server user", "");
     private final Field<String> password = new Field<>("Server password", new PasswordField(), typed -> typed);
-    private final HBox login = Ui.row(Ui.grow(url), user, password);
+    private final Field<String> via = ViaField.of(null);
+    private final HBox login = Ui.row(Ui.grow(url), user, password, via);
 
     /** The first entry, {@code unnamed}, stands for naming no server. */
     ServerChoice(List<ServerSpec> servers, String unnamed) {
@@ -37,8 +39,9 @@ final class ServerChoice {
         choice.getSelectionModel().selectFirst();
         choice.setId("server-choice");
         choice.setMaxWidth(Double.MAX_VALUE);
-        user.setPrefWidth(140);
-        password.setPrefWidth(140);
+        user.setPrefWidth(110);
+        password.setPrefWidth(110);
+        via.setPrefWidth(180);
         login.setAlignment(Pos.TOP_LEFT);
         choice.valueProperty().subscribe(chosen -> Ui.show(login, ANOTHER.equals(chosen)));
     }
@@ -61,7 +64,7 @@ final class ServerChoice {
     }
 
     ObservableBooleanValue complete() {
-        return choice.valueProperty().isNotEqualTo(ANOTHER).or(url.valid());
+        return choice.valueProperty().isNotEqualTo(ANOTHER).or(Field.allValid(url, via));
     }
 
     @Nullable
@@ -76,7 +79,14 @@ final class ServerChoice {
             return null;
         }
         return new ServerSpec(
-                "server", url.value(), orNull(user.value()), orNull(password.value()), null, null, Map.of(), null);
+                "server",
+                url.value(),
+                orNull(user.value()),
+                orNull(password.value()),
+                null,
+                null,
+                Map.of(),
+                orNull(via.value()));
     }
 
     private static @Nullable String orNull(String text) {

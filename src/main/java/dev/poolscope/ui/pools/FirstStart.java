@@ -21,7 +21,7 @@ final class FirstStart extends VBox {
             Map.entry(ActionId.DEMO, "Real pools under load on a throw-away database: one too small, one leaking."),
             Map.entry(
                     ActionId.CONNECT, "See the sessions and locks of your PostgreSQL or Oracle, and host pools on it."),
-            Map.entry(ActionId.ATTACH, "Watch and rescue the pools in a running JVM, Prometheus or PgBouncer."),
+            Map.entry(ActionId.ATTACH, "Watch and rescue its pools: here, over ssh, in Docker or Kubernetes."),
             Map.entry(ActionId.IMPORT, "Read pools from an application's configuration or a spreadsheet."));
 
     FirstStart(ActionTable actions) {

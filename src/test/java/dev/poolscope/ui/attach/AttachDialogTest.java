@@ -33,7 +33,7 @@ class AttachDialogTest extends WindowTest {
         Login login = TestPostgres.shared().newDatabase();
         try (TestShop shop = TestShop.plain(login, "-XX:-EnableDynamicAgentLoading", "-Dshop.mbeans=true")) {
             click("Refresh the list");
-            fill("Filter processes", String.valueOf(shop.pid()));
+            fill("Target or filter", String.valueOf(shop.pid()));
             Soon.asserted(() -> {
                 click(String.valueOf(shop.pid()));
                 assertThat(visibleText()).contains("agent into process " + shop.pid() + ",");
