@@ -1,4 +1,5 @@
 package dev.poolscope.bench;
+import java.io.UncheckedIOException;
 
 import dev.poolscope.app.Target;
 import dev.poolscope.app.Workbench;
@@ -35,36 +36,53 @@ import tools.jackson.databind.JsonNode;
  */
 public final class CaptureBench {
     private static final int LARGEST = 16;
+private static final Map<String, Integer> SETTINGS = Map.of("maximumPoolSize", LARGEST);
     private static final int CALLERS = 40;
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS = 6;
     private static final Duration SLICE = Duration.ofMillis(1_500);
 
-    private final Login copy = TestPostgres.shared().newDatabase();
+    private final Login copy;
     private final TestStore store;
     private final Path folder;
 
-    private CaptureBench(TestStore store) throws IOException {
+    private CaptureBench(TestStore store, Login copy) throws IOException {
         this.store = store;
+        this.copy = copy;
         folder = Files.createTempDirectory(Path.of("target"), "capture-");
         TestPostgres.execute(copy, Files.readString(Path.of("src/test/apps/store-schema.sql")));
+        store.paymentDelay(Duration.ofMillis(30));
+        store.traffic(8, 1_500, CaptureBench::request).await();
     }
 
     public static void main(String[] arguments) throws Exception {
         boolean plain = List.of(arguments).contains("jdbc");
         Login login = TestPostgres.shared().newDatabase();
-        Map<String, Integer> settings = Map.of("maximumPoolSize", LARGEST);
-        try (TestStore store = plain ? TestStore.jdbc(login, 8, settings) : TestStore.jpa(login, settings);
-                Workbench attached = new Target(store.target(), null).open(Workbenches.options())) {
-            store.paymentDelay(Duration.ofMillis(30));
-            store.traffic(8, 1_500, CaptureBench::request).await();
+        try (TestStore store = plain ? TestStore.jdbc(login, 8, SETTINGS) : TestStore.jpa(login, SETTINGS);
+                Workbench attached = attachTo(store)) {
+            var bench = new CaptureBench(store, TestPostgres.shared().newDatabase());
             PoolId pool = attached.connect().pools().getFirst().id();
-            var bench = new CaptureBench(store);
-            bench.compareReplay(attached, pool);
+            bench.compareReplay(bench.capture(attached, pool));
             if (!plain) {
                 bench.compareCurves(attached, pool);
             }
         }
         System.exit(0);
+    }
+
+    /** Captures the store, and makes its tables in that database. Returns the capture's folder. */
+    static Path captureFor(Login copy) {
+        try (TestStore store = TestStore.jpa(TestPostgres.shared().newDatabase(), SETTINGS);
+                Workbench attached = attachTo(store)) {
+            var bench = new CaptureBench(store, copy);
+            CaptureReport _ = bench.capture(attached, attached.connect().pools().getFirst().id());
+            return bench.folder;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Workbench attachTo(TestStore store) {
+        return new Target(store.target(), null).open(Workbenches.options());
     }
 
     private static String request(int number) {
@@ -80,11 +98,15 @@ public final class CaptureBench {
     }
 
     /** One caller each, so that neither side's hold time includes waiting for the other callers. */
-    private void compareReplay(Workbench attached, PoolId pool) throws InterruptedException {
-        CaptureReport report;
+    private CaptureReport capture(Workbench attached, PoolId pool) {
         try (Traffic _ = store.traffic(1, 100_000, CaptureBench::request)) {
-            report = attached.captures().capture(List.of(pool), Duration.ofSeconds(12), folder, _ -> {});
+            return attached.captures().capture(List.of(pool), Duration.ofSeconds(12), folder, _ -> {});
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
         }
+    }
+
+    private void compareReplay(CaptureReport report) {
         // The application is warm, so the replay is too.
         JsonNode _ = run("load", "--size", "8", "--duration", "4s", "--warmup", "0s");
         long earlier = TestPostgres.queryLong(copy, "select count(*) from orders");

@@ -32,9 +32,9 @@ import javax.sql.DataSource;
  * Size searches on real SQL, each followed by the peer, judged by a long reference run. Arguments, as NAME=VALUE:
  *
  * <ul>
- *   <li>{@code workloads} (reads,tpcb,hot,range): these names, or scripts and captured folders, which may write
+ *   <li>{@code workloads} (reads,tpcb,hot,range,captured): these names, or scripts and captured folders, which may write
  *   <li>{@code conditions} (quiet,busy): busy is beside a {@link BurstyNeighbour}
- *   <li>{@code trials} (3) and {@code peers} (as many): searches, and runs of the peer, for each workload and condition
+ *   <li>{@code trials} (2) and {@code peers} (as many): searches, and runs of the peer, for each workload and condition
  *   <li>{@code reference} (300): the seconds of a reference run
  *   <li>{@code references} (target/size-references.properties): keeps them; one of the same length is used again
  *   <li>{@code url}: a test database, with user and password, that has the tables of the workloads given as paths
@@ -42,6 +42,7 @@ import javax.sql.DataSource;
  */
 final class RealSqlSearches {
     private static final int SCALE = 10;
+private static final String CAPTURED = "captured";
     private static final Map<String, String> SCRIPTS =
             Map.of("reads", GeneratorBench.SELECT, "tpcb", GeneratorBench.TPCB, "hot", """
             \\set aid random(1, 100000 * :scale)
@@ -59,9 +60,9 @@ final class RealSqlSearches {
             """);
 
     private final Map<String, String> options = new HashMap<>(Map.of(
-            "workloads", "reads,tpcb,hot,range",
+            "workloads", "reads,tpcb,hot,range,captured",
             "conditions", "quiet,busy",
-            "trials", "3",
+            "trials", "2",
             "peers", "",
             "reference", "300",
             "references", "target/size-references.properties",
@@ -70,6 +71,7 @@ final class RealSqlSearches {
     private final List<Boolean> theirs = new ArrayList<>();
     private final List<Double> seconds = new ArrayList<>();
     private final Login login;
+private Path capture;
 
     RealSqlSearches(List<String> arguments) throws Exception {
         for (String argument : arguments) {
@@ -95,11 +97,11 @@ final class RealSqlSearches {
                 case "busy" -> Pgbench.PROCESSORS;
                 default -> throw new IllegalArgumentException("There is no condition " + condition);
             };
-            try (var _ = new BurstyNeighbour(login, neighbours)) {
-                for (String name : options.get("workloads").split(",", -1)) {
-                    compare(name + "," + condition, workload(name));
-                }
-            }
+for (String name : options.get("workloads").split(",", -1)) {
+Workload workload = workload(name);
+try (var _ = new BurstyNeighbour(login, neighbours)) {
+compare(name + "," + condition, workload);
+}}
         }
         System.out.printf("Search: %s; seconds: %s. Peer: %s.%n", score(ours), new Spread(seconds), score(theirs));
     }
@@ -108,12 +110,20 @@ final class RealSqlSearches {
         return results.stream().filter(right -> right).count() + " of " + results.size() + " right";
     }
 
-    private static Workload workload(String name) {
+    private Workload workload(String name) {
         List<Weighted<Script>> scripts = SCRIPTS.containsKey(name)
                 ? List.of(new Weighted<>(Script.parse(name, SCRIPTS.get(name)), 1))
-                : ScriptFile.scripts(Path.of(name), 1);
+                : ScriptFile.scripts(name.equals(CAPTURED) ? captured() : Path.of(name), 1);
         boolean writes = !name.equals("reads") && !name.equals("range");
         return new Workload(scripts, Map.of("scale", String.valueOf(SCALE)), false, writes);
+    }
+
+    /** The Spring Boot store's work, captured once, with its tables beside pgbench's. */
+    private Path captured() {
+        if (capture == null) {
+            capture = CaptureBench.captureFor(login);
+        }
+        return capture;
     }
 
     private void compare(String name, Workload workload) throws IOException {

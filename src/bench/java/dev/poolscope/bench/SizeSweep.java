@@ -39,6 +39,7 @@ record SizeSweep(NavigableMap<Integer, Double> shares) {
             DataSource pool, Workload workload, List<Integer> sizes, Duration slice, int seconds) {
         var clock = new StopSignal();
         var totals = new TreeMap<Integer, Double>();
+var all = new Tally();
         var order = new ArrayList<>(sizes);
         try (var run = LoadRun.start("sweep", workload, pool, new Pace.Callers(8, Duration.ZERO))) {
             clock.sleep(WARM_UP);
@@ -52,7 +53,7 @@ record SizeSweep(NavigableMap<Integer, Double> shares) {
                     clock.sleep(slice);
                     Tally tally = run.drain();
                     tally.requireProgress();
-                    round.put(size, tally.perSecond());
+                    round.put(size, tally.perSecondAtMixOf(all.add(tally)));
                 }
                 double sum = round.values().stream().mapToDouble(rate -> rate).sum();
                 round.forEach((size, rate) -> totals.merge(size, rate / sum, Double::sum));

@@ -19,7 +19,7 @@ final class Client {
     private final Arrivals arrivals;
     private final Scoreboard.Stripe score;
     private final Activity activity = new Activity();
-    private final Supplier<@Nullable Failure> passes;
+    private final Job.Passes passes;
     private final Thread thread;
     private volatile long scheduled;
     private volatile boolean inPass;
@@ -101,12 +101,13 @@ final class Client {
         scheduled = due;
         inPass = true;
         long lag = System.nanoTime() - due;
-        Failure failure = passes.get();
+        int script = passes.drawScript();
+Failure failure = passes.run(script);
         inPass = false;
         long total = System.nanoTime() - due;
         long waited = lag + activity.takeWaitedNanos();
         if (failure == null) {
-            score.completed(waited, total);
+            score.completed(script, waited, total);
         } else if (!activity.isStopping()) {
             score.update(tally -> tally.failed(failure, total));
         }

@@ -1,4 +1,5 @@
 package dev.poolscope.load;
+import java.util.stream.IntStream;
 
 import dev.poolscope.load.script.Script;
 import dev.poolscope.load.script.Variables;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** What the callers of one run share: the work, where it goes, and the connections that scripts have leaked. */
 final class Job {
     private final Workload workload;
-    private final Weighted.Choice<Script> scripts;
+    private final Weighted.Choice<Integer> scripts;
     private final Weighted.Choice<Route> routes;
     private final @Nullable ReachablePools reachable;
     private final Map<String, CallGuard> guards = new ConcurrentHashMap<>();
@@ -32,7 +33,7 @@ final class Job {
     Job(Workload workload, List<Weighted<DataSource>> sources, @Nullable ReachablePools reachable) {
         this.workload = workload;
         this.reachable = reachable;
-        scripts = new Weighted.Choice<>(workload.scripts());
+        scripts = new Weighted.Choice<>(IntStream.range(0, workload.scripts().size()).mapToObj(i -> new Weighted<>(i, workload.scripts().get(i).weight())).toList());
         routes = new Weighted.Choice<>(sources.stream()
                 .map(source -> new Weighted<>(new Route(source.item(), workload, guards), source.weight()))
                 .toList());
@@ -62,11 +63,29 @@ final class Job {
                 : create.get();
     }
 
-    /** Each call of the result runs one pass, and gives null if it succeeded. */
-    Supplier<@Nullable Failure> passesFor(int clientId, Activity activity) {
-        var variables = new Variables(clientId, seed, workload.variables());
-        var interpreter = new Interpreter(this, activity, variables);
-        return () -> interpreter.pass(scripts.draw(variables.random()), routes.draw(variables.random()));
+    Passes passesFor(int clientId, Activity activity) {
+        return new Passes(new Variables(clientId, seed, workload.variables()), activity);
+    }
+
+    /** One caller's passes. */
+    final class Passes {
+        private final Variables variables;
+        private final Interpreter interpreter;
+
+        private Passes(Variables variables, Activity activity) {
+            this.variables = variables;
+            interpreter = new Interpreter(Job.this, activity, variables);
+        }
+
+        /** A script's place in the workload. */
+        int drawScript() {
+            return scripts.draw(variables.random());
+        }
+
+        /** Null if the pass succeeded. */
+        @Nullable Failure run(int script) {
+            return interpreter.pass(workload.scripts().get(script).item(), routes.draw(variables.random()));
+        }
     }
 
     void keepLeaked(Session session) {

@@ -20,8 +20,8 @@ final class Scoreboard {
     static final class Stripe {
         private Tally tally = new Tally();
 
-        synchronized void completed(long waitedNanos, long totalNanos) {
-            tally.completed(waitedNanos, totalNanos);
+        synchronized void completed(int script, long waitedNanos, long totalNanos) {
+            tally.completed(script, waitedNanos, totalNanos);
         }
 
         synchronized void update(Consumer<Tally> change) {

@@ -18,6 +18,7 @@ public final class Tally {
     private final Times latency = new Times();
     private final Times waiting = new Times();
     private final Times working = new Times();
+private final Mix mix = new Mix();
     private final Map<String, Cause> causes = new LinkedHashMap<>();
     private long nanos;
     private long transactions;
@@ -31,7 +32,8 @@ public final class Tally {
     /** Errors of one kind, with the message of the first. */
     public record Cause(Failure failure, long count) {}
 
-    void completed(long waitedNanos, long totalNanos) {
+    void completed(int script, long waitedNanos, long totalNanos) {
+mix.add(script, 1, totalNanos - waitedNanos);
         transactions++;
         latency.add(totalNanos);
         waiting.add(waitedNanos);
@@ -86,6 +88,7 @@ public final class Tally {
         latency.add(other.latency);
         waiting.add(other.waiting);
         working.add(other.working);
+mix.add(other.mix);
         other.causes.values().forEach(this::add);
         transactions += other.transactions;
         timeouts += other.timeouts;
@@ -107,6 +110,14 @@ public final class Tally {
 
     public double perSecond() {
         return (double) transactions / seconds();
+    }
+
+    /**
+     * The rate with each pass weighed by its script's mean time in {@code whole}, which includes this tally. A short
+     * stretch that happened to draw quick scripts then looks no faster than one that drew slow ones.
+     */
+    public double perSecondAtMixOf(Tally whole) {
+        return mix.worth(whole.mix) / seconds();
     }
 
     /** Arrivals a second; NaN when callers set the pace themselves. */

@@ -32,8 +32,8 @@ final class KneeFinder {
     private static final int MAX_RIVALS = 2;
     /** The rounds that a neighbour of the answer may sit out. */
     private static final int MAX_REST = 3;
-    /** The share of the time before which no answer is settled, since the first seconds are seldom typical. */
-    private static final double MIN_TIME = 0.3;
+    /** The share of the time before which no answer is settled, since the shape of a real curve wanders for seconds at a time. */
+    private static final double MIN_TIME = 0.6;
     /** The climb goes at least this far, since a small server's curve can dip and rise again. */
     private static final int MIN_REACH = 16;
     /** The share of the time for which the winner runs at the end, and its rival too. */

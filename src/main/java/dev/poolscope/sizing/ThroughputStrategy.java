@@ -37,6 +37,7 @@ final class ThroughputStrategy implements Strategy {
     private final Workload workload;
     private final double passMillis;
     private final NavigableMap<Integer, Trials> trials = new TreeMap<>();
+private final Tally all = new Tally();
     private @Nullable KneeFinder finder;
 
     /** With {@code callers} 0, each size gets as many callers as keep it busy. */
@@ -97,9 +98,10 @@ final class ThroughputStrategy implements Strategy {
                     Fault.Kind.NOT_ANSWERING, "No pass ended at size " + size + ", so the search has ended.");
         }
         trials.computeIfAbsent(size, Trials::new).add(tally);
+all.add(tally);
         Times busy = queued ? tally.working() : tally.latency();
         if ((queued && !holdsOneConnection()) || tally.failures() > 0 || busy.deviation() > EVEN * busy.mean()) {
-            return tally.perSecond();
+            return tally.perSecondAtMixOf(all);
         }
         // Passes that end in step put a count off by up to one for each caller; Little's law is exact for them.
         double step = atOnce / tally.seconds();

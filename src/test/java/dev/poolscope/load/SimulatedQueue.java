@@ -23,7 +23,7 @@ public record SimulatedQueue(double perSecond, double millis, double jitterMilli
             double start = Math.max(freeAt.remove(), now + lateMillis);
             end = start + millis + jitterMillis * random.nextDouble(-1, 1);
             freeAt.add(end);
-            tally.completed((long) ((start - now) * 1e6), (long) ((end - now) * 1e6));
+            tally.completed(0, (long) ((start - now) * 1e6), (long) ((end - now) * 1e6));
         }
         tally.addTime((long) (end * 1e6), 0);
         return tally;

@@ -112,7 +112,7 @@ class KneeFinderTest {
         assertThat(run.search().size()).isEqualTo(4);
         assertThat(run.tried).allMatch(size -> size <= 16);
         assertThat(Collections.frequency(run.tried, 1)).isLessThan(Collections.frequency(run.tried, 4) / 3);
-        assertThat(run.used).isLessThan(9);
+        assertThat(run.used).isLessThan(14);
     }
 
     @Test
