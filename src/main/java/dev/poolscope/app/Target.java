@@ -1,4 +1,5 @@
 package dev.poolscope.app;
+import dev.poolscope.source.host.Ssh;
 
 import dev.poolscope.pool.PoolDefinition;
 import dev.poolscope.pool.PoolSettings;
@@ -26,17 +27,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param serverUrl the JDBC URL of the server that an attached target's pools use
  * @param poolerUrl the console of the PgBouncer between an attached target and its server
+ * @param via the ssh bastion through which those of them that are network addresses are reached
  */
 public record Target(
-        String text, @Nullable String serverUrl, @Nullable String poolerUrl) {
+        String text, @Nullable String serverUrl, @Nullable String poolerUrl, @Nullable String via) {
     /** The name of the source that {@code poolerUrl} becomes. */
     public static final String POOLER = "pooler";
 
     /** The name of the one pool that a JDBC URL stands for. */
     public static final String DEFAULT_POOL = "default";
 
+    public Target {
+        if (via != null) {
+            via = Ssh.parse(via).toString();
+        }
+    }
+
     public Target(String text, @Nullable String serverUrl) {
-        this(text, serverUrl, null);
+        this(text, serverUrl, null, null);
     }
 
     public Workbench open(Workbench.Options options) {
@@ -61,6 +69,9 @@ public record Target(
                     + "' is no workspace file, and starts with none of jdbc:, postgresql://, " + SourceType.allSchemes()
                     + ".");
         }
+if (via != null) {
+throw new BadInputException("--via goes with an address; in a workspace, give a server or source its own via.");
+}
         return Workbench.open(WorkspaceFile.open(Path.of(text)), options);
     }
 
@@ -74,7 +85,7 @@ public record Target(
     private Workspace attached(Secrets secrets) {
         ServerSpec server = serverUrl == null ? null : serverAt(serverUrl, secrets);
         String serverName = server == null ? null : server.name();
-        SourceSpec source = Sources.adopt(new SourceSpec("", text, null, Map.of()), secrets);
+        SourceSpec source = Sources.adopt(new SourceSpec("", text, null, Map.of()).withVia(viaOfSource()), secrets);
         Workspace workspace = (server == null ? Workspace.EMPTY : Workspace.EMPTY.withServer(server))
                 .withSource(new SourceSpec(
                         Sources.nameFor(source.target()), source.target(), serverName, source.options()));
@@ -83,13 +94,19 @@ public record Target(
         } else if (!SourceType.of(poolerUrl).equals(Optional.of(SourceType.PGBOUNCER))) {
             throw new BadInputException("--pooler takes a PgBouncer's console, as in pgbouncer://user@host:6432.");
         }
-        return workspace.withSource(Sources.adopt(new SourceSpec(POOLER, poolerUrl, serverName, Map.of()), secrets));
+        return workspace.withSource(Sources.adopt(new SourceSpec(POOLER, poolerUrl, serverName, Map.of()).withVia(via), secrets));
     }
 
-    private static ServerSpec serverAt(String url, Secrets secrets) {
+    /** For a process it is meant for the server or the pooler; with neither, the source refuses it. */
+    private @Nullable String viaOfSource() {
+        boolean meantForOthers = serverUrl != null || poolerUrl != null;
+        return meantForOthers && !SourceType.of(text).orElseThrow().takesVia() ? null : via;
+    }
+
+    private ServerSpec serverAt(String url, Secrets secrets) {
         String bare = UrlLogin.split(url).url();
         Dialect.forUrl(bare); // Refuses a URL that no driver takes.
-        return secrets.adopt(new ServerSpec(JdbcUrl.parse(bare).address(), url, null));
+        return secrets.adopt(new ServerSpec(JdbcUrl.parse(bare).address(), url, null).withVia(via));
     }
 
     @Override

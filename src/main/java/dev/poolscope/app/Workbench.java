@@ -1,4 +1,5 @@
 package dev.poolscope.app;
+import dev.poolscope.source.host.SshTunnel;
 
 import dev.poolscope.alerts.AlertService;
 import dev.poolscope.budget.BudgetService;
@@ -130,7 +131,7 @@ public final class Workbench implements AutoCloseable {
             Workspace opened, @Nullable WorkspaceFile file, Options options, @Nullable DemoServer demoServer) {
         secrets = options.secrets();
         monitor = new Monitor(new History(), options.interval());
-        servers = new Servers(secrets, new Connector(), monitor);
+        servers = new Servers(secrets, new Connector(via -> new SshTunnel(via, secrets)), monitor);
         var attachments = new Attachments(secrets, monitor);
         engine = new Engine(servers.connector(), servers);
         logins = new TargetLogins(servers, attachments, monitor);

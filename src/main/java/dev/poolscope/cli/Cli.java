@@ -74,6 +74,13 @@ public final class Cli implements Callable<Integer> {
     @Nullable
     String server;
 
+    @Option(
+            names = "--via",
+            paramLabel = "BASTION",
+            description = "Reach databases, PgBouncer, JMX and HTTP through this ssh://[user@]host[:port].")
+    @Nullable
+    String via;
+
     private Cli(Terminal terminal, WindowOpener window) {
         this.terminal = terminal;
         this.window = window;
@@ -109,7 +116,7 @@ public final class Cli implements Callable<Integer> {
     }
 
     private static int execute(CommandLine.ParseResult parsed) {
-        if (parsed.hasSubcommand() && (parsed.hasMatchedPositional(0) || parsed.hasMatchedOption("--server"))) {
+        if (parsed.hasSubcommand() && (parsed.hasMatchedPositional(0) || parsed.hasMatchedOption("--server") || parsed.hasMatchedOption("--via"))) {
             throw new CommandLine.ParameterException(
                     parsed.subcommand().commandSpec().commandLine(),
                     "The command comes first, before its target and options");
@@ -126,7 +133,7 @@ public final class Cli implements Callable<Integer> {
                 ? lastWorkspace()
                         .map(file -> Workbench.open(WorkspaceFile.open(file), options))
                         .orElseGet(() -> Workbench.open(Workspace.EMPTY, options))
-                : new Target(target, server).openWithoutPool(options));
+                : new Target(target, server, null, via).openWithoutPool(options));
         noWindow.ifPresent(terminal.err()::println);
         return noWindow.isPresent() ? Exit.TARGET_FAILED : Exit.FINE;
     }

@@ -49,6 +49,13 @@ final class TargetOptions {
     String pooler;
 
     @Option(
+            names = "--via",
+            paramLabel = "BASTION",
+            description = "Reach databases, PgBouncer, JMX and HTTP through this ssh://[user@]host[:port].")
+    @Nullable
+    String via;
+
+    @Option(
             names = "--pool",
             paramLabel = "NAME",
             description = "The pool, as NAME or SOURCE/NAME; may be left out if there is one.")
@@ -60,12 +67,12 @@ final class TargetOptions {
 
     /** Opens the target without waiting for it, and starts no pool. */
     Workbench open(Workbench.Options options) {
-        return withConsent(new Target(target, server, pooler).open(options));
+        return withConsent(new Target(target, server, pooler, via).open(options));
     }
 
     /** As {@link #open}, but a JDBC URL stands for its server alone. */
     Workbench openWithoutPool(Workbench.Options options) {
-        return withConsent(new Target(target, server, pooler).openWithoutPool(options));
+        return withConsent(new Target(target, server, pooler, via).openWithoutPool(options));
     }
 
     private Workbench withConsent(Workbench workbench) {

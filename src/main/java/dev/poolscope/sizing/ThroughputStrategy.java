@@ -24,6 +24,8 @@ final class ThroughputStrategy implements Strategy {
 
     private static final double LEAD_IN_PASSES = 1.5;
     private static final int WINDOW_PASSES = 2;
+    /** Both phases, with several scripts: new callers run quick ones until they queue behind the slow one. */
+    private static final int MIXED_PASSES = 3;
     /** By all callers together. */
     private static final int MIN_PASSES = 8;
 
@@ -66,6 +68,10 @@ private final Tally all = new Tally();
         return holdsOneConnection ? WINDOW_PASSES : 4 * WINDOW_PASSES;
     }
 
+    private boolean isMixed() {
+        return workload.scripts().size() > 1;
+    }
+
     private boolean holdsOneConnection() {
         return workload.connectionsPerPass() == 1 && !workload.lazy();
     }
@@ -86,8 +92,9 @@ private final Tally all = new Tally();
                 ? passMillis
                 : Math.max(known.getValue().tally().working().mean(), tailMillis());
         double minLeadIn = trials.ceilingKey(size) == null ? FIRST_LEAD_IN_MILLIS : MIN_LEAD_IN_MILLIS;
-        var leadIn = new Rig.Phase(Math.max(minLeadIn, LEAD_IN_PASSES * span), atOnce);
-        double passes = Math.max(windowPasses(holdsOneConnection()), (double) MIN_PASSES / atOnce);
+        var leadIn = new Rig.Phase(Math.max(minLeadIn, (isMixed() ? MIXED_PASSES : LEAD_IN_PASSES) * span), atOnce);
+        int usual = Math.max(windowPasses(holdsOneConnection()), isMixed() ? MIXED_PASSES : 0);
+double passes = Math.max(usual, (double) MIN_PASSES / atOnce);
         var window = new Rig.Phase(Math.max(Math.max(MIN_WINDOW_MILLIS, 1_000 * seconds), passes * span), atOnce);
         boolean queued = callers * perPass > size;
         Tally tally = queued

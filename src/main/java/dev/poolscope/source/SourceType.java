@@ -1,4 +1,5 @@
 package dev.poolscope.source;
+import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.source.agent.JvmSources;
 import dev.poolscope.source.host.HostTarget;
@@ -89,21 +90,29 @@ public enum SourceType {
      * @param password asked at each login
      * @throws BadInputException if the target or an option is malformed
      */
-    public static PoolSource create(
-            String name, String target, Map<String, String> options, Supplier<@Nullable Secret> password) {
+    public static PoolSource create(String name, String target, Map<String, String> options, Supplier<@Nullable Secret> password) {
+        return create(name, target, options, password, null);
+    }
+
+    static PoolSource create(
+            String name, String target, Map<String, String> options, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
         SourceType type = of(target)
                 .orElseThrow(() -> new BadInputException("Source " + name + ": '" + Redaction.address(target)
                         + "' is no kind of target that Poolscope knows; it starts with none of " + allSchemes() + "."));
+        if (tunnel != null && !type.takesVia()) {
+            throw new BadInputException("Source " + name + ": via is for a database, PgBouncer, JMX or HTTP address. Reach"
+                    + " an application as ssh://HOST/TEXT, with the bastion as that host's ProxyJump in ~/.ssh/config.");
+        }
         String rest = target.substring(type.schemeLength(target));
         return switch (type) {
             case JVM, SSH, DOCKER, KUBERNETES ->
                 throw new BadInputException("Source " + name + " is a service, which has a source for each replica.");
             case AGENT -> JvmSources.withAgent(name, new LocalJvm(ProcessPin.parse(rest, options)));
             case LOCAL_JMX -> new JmxSource(name, new JmxLink(new LocalJvm(ProcessPin.parse(rest, options))));
-            case JMX_PORT -> JvmSources.atPort(name, JmxAddress.parse(target, options), password);
-            case METRICS -> new MetricsSource(name, target, options, password);
-            case PROMETHEUS -> new PrometheusSource(name, target, options, password);
-            case PGBOUNCER -> new PgBouncerSource(name, target, options, password);
+            case JMX_PORT -> JvmSources.atPort(name, JmxAddress.parse(target, options), password, tunnel);
+            case METRICS -> new MetricsSource(name, target, options, password, tunnel);
+            case PROMETHEUS -> new PrometheusSource(name, target, options, password, tunnel);
+            case PGBOUNCER -> new PgBouncerSource(name, target, options, password, tunnel);
         };
     }
 
@@ -145,6 +154,11 @@ public enum SourceType {
             throw new BadInputException(noun + " takes only the option" + (options.size() == 1 ? " " : "s ")
                     + String.join(", ", options) + ".");
         }
+    }
+
+    /** Whether its target is a network address, which a bastion may lead to. */
+    public boolean takesVia() {
+        return password != Password.NONE;
     }
 
     boolean takes(String option) {

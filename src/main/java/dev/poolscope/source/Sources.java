@@ -1,4 +1,6 @@
 package dev.poolscope.source;
+import dev.poolscope.source.host.SshTunnel;
+import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.pool.SourceKind;
 import dev.poolscope.server.Login;
@@ -122,7 +124,9 @@ public final class Sources {
                         && SourceType.of(spec.target())
                                 .filter(type -> type.takes(option))
                                 .isEmpty());
-        return SourceType.create(spec.name(), spec.target(), options, () -> passwordOf(spec, secrets));
+        String via = options.remove(SourceSpec.VIA);
+        Tunnel tunnel = via == null ? null : new SshTunnel(via, secrets);
+        return SourceType.create(spec.name(), spec.target(), options, () -> passwordOf(spec, secrets), tunnel);
     }
 
     public static @Nullable Secret passwordOf(SourceSpec spec, Secrets secrets) {
@@ -133,19 +137,19 @@ public final class Sources {
         String user = spec.options().get("user");
         if (user == null
                 && Address.parse(spec.target()).filter(Address::isClearText).isPresent()) {
-            return secrets.ownTargetPassword(spec.target());
+            return secrets.via(spec.via()).ownTargetPassword(spec.target());
         }
         return usesDatabasePassword(spec)
-                ? secrets.databasePassword(spec.target(), user)
-                : secrets.targetPassword(spec.target(), user);
+                ? secrets.via(spec.via()).databasePassword(spec.target(), user)
+                : secrets.via(spec.via()).targetPassword(spec.target(), user);
     }
 
     /** False when the keychain was wanted and is not available. */
     public static boolean remember(SourceSpec spec, Secrets secrets, Secret password, boolean inKeychain) {
         String user = spec.options().get("user");
         return usesDatabasePassword(spec)
-                ? secrets.remember(spec.target(), user, password, inKeychain)
-                : secrets.rememberForTarget(spec.target(), user, password, inKeychain);
+                ? secrets.via(spec.via()).remember(spec.target(), user, password, inKeychain)
+                : secrets.via(spec.via()).rememberForTarget(spec.target(), user, password, inKeychain);
     }
 
     public static boolean askForPassword(SourceSpec spec, Secrets secrets) {
@@ -154,8 +158,8 @@ public final class Sources {
         }
         String user = spec.options().get("user");
         return usesDatabasePassword(spec)
-                ? secrets.ask(new Login(spec.target(), user, passwordOf(spec, secrets)))
-                : secrets.askForTarget(spec.target(), user, passwordOf(spec, secrets));
+                ? secrets.ask(new Login(spec.target(), user, passwordOf(spec, secrets)).withVia(spec.via()))
+                : secrets.via(spec.via()).askForTarget(spec.target(), user, passwordOf(spec, secrets));
     }
 
     private static boolean usesDatabasePassword(SourceSpec spec) {

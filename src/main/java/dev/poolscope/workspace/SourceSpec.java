@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record SourceSpec(
         String name, List<String> targets, @Nullable String server, Map<String, String> options) {
+public static final String VIA = "via";
+
     public SourceSpec {
         options = Collections.unmodifiableMap(new LinkedHashMap<>(options));
         targets = List.copyOf(targets);
@@ -27,6 +29,17 @@ public record SourceSpec(
     /** The first of its targets. */
     public String target() {
         return targets.getFirst();
+    }
+
+    /** The ssh bastion through which its address is reached. */
+    public @Nullable String via() {
+        return options.get(VIA);
+    }
+
+    public SourceSpec withVia(@Nullable String bastion) {
+        var changed = new LinkedHashMap<>(options);
+        changed.compute(VIA, (_, _) -> bastion);
+        return new SourceSpec(name, targets, server, changed);
     }
 
     public SourceSpec withServer(@Nullable String newServer) {

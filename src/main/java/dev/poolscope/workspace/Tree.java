@@ -109,7 +109,8 @@ sealed interface Tree {
                         SourceSpec::name,
                         (source, entry) -> entry.putOneOrMany("target", source.targets())
                                 .put("server", source.server())
-                                .putMap("options", source.options()))
+                                .put("via", source.via())
+.putMap("options", source.withVia(null).options()))
                 .putBranch("findings", findings);
         if (!workspace.applicationCode().packages().isEmpty()) {
             top.children()

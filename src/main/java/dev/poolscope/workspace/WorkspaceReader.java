@@ -34,7 +34,7 @@ final class WorkspaceReader {
             List.of("version", "mode", "defaultPool", "servers", "pools", "sources", "findings", "applicationPackages");
     private static final List<String> SERVER_KEYS =
             List.of("name", "url", "user", "password", "monitorUser", "monitorPassword", "driverProperties", "via");
-    private static final List<String> SOURCE_KEYS = List.of("name", "target", "targets", "server", "options");
+    private static final List<String> SOURCE_KEYS = List.of("name", "target", "targets", "server", "via", "options");
     private static final List<String> POOL_KEYS = Stream.concat(
                     Stream.of(
                             "name",
@@ -221,7 +221,8 @@ final class WorkspaceReader {
         if (name.equals(PoolId.HOSTED)) {
             throw entry.error("name", "the source name '" + name + "' is kept for Poolscope's own pools.");
         }
-        return new SourceSpec(name, targets(entry), link(entry, "server", servers), entry.properties("options"));
+        var source = new SourceSpec(name, targets(entry), link(entry, "server", servers), entry.properties("options"));
+return entry.text("via") == null ? source : source.withVia(entry.text("via"));
     }
 
     private static List<String> targets(YamlSection entry) {

@@ -22,7 +22,7 @@ class AddressTest {
     @Test
     void aMistypedOptionIsRefused() {
         assertThatThrownBy(
-                        () -> new MetricsSource("app", "https://127.0.0.1", Map.of("certifcate", "ca.pem"), () -> null))
+                        () -> new MetricsSource("app", "https://127.0.0.1", Map.of("certifcate", "ca.pem"), () -> null, null))
                 .hasMessageContaining("only the options user, certificate");
     }
 }

@@ -46,7 +46,7 @@ class TlsTest {
                                         + exchange.getRequestURI().getQuery() + "\"} 1"),
                         demandingClientCertificates());
                 var plain = TestHttpServer.serving(() -> "")) {
-            Function<String, PoolSource> source = address -> new MetricsSource("app", address, Map.of(), () -> null);
+            Function<String, PoolSource> source = address -> new MetricsSource("app", address, Map.of(), () -> null, null);
 
             assertThat(source.apply(server.url("/metrics") + ca.trustedAndKnown() + "&own=1")
                             .poll())
@@ -94,7 +94,7 @@ class TlsTest {
                 "client_tls_key_file = " + ca.file("server.key"))) {
             String console = "pgbouncer://" + login.user() + "@127.0.0.1:" + bouncer.port();
             Function<String, PoolSource> source =
-                    address -> new PgBouncerSource("bouncer", address, Map.of(), login::password);
+                    address -> new PgBouncerSource("bouncer", address, Map.of(), login::password, null);
 
             try (PoolSource known =
                     source.apply(console + ca.trustedAndKnown().replace("?certificate", "?sslrootcert"))) {

@@ -1,4 +1,9 @@
 package dev.poolscope.server.jdbc;
+import dev.poolscope.util.BadInputException;
+import java.util.function.Function;
+import java.util.List;
+import dev.poolscope.server.Host;
+import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
@@ -23,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * others wait, and one that was refused is not sent again, since a few wrong tries lock an Oracle account.
  */
 public final class Connector {
+private static final Duration TRUST = Duration.ofSeconds(2);
+
     private record Credential(
             String server,
             @Nullable String via,
@@ -41,12 +48,28 @@ public final class Connector {
     /** The outcome of each credential's trial: empty if it got in. */
     private final Map<Credential, CompletableFuture<Optional<Fault>>> trials = new ConcurrentHashMap<>();
 
+    private final Map<String, Tunnel> tunnels = new ConcurrentHashMap<>();
+    private final Function<String, Tunnel> newTunnel;
+
+    /** For logins without a bastion. */
     public Connector() {
-        this(Duration.ofSeconds(2));
+        this(TRUST);
+    }
+
+    /** @param newTunnel is given a login's {@code via} */
+    public Connector(Function<String, Tunnel> newTunnel) {
+        this(TRUST, newTunnel);
+    }
+
+    Connector(Duration trust) {
+        this(trust, via -> {
+            throw new IllegalStateException("This connector has no tunnel to " + via);
+        });
     }
 
     /** After {@code trust} without a successful login the password may have changed, so one caller tries it first. */
-    Connector(Duration trust) {
+    private Connector(Duration trust, Function<String, Tunnel> newTunnel) {
+        this.newTunnel = newTunnel;
         trustNanos = trust.toNanos();
     }
 
@@ -154,7 +177,7 @@ public final class Connector {
         }
     }
 
-    private static Connection connect(Dialect dialect, Login login, String application) {
+    private Connection connect(Dialect dialect, Login login, String application) {
         var properties = new Properties();
         properties.putAll(login.properties());
         if (login.user() != null) {
@@ -163,10 +186,23 @@ public final class Connector {
         if (login.password() != null) {
             properties.setProperty("password", login.password().reveal());
         }
+        Optional<Tunnel> tunnel = Optional.ofNullable(login.via()).map(via -> tunnels.computeIfAbsent(via, newTunnel));
+        List<Host> hosts = tunnel.isEmpty() ? List.of() : hostsToTunnel(login);
+        tunnel.ifPresent(way -> dialect.useProxy(login.url(), properties, way.proxyTo(hosts)));
         try {
             return dialect.connect(login.url(), properties, application);
         } catch (SQLException e) {
-            throw new TargetException(dialect.classify(e, login));
+            Fault own = dialect.classify(e, login);
+            // Of several hosts, one may be out of reach while another refuses the password.
+            throw new TargetException(own.kind() == Fault.Kind.BAD_LOGIN ? own : tunnel.flatMap(way -> way.faultOnTheWayTo(hosts)).orElse(own));
         }
+    }
+
+    private static List<Host> hostsToTunnel(Login login) {
+        List<Host> hosts = JdbcUrl.parse(login.url()).hosts();
+        if (hosts.isEmpty()) {
+            throw new BadInputException("A server with via needs a URL that names its host and port.");
+        }
+        return hosts;
     }
 }

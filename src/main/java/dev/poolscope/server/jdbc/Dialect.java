@@ -1,4 +1,5 @@
 package dev.poolscope.server.jdbc;
+import java.net.InetSocketAddress;
 
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
@@ -74,6 +75,18 @@ public abstract class Dialect {
 
     /** Logs in within a bounded time. The connection that comes back has only the timeouts that the user set. */
     protected abstract Connection connect(String url, Properties properties, String application) throws SQLException;
+
+    /** Has the driver make every connection through this SOCKS proxy, and leave host names to it. */
+    protected void useProxy(String url, Properties properties, InetSocketAddress proxy) {
+        throw new BadInputException("This kind of database cannot be reached through a bastion; leave out via.");
+    }
+
+    /** A socket factory of the user's would take the driver round the tunnel. */
+    protected static void requireNoSocketFactory(String url, Properties properties) {
+        if (properties.containsKey("socketFactory") || url.contains("socketFactory=")) {
+            throw new BadInputException("A server with via cannot have a socketFactory too.");
+        }
+    }
 
     /** Driver properties for the monitor connection alone. */
     protected Map<String, String> monitorProperties() {

@@ -1,4 +1,5 @@
 package dev.poolscope.source.agent;
+import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.source.PoolSource;
 import dev.poolscope.source.host.FoundJvm;
@@ -28,7 +29,7 @@ public final class JvmSources {
         return new AgentSource(name, new AgentSession(new StreamLink(dialer), AgentSession.LEASE));
     }
 
-    public static PoolSource atPort(String name, JmxAddress address, Supplier<@Nullable Secret> password) {
-        return new PortSource(name, new JmxLink(new JmxPort(address, password)));
+    public static PoolSource atPort(String name, JmxAddress address, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
+        return new PortSource(name, new JmxLink(new JmxPort(address, password, tunnel)));
     }
 }

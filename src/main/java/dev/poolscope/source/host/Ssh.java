@@ -1,4 +1,5 @@
 package dev.poolscope.source.host;
+import dev.poolscope.server.Host;
 
 import dev.poolscope.source.Address;
 import dev.poolscope.util.BadInputException;
@@ -22,7 +23,7 @@ public record Ssh(@Nullable String user, String host, int port) {
     /** These go into the user's ProxyCommand, and so through a shell. */
     static final String USER = "\\w[\\w.@-]*";
 
-    private static final String HOST = "\\w[\\w.-]*|[\\p{XDigit}:][\\p{XDigit}:.]*(%\\w+)?";
+    static final String HOST = "\\w[\\w.-]*|[\\p{XDigit}:][\\p{XDigit}:.]*(%\\w+)?";
 
     /** Each overrides what a configuration for interactive use may say. None bears on keys or their checks. */
     private static final List<String> OPTIONS = List.of(
@@ -74,6 +75,13 @@ public record Ssh(@Nullable String user, String host, int port) {
         List<String> arguments = arguments(options);
         arguments.add(command);
         return start(secrets, tool -> tool.start(host, arguments));
+    }
+
+    /** Its input and output are one connection from there to that host. */
+    HostProcess forward(Secrets secrets, List<String> options, Host to) {
+        var all = new ArrayList<>(options);
+        all.addAll(List.of("-W", to.toString()));
+        return start(secrets, tool -> tool.start(host, arguments(all)));
     }
 
     /** Of two values for one option, ssh takes the first. */

@@ -1,4 +1,6 @@
 package dev.poolscope.source.host;
+import java.util.function.Function;
+import dev.poolscope.server.Host;
 
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
@@ -34,11 +36,18 @@ final class SshMachine extends Machine {
 
     private final Ssh ssh;
     private final Secrets secrets;
+private final int maxSessions;
     private final ReentrantLock lock = new ReentrantLock();
     private final List<Link> links = new ArrayList<>();
     private @Nullable Failure failure;
 
     SshMachine(Ssh ssh, Secrets secrets) {
+        this(ssh, secrets, MAX_SESSIONS);
+    }
+
+    /** @param maxSessions on one connection; sshd does not count forwardings */
+    SshMachine(Ssh ssh, Secrets secrets, int maxSessions) {
+        this.maxSessions = maxSessions;
         this.ssh = ssh;
         this.secrets = secrets;
     }
@@ -51,13 +60,29 @@ final class SshMachine extends Machine {
     @Override
     HostProcess launch(List<String> command) {
         String line = forLoginShell(command);
+        return session(options -> ssh.run(secrets, options, line));
+    }
+
+    HostProcess forward(Host to) {
+        return session(options -> ssh.forward(secrets, options, to));
+    }
+
+    /** Logs in, and stays logged in until the result is run. */
+    Runnable holdLogin() {
         if (Tool.WINDOWS) {
-            return ssh.run(secrets, List.of(NO_FORWARDINGS), line);
+            return () -> {};
+        }
+        Link link = acquire();
+        return () -> release(link);
+    }
+
+    private HostProcess session(Function<List<String>, HostProcess> start) {
+        if (Tool.WINDOWS) {
+            return start.apply(List.of(NO_FORWARDINGS));
         }
         Link link = acquire();
         try {
-            HostProcess process = ssh.run(
-                    secrets, List.of(NO_FORWARDINGS, "-oControlMaster=no", "-oControlPath=" + link.socket), line);
+            HostProcess process = start.apply(List.of(NO_FORWARDINGS, "-oControlMaster=no", "-oControlPath=" + link.socket));
             var _ = process.onExit().thenRun(() -> release(link));
             return process.explainedBy(_ -> whyBroken(link, process));
         } catch (RuntimeException e) {
@@ -89,7 +114,7 @@ final class SshMachine extends Machine {
         try {
             links.removeIf(link -> !link.master.isAlive());
             Link free = links.stream()
-                    .filter(link -> link.sessions.get() < MAX_SESSIONS)
+                    .filter(link -> link.sessions.get() < maxSessions)
                     .findFirst()
                     .orElseGet(() -> connect(asked));
             free.sessions.incrementAndGet();

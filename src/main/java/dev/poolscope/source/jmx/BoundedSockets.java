@@ -1,4 +1,9 @@
 package dev.poolscope.source.jmx;
+import java.rmi.server.RMIClientSocketFactory;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import java.net.Proxy;
+import dev.poolscope.server.Host;
 
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -21,6 +26,8 @@ final class BoundedSockets extends RMISocketFactory {
 
     private static final Duration ONE_STEP = Duration.ofSeconds(10);
     private static final ScopedValue<Allowance> ALLOWANCE = ScopedValue.newInstance();
+private static final ScopedValue<RMIClientSocketFactory> DETOUR = ScopedValue.newInstance();
+private static final Map<Host, RMIClientSocketFactory> DETOURS = new ConcurrentHashMap<>();
 
     static final class ReplyTooLarge extends IOException {}
 
@@ -53,9 +60,13 @@ final class BoundedSockets extends RMISocketFactory {
     }
 
     static Socket open(String host, int port) throws IOException {
-        var socket = new BoundedSocket();
+        return open(new InetSocketAddress(host, port), Proxy.NO_PROXY);
+    }
+
+    static Socket open(InetSocketAddress address, Proxy proxy) throws IOException {
+        var socket = proxy.equals(Proxy.NO_PROXY) ? new BoundedSocket() : new BoundedSocket(proxy);
         try {
-            socket.connect(new InetSocketAddress(host, port), allowance().millisLeft());
+            socket.connect(address, allowance().millisLeft());
             return socket;
         } catch (IOException e) {
             socket.close();
@@ -65,7 +76,19 @@ final class BoundedSockets extends RMISocketFactory {
 
     @Override
     public Socket createSocket(String host, int port) throws IOException {
-        return open(host, port);
+        var advertised = new Host(host, port);
+        if (DETOUR.isBound()) {
+            DETOURS.put(advertised, DETOUR.get());
+        } else if (ALLOWANCE.isBound()) {
+            DETOURS.remove(advertised);
+        }
+        RMIClientSocketFactory detour = DETOURS.get(advertised);
+        return detour == null ? open(host, port) : detour.createSocket(host, port);
+    }
+
+    /** RMI takes a lease on each stub as it arrives, and renews it later. For this call's stubs, both take the detour. */
+    static <T> T detouring(RMIClientSocketFactory detour, ScopedValue.CallableOp<T, IOException> call) throws IOException {
+        return ScopedValue.where(DETOUR, detour).call(call);
     }
 
     @Override
@@ -79,6 +102,10 @@ final class BoundedSockets extends RMISocketFactory {
     }
 
     private static final class BoundedSocket extends Socket {
+BoundedSocket() {}
+
+BoundedSocket(Proxy proxy) {super(proxy);}
+
         @Override
         public InputStream getInputStream() throws IOException {
             return new FilterInputStream(super.getInputStream()) {

@@ -1,4 +1,5 @@
 package dev.poolscope.source.jmx;
+import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.source.Tls;
 import dev.poolscope.util.Fault;
@@ -27,9 +28,11 @@ public final class JmxPort implements JmxEndpoint {
 
     private final JmxAddress address;
     private final Supplier<@Nullable Secret> password;
+private final @Nullable TunnelSockets tunnel;
     private volatile @Nullable Secret refused;
 
-    public JmxPort(JmxAddress address, Supplier<@Nullable Secret> password) {
+    public JmxPort(JmxAddress address, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
+this.tunnel = tunnel == null ? null : new TunnelSockets(tunnel, address.host());
         this.address = address;
         this.password = password;
     }
@@ -40,8 +43,27 @@ public final class JmxPort implements JmxEndpoint {
     }
 
     @Override
-    @SuppressWarnings("BanJNDI") // It connects to a stub, with no JNDI look-up.
+    public void prepare() {
+        if (tunnel != null) {
+            tunnel.logIn();
+        }
+    }
+
+    @Override
     public JMXConnector connect() throws IOException {
+        if (tunnel == null) {
+            return logIn();
+        }
+        try {
+            return BoundedSockets.detouring(tunnel, this::logIn);
+        } catch (IOException | TargetException e) {
+            Fault onTheWay = tunnel.faultOnTheWay().orElse(null);
+            throw onTheWay == null ? JmxFaults.of(e, label()) : new TargetException(onTheWay);
+        }
+    }
+
+    @SuppressWarnings("BanJNDI") // It connects to a stub, with no JNDI look-up.
+    private JMXConnector logIn() throws IOException {
         var environment = new HashMap<>(JmxLink.NO_PINGS);
         Secret secret = address.user() == null ? null : password.get();
         if (secret != null) {
@@ -51,7 +73,7 @@ public final class JmxPort implements JmxEndpoint {
             }
             environment.put(JMXConnector.CREDENTIALS, new String[] {address.user(), secret.reveal()});
         }
-        var sockets = new TlsSockets(address);
+        var sockets = new TlsSockets(address, tunnel);
         RMIServer server = address.requiresTls() ? lookUpEitherWay(sockets) : lookUp(null);
         var connector = new RMIConnector(sockets.secure(server), environment);
         try {
@@ -88,7 +110,7 @@ public final class JmxPort implements JmxEndpoint {
 
     private RMIServer lookUp(@Nullable TlsSockets sockets) throws RemoteException {
         try {
-            Remote found = LocateRegistry.getRegistry(address.host(), address.port(), sockets)
+            Remote found = LocateRegistry.getRegistry(address.host(), address.port(), sockets == null ? tunnel : sockets)
                     .lookup(ENTRY);
             if (found instanceof RMIServer server) {
                 return server;

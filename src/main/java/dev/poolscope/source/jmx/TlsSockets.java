@@ -26,9 +26,11 @@ import org.jspecify.annotations.Nullable;
 final class TlsSockets implements RMIClientSocketFactory {
 
     private final JmxAddress address;
+private final @Nullable TunnelSockets tunnel;
     private final @Nullable SSLSocketFactory fromFiles;
 
-    TlsSockets(JmxAddress address) {
+    TlsSockets(JmxAddress address, @Nullable TunnelSockets tunnel) {
+this.tunnel = tunnel;
         this.address = address;
         fromFiles = address.tls().hasFiles() ? address.tls().sockets() : null;
     }
@@ -36,9 +38,10 @@ final class TlsSockets implements RMIClientSocketFactory {
     /** Goes to the host that the user named, whatever name the server gives itself. */
     @Override
     public Socket createSocket(String advertisedHost, int port) throws IOException {
-        SSLSocketFactory sockets = Objects.requireNonNullElseGet(fromFiles, address.tls()::sockets);
+SSLSocketFactory sockets = Objects.requireNonNullElseGet(fromFiles, address.tls()::sockets);
+Socket plain = tunnel == null ? BoundedSockets.open(address.host(), port) : tunnel.createSocket(address.host(), port);
         var socket =
-                (SSLSocket) sockets.createSocket(BoundedSockets.open(address.host(), port), address.host(), port, true);
+                (SSLSocket) sockets.createSocket(plain, address.host(), port, true);
         SSLParameters parameters = socket.getSSLParameters();
         parameters.setEndpointIdentificationAlgorithm("HTTPS");
         socket.setSSLParameters(parameters);
@@ -55,7 +58,7 @@ final class TlsSockets implements RMIClientSocketFactory {
 
             @Override
             public RMIConnection newClient(Object credentials) throws IOException {
-                return rerouted(server.newClient(credentials), RMIConnection.class);
+                return rerouted(tunnel == null ? server.newClient(credentials) : BoundedSockets.detouring(tunnel, () -> server.newClient(credentials)), RMIConnection.class);
             }
         };
     }
@@ -73,7 +76,7 @@ final class TlsSockets implements RMIClientSocketFactory {
                         address + " does not use TLS, so nothing was sent; start the application with"
                                 + " -Dcom.sun.management.jmxremote.ssl=true.");
             }
-            return copy;
+            return tunnel == null || in.encrypted ? copy : tunnel.rerouted(copy, type);
         } catch (ClassNotFoundException e) {
             throw new IOException(e);
         }

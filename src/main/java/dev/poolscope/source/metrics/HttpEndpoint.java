@@ -1,4 +1,9 @@
 package dev.poolscope.source.metrics;
+import java.util.Optional;
+import java.net.URL;
+import java.net.Proxy;
+import dev.poolscope.server.Host;
+import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.source.Address;
 import dev.poolscope.source.Deadline;
@@ -48,14 +53,16 @@ final class HttpEndpoint {
     private final Tls tls;
     private final HttpLogin login;
     private final Duration timeout;
+private final @Nullable Tunnel tunnel;
     private final @Nullable String tenant;
+private volatile @Nullable Proxy proxy;
     private volatile boolean reusesConnections = true;
 
     /** Kept, since a connection is reused only for the same factory. */
     private volatile @Nullable SSLSocketFactory sockets;
 
     /** The TLS options may also be in the address's query. Its other parameters go along with each request. */
-    HttpEndpoint(String typed, Map<String, String> options, Supplier<@Nullable Secret> password, Duration timeout) {
+    HttpEndpoint(String typed, Map<String, String> options, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel, Duration timeout) {
         address = Address.parse(typed)
                 .filter(parsed -> parsed.scheme().matches("https?"))
                 .orElseThrow(() -> malformed(typed));
@@ -73,6 +80,7 @@ final class HttpEndpoint {
             throw new BadInputException("The option " + TENANT + " is a tenant's id, or several joined by |.");
         }
         this.timeout = timeout;
+this.tunnel = tunnel;
         if (tls.hasFiles() && address.scheme().equals("http")) {
             throw new BadInputException("A certificate goes with an address that starts with https://.");
         }
@@ -103,18 +111,27 @@ final class HttpEndpoint {
 
     /** Runs the requests of one sample, and gives them up at the time limit. */
     <T> T inTime(Callable<T> requests) {
+        if (tunnel != null) {
+            // Outside the time limit, since the login may ask the user.
+            proxy = new Proxy(Proxy.Type.SOCKS, tunnel.proxyTo(hosts()));
+        }
         try {
             return Deadline.call(THREADS, timeout, address.toString(), requests);
         } catch (ExecutionException failed) {
             Throwable cause = Objects.requireNonNullElse(failed.getCause(), failed);
-            throw cause instanceof RuntimeException known ? known : new TargetException(faultOf(cause));
+            throw cause instanceof RuntimeException known ? known : new TargetException(Optional.ofNullable(tunnel).flatMap(way -> way.faultOnTheWayTo(hosts())).orElseGet(() -> faultOf(cause)));
         }
+    }
+
+    private List<Host> hosts() {
+        int usual = address.scheme().equals("https") ? 443 : 80;
+        return List.of(new Host(address.host(), address.port() < 0 ? usual : address.port()));
     }
 
     /** Hands any reply but a refused login to the reader. Call it {@link #inTime}. */
     <T> T get(String requestPath, List<String> parameters, String accept, Reader<T> reader) throws IOException {
-        var connection =
-                (HttpURLConnection) uri(requestPath, parameters).toURL().openConnection();
+        URL url = uri(requestPath, parameters).toURL();
+var connection = (HttpURLConnection) (tunnel == null ? url.openConnection() : url.openConnection(Objects.requireNonNull(proxy)));
         if (connection instanceof HttpsURLConnection secure) {
             SSLSocketFactory factory = Objects.requireNonNullElseGet(sockets, tls::sockets);
             sockets = factory;

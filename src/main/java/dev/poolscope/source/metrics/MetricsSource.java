@@ -1,4 +1,5 @@
 package dev.poolscope.source.metrics;
+import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.pool.Histograms;
 import dev.poolscope.pool.PoolId;
@@ -64,9 +65,9 @@ public final class MetricsSource extends RemoteSource {
      * @param password is sent as a bearer token where there is no user
      */
     public MetricsSource(
-            String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password) {
+            String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
         SourceType.METRICS.checkOptions(options);
-        this(name, new HttpEndpoint(address, options, password, HttpEndpoint.TIMEOUT));
+        this(name, new HttpEndpoint(address, options, password, tunnel, HttpEndpoint.TIMEOUT));
     }
 
     MetricsSource(String name, HttpEndpoint endpoint) {

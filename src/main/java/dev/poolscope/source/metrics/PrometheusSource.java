@@ -1,4 +1,5 @@
 package dev.poolscope.source.metrics;
+import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolReading;
@@ -52,12 +53,12 @@ public final class PrometheusSource extends RemoteSource {
      * @param password is sent as a bearer token where there is no user
      */
     public PrometheusSource(
-            String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password) {
+            String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
         SourceType.PROMETHEUS.checkOptions(options);
         String groupBy = options.getOrDefault("groupBy", "");
         super(name, SourceKind.PROMETHEUS);
         String http = address.substring(address.indexOf('+') + 1);
-        this.endpoint = new HttpEndpoint(http, options, password, HttpEndpoint.TIMEOUT);
+        this.endpoint = new HttpEndpoint(http, options, password, tunnel, HttpEndpoint.TIMEOUT);
         this.query = new PromQuery(endpoint, options.getOrDefault("selector", ""));
         this.groupBy = groupBy.isBlank()
                 ? PoolKey.APPLICATION_LABELS

@@ -70,7 +70,7 @@ final class Console implements AutoCloseable {
         } catch (SQLException failed) {
             // The console reports nearly every error as a lost connection, so reconnect after any error.
             disconnect();
-            Fault fault = describe(failed);
+            Fault fault = address.faultOnTheWay().orElseGet(() -> describe(failed));
             refusal = fault.kind() == Fault.Kind.BAD_LOGIN ? fault : null;
             throw new TargetException(fault);
         } finally {
@@ -155,6 +155,7 @@ final class Console implements AutoCloseable {
         for (String timeout : List.of("connectTimeout", "loginTimeout", "socketTimeout")) {
             properties.setProperty(timeout, String.valueOf(TIMEOUT_SECONDS));
         }
+        address.route(properties);
         return properties;
     }
 

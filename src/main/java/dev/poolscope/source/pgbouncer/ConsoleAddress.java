@@ -1,4 +1,8 @@
 package dev.poolscope.source.pgbouncer;
+import java.util.Optional;
+import dev.poolscope.util.Fault;
+import dev.poolscope.server.jdbc.ProxySockets;
+import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.server.Host;
 import dev.poolscope.source.Address;
@@ -28,14 +32,14 @@ record ConsoleAddress(
         @Nullable Secret password,
         String sslMode,
         Map<String, String> files,
-        @Nullable String ini) {
+        @Nullable String ini, @Nullable Tunnel tunnel) {
     private static final int DEFAULT_PORT = 6432;
     private static final List<String> SSL_MODES =
             List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
     private static final Map<String, String> LIBPQ_NAMES =
             Map.of("sslrootcert", Tls.CERTIFICATE, "sslcert", Tls.CLIENT_CERTIFICATE, "sslkey", Tls.CLIENT_KEY);
 
-    static ConsoleAddress parse(String typed, Map<String, String> options) {
+    static ConsoleAddress parse(String typed, Map<String, String> options, @Nullable Tunnel tunnel) {
         Address address = Address.parse(typed).orElseThrow(() -> malformed(typed));
         var all = new HashMap<String, String>();
         address.over(options).forEach((name, value) -> all.put(LIBPQ_NAMES.getOrDefault(name, name), value));
@@ -65,11 +69,22 @@ record ConsoleAddress(
                 address.password(),
                 sslMode,
                 all,
-                ini);
+ini, tunnel);
     }
 
     boolean isLocal() {
-        return new Host(host, port).isLoopback();
+        return tunnel == null && new Host(host, port).isLoopback();
+    }
+
+    /** Has the driver go through the tunnel, if there is one. It blocks. */
+    void route(Properties properties) {
+        if (tunnel != null) {
+            ProxySockets.useIn(properties, tunnel.proxyTo(List.of(new Host(host, port))));
+        }
+    }
+
+    Optional<Fault> faultOnTheWay() {
+        return tunnel == null ? Optional.empty() : tunnel.faultOnTheWayTo(List.of(new Host(host, port)));
     }
 
     boolean requiresTls() {

@@ -1,4 +1,5 @@
 package dev.poolscope.source.pgbouncer;
+import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
@@ -36,9 +37,9 @@ public final class PgBouncerSource extends RemoteSource {
      * @param password asked at each login
      */
     public PgBouncerSource(
-            String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password) {
+            String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
         super(name, SourceKind.PGBOUNCER);
-        this.console = new Console(ConsoleAddress.parse(address, options), password);
+        this.console = new Console(ConsoleAddress.parse(address, options, tunnel), password);
     }
 
     @Override

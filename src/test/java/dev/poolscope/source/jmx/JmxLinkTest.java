@@ -75,7 +75,7 @@ class JmxLinkTest {
         registry = LocateRegistry.createRegistry(port, null, loopback);
         registry.bind("jmxrmi", server.toStub());
         link = new JmxLink(
-                new JmxPort(JmxAddress.parse("jmx://dba@127.0.0.1:" + port, Map.of()), () -> password.get()));
+                new JmxPort(JmxAddress.parse("jmx://dba@127.0.0.1:" + port, Map.of()), () -> password.get(), null));
     }
 
     @AfterEach

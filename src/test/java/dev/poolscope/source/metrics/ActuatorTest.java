@@ -39,7 +39,7 @@ class ActuatorTest {
     void readsEachPoolFromAnyOfItsAddresses() {
         try (var server = new TestHttpServer(this::answer)) {
             for (String path : List.of("/actuator", "/actuator/metrics", "/actuator/metrics/hikaricp.connections")) {
-                var source = new MetricsSource("app", server.url(path), Map.of(), () -> null);
+                var source = new MetricsSource("app", server.url(path), Map.of(), () -> null, null);
                 source.poll();
                 borrows.addAndGet(5);
                 List<PoolReading> pools = source.poll();

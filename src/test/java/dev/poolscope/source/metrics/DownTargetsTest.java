@@ -40,7 +40,7 @@ class DownTargetsTest {
     }
 
     private static List<String> gaps(TestPrometheus prometheus, String selector) {
-        return gaps(new PrometheusSource("fleet", prometheus.target(), Map.of("selector", selector), () -> null));
+        return gaps(new PrometheusSource("fleet", prometheus.target(), Map.of("selector", selector), () -> null, null));
     }
 
     private static void eventually(ThrowingRunnable check) {
@@ -59,7 +59,7 @@ class DownTargetsTest {
                         "shop", List.of(address(first), address(replica)),
                         "billing", List.of(address(billing)),
                         "node", List.of(address(node))))) {
-            var source = new PrometheusSource("fleet", prometheus.target(), Map.of(), () -> null);
+            var source = new PrometheusSource("fleet", prometheus.target(), Map.of(), () -> null, null);
             String neverScraped = "cannot scrape shop@" + address(replica) + " (up is 0)";
             eventually(() -> assertThat(gaps(source)).singleElement().asString().contains(neverScraped));
             // The label is the application's own, so up does not have it.

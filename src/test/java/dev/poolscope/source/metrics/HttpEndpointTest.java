@@ -19,7 +19,7 @@ class HttpEndpointTest {
     private static final String PAGE = "hikaricp_connections_active{pool=\"p\"} 1\n";
 
     private static MetricsSource source(String url, @Nullable String password) {
-        return new MetricsSource("app", url, Map.of(), () -> password == null ? null : new Secret(password));
+        return new MetricsSource("app", url, Map.of(), () -> password == null ? null : new Secret(password), null);
     }
 
     @Test
@@ -79,7 +79,7 @@ class HttpEndpointTest {
     @Test
     void givesUpOnAReplyThatNeverEnds() {
         try (var server = new TestHttpServer(exchange -> exchange.sendResponseHeaders(200, 100))) {
-            var endpoint = new HttpEndpoint(server.url("/"), Map.of(), () -> null, Duration.ofMillis(200));
+            var endpoint = new HttpEndpoint(server.url("/"), Map.of(), () -> null, null, Duration.ofMillis(200));
             assertThatThrownBy(new MetricsSource("app", endpoint)::poll)
                     .hasMessageContainingAll("No answer came", "in 200ms");
         }

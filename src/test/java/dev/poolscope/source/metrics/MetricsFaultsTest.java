@@ -44,7 +44,7 @@ class MetricsFaultsTest {
     }
 
     private static MetricsSource source(TestHttpServer server) {
-        return new MetricsSource("app", server.url("/metrics"), Map.of(), () -> null);
+        return new MetricsSource("app", server.url("/metrics"), Map.of(), () -> null, null);
     }
 
     @ParameterizedTest

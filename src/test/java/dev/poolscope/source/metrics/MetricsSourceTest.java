@@ -38,7 +38,7 @@ class MetricsSourceTest {
     }
 
     private static MetricsSource source(String url) {
-        return new MetricsSource("app", url, Map.of(), () -> null);
+        return new MetricsSource("app", url, Map.of(), () -> null, null);
     }
 
     private List<PoolReading> poll(String text) {

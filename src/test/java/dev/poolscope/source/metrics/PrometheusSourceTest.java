@@ -32,7 +32,7 @@ class PrometheusSourceTest {
 
     private static PrometheusSource source(String target, @Nullable String selector) {
         return new PrometheusSource(
-                "fleet", target, selector == null ? Map.of() : Map.of("selector", selector), () -> null);
+                "fleet", target, selector == null ? Map.of() : Map.of("selector", selector), () -> null, null);
     }
 
     private static double sum(Stream<Sample> samples, Metric metric) {

@@ -23,7 +23,7 @@ class RealPagesTest {
     private static PoolReading interval(String library) throws IOException {
         var page = new AtomicReference<>(page(library + "-before"));
         try (var server = TestHttpServer.serving(page::get)) {
-            var source = new MetricsSource("app", server.url("/"), Map.of(), () -> null);
+            var source = new MetricsSource("app", server.url("/"), Map.of(), () -> null, null);
             source.poll();
             assertThat(source.poll().getFirst().sample().toString()).contains("borrows=0.0 timeouts=0.0");
             page.set(page(library + "-after"));

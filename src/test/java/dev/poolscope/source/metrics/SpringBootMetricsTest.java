@@ -21,7 +21,7 @@ class SpringBootMetricsTest {
         try (TestShop shop = TestShop.springBoot(TestPostgres.shared().newDatabase())) {
             String actuator = "http://127.0.0.1:" + shop.count("page") + "/actuator";
             List<MetricsSource> sources = Stream.of("", "/prometheus", "/metrics")
-                    .map(path -> new MetricsSource("shop", actuator + path, Map.of(), () -> null))
+                    .map(path -> new MetricsSource("shop", actuator + path, Map.of(), () -> null, null))
                     .toList();
             assertThat(sources)
                     .allSatisfy(source -> assertThat(source.poll())

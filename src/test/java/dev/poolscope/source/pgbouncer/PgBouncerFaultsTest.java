@@ -62,7 +62,7 @@ class PgBouncerFaultsTest {
     }
 
     private Pooler pooler() {
-        try (var source = new PgBouncerSource("bouncer", target(), Map.of(), upstream::password)) {
+        try (var source = new PgBouncerSource("bouncer", target(), Map.of(), upstream::password, null)) {
             source.poll();
             return source.pooler().orElseThrow();
         }

@@ -61,7 +61,7 @@ class PgBouncerSourceTest {
 
     private PgBouncerSource source(@Nullable Secret password) {
         String address = "pgbouncer://" + upstream.user() + "@127.0.0.1:" + bouncer.port();
-        return keep(new PgBouncerSource("bouncer", address, Map.of(), () -> password));
+        return keep(new PgBouncerSource("bouncer", address, Map.of(), () -> password, null));
     }
 
     private Connection client() throws SQLException {
@@ -269,10 +269,10 @@ class PgBouncerSourceTest {
 
         String postgres = "pgbouncer://" + upstream.user() + "@127.0.0.1:"
                 + TestPostgres.shared().port();
-        assertThatThrownBy(keep(new PgBouncerSource("pg", postgres, Map.of(), upstream::password))::poll)
+        assertThatThrownBy(keep(new PgBouncerSource("pg", postgres, Map.of(), upstream::password, null))::poll)
                 .isInstanceOf(TargetException.class)
                 .hasMessageContaining("not a PgBouncer");
-        assertThatThrownBy(() -> new PgBouncerSource("x", "pgbouncer://127.0.0.1:1", Map.of(), () -> null))
+        assertThatThrownBy(() -> new PgBouncerSource("x", "pgbouncer://127.0.0.1:1", Map.of(), () -> null, null))
                 .isInstanceOf(BadInputException.class);
     }
 }

@@ -1,4 +1,5 @@
 package dev.poolscope.server.jdbc.oracle;
+import java.net.InetSocketAddress;
 
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.SessionClaim;
@@ -49,6 +50,13 @@ public final class OracleDialect extends Dialect {
         properties.putIfAbsent("oracle.net.CONNECT_TIMEOUT", CONNECT_MILLIS);
         properties.putIfAbsent("oracle.jdbc.loginTimeout", LOGIN_SECONDS);
         return rollingBackOnClose(Objects.requireNonNull(new OracleDriver().connect(url, properties)));
+    }
+
+    @Override
+    protected void useProxy(String url, Properties properties, InetSocketAddress proxy) {
+        properties.setProperty("oracle.net.socksProxyHost", proxy.getAddress().getHostAddress());
+        properties.setProperty("oracle.net.socksProxyPort", String.valueOf(proxy.getPort()));
+        properties.setProperty("oracle.net.socksRemoteDNS", "true");
     }
 
     /** The driver's own close() commits open work. */

@@ -1,4 +1,6 @@
 package dev.poolscope.server.jdbc.postgres;
+import dev.poolscope.server.jdbc.ProxySockets;
+import java.net.InetSocketAddress;
 
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.SessionClaim;
@@ -82,6 +84,12 @@ public final class PostgresDialect extends Dialect {
             connection.setNetworkTimeout(Runnable::run, 0);
         }
         return connection;
+    }
+
+    @Override
+    protected void useProxy(String url, Properties properties, InetSocketAddress proxy) {
+        requireNoSocketFactory(url, properties);
+        ProxySockets.useIn(properties, proxy);
     }
 
     /** Named statements break behind PgBouncer in transaction mode, and a list of sessions can be long. */
