@@ -1,5 +1,4 @@
 package dev.poolscope.bench;
-import java.io.UncheckedIOException;
 
 import dev.poolscope.app.Target;
 import dev.poolscope.app.Workbench;
@@ -13,6 +12,7 @@ import dev.poolscope.testing.TestStore;
 import dev.poolscope.testing.Traffic;
 import dev.poolscope.testing.Workbenches;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ import tools.jackson.databind.JsonNode;
  */
 public final class CaptureBench {
     private static final int LARGEST = 16;
-private static final Map<String, Integer> SETTINGS = Map.of("maximumPoolSize", LARGEST);
+    private static final Map<String, Integer> SETTINGS = Map.of("maximumPoolSize", LARGEST);
     private static final int CALLERS = 40;
     private static final int ROUNDS = 6;
     private static final Duration SLICE = Duration.ofMillis(1_500);
@@ -74,7 +74,8 @@ private static final Map<String, Integer> SETTINGS = Map.of("maximumPoolSize", L
         try (TestStore store = TestStore.jpa(TestPostgres.shared().newDatabase(), SETTINGS);
                 Workbench attached = attachTo(store)) {
             var bench = new CaptureBench(store, copy);
-            CaptureReport _ = bench.capture(attached, attached.connect().pools().getFirst().id());
+            CaptureReport _ = bench.capture(
+                    attached, attached.connect().pools().getFirst().id());
             return bench.folder;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

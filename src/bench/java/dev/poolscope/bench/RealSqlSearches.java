@@ -42,7 +42,7 @@ import javax.sql.DataSource;
  */
 final class RealSqlSearches {
     private static final int SCALE = 10;
-private static final String CAPTURED = "captured";
+    private static final String CAPTURED = "captured";
     private static final Map<String, String> SCRIPTS =
             Map.of("reads", GeneratorBench.SELECT, "tpcb", GeneratorBench.TPCB, "hot", """
             \\set aid random(1, 100000 * :scale)
@@ -71,7 +71,7 @@ private static final String CAPTURED = "captured";
     private final List<Boolean> theirs = new ArrayList<>();
     private final List<Double> seconds = new ArrayList<>();
     private final Login login;
-private Path capture;
+    private Path capture;
 
     RealSqlSearches(List<String> arguments) throws Exception {
         for (String argument : arguments) {
@@ -97,11 +97,12 @@ private Path capture;
                 case "busy" -> Pgbench.PROCESSORS;
                 default -> throw new IllegalArgumentException("There is no condition " + condition);
             };
-for (String name : options.get("workloads").split(",", -1)) {
-Workload workload = workload(name);
-try (var _ = new BurstyNeighbour(login, neighbours)) {
-compare(name + "," + condition, workload);
-}}
+            for (String name : options.get("workloads").split(",", -1)) {
+                Workload workload = workload(name);
+                try (var _ = new BurstyNeighbour(login, neighbours)) {
+                    compare(name + "," + condition, workload);
+                }
+            }
         }
         System.out.printf("Search: %s; seconds: %s. Peer: %s.%n", score(ours), new Spread(seconds), score(theirs));
     }

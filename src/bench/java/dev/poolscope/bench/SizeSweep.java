@@ -23,7 +23,7 @@ import javax.sql.DataSource;
  */
 record SizeSweep(NavigableMap<Integer, Double> shares) {
     private static final Duration WARM_UP = Duration.ofSeconds(3);
-private static final int SETTLING_PASSES = 3;
+    private static final int SETTLING_PASSES = 3;
 
     static SizeSweep reference(DataSource pool, Workload workload, int seconds) {
         var sizes = List.of(1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 64);
@@ -40,8 +40,8 @@ private static final int SETTLING_PASSES = 3;
             DataSource pool, Workload workload, List<Integer> sizes, Duration slice, int seconds) {
         var clock = new StopSignal();
         var totals = new TreeMap<Integer, Double>();
-var all = new Tally();
-var bySize = new TreeMap<Integer, Tally>();
+        var all = new Tally();
+        var bySize = new TreeMap<Integer, Tally>();
         var order = new ArrayList<>(sizes);
         try (var run = LoadRun.start("sweep", workload, pool, new Pace.Callers(8, Duration.ZERO))) {
             clock.sleep(WARM_UP);
@@ -55,14 +55,15 @@ var bySize = new TreeMap<Integer, Tally>();
                         clock.sleep(Duration.ofMillis(2));
                     }
                     Tally earlier = bySize.computeIfAbsent(size, _ -> new Tally());
-                    double passMillis = earlier.transactions() == 0 ? 0 : earlier.working().mean();
+                    double passMillis =
+                            earlier.transactions() == 0 ? 0 : earlier.working().mean();
                     var settling = Duration.ofMillis((long) (SETTLING_PASSES * passMillis));
                     clock.sleep(Collections.max(List.of(slice.dividedBy(3), settling)));
                     run.drain();
                     clock.sleep(Collections.max(List.of(slice, settling)));
                     Tally tally = run.drain();
                     tally.requireProgress();
-earlier.add(tally);
+                    earlier.add(tally);
                     round.put(size, tally.perSecondAtMixOf(all.add(tally)));
                 }
                 double sum = round.values().stream().mapToDouble(rate -> rate).sum();

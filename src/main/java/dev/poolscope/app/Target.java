@@ -1,5 +1,4 @@
 package dev.poolscope.app;
-import dev.poolscope.source.host.Ssh;
 
 import dev.poolscope.pool.PoolDefinition;
 import dev.poolscope.pool.PoolSettings;
@@ -8,6 +7,7 @@ import dev.poolscope.server.UrlLogin;
 import dev.poolscope.server.jdbc.Dialect;
 import dev.poolscope.source.SourceType;
 import dev.poolscope.source.Sources;
+import dev.poolscope.source.host.Ssh;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Redaction;
 import dev.poolscope.workspace.Secrets;
@@ -30,7 +30,10 @@ import org.jspecify.annotations.Nullable;
  * @param via the ssh bastion through which those of them that are network addresses are reached
  */
 public record Target(
-        String text, @Nullable String serverUrl, @Nullable String poolerUrl, @Nullable String via) {
+        String text,
+        @Nullable String serverUrl,
+        @Nullable String poolerUrl,
+        @Nullable String via) {
     /** The name of the source that {@code poolerUrl} becomes. */
     public static final String POOLER = "pooler";
 
@@ -69,9 +72,10 @@ public record Target(
                     + "' is no workspace file, and starts with none of jdbc:, postgresql://, " + SourceType.allSchemes()
                     + ".");
         }
-if (via != null) {
-throw new BadInputException("--via goes with an address; in a workspace, give a server or source its own via.");
-}
+        if (via != null) {
+            throw new BadInputException(
+                    "--via goes with an address; in a workspace, give a server or source its own via.");
+        }
         return Workbench.open(WorkspaceFile.open(Path.of(text)), options);
     }
 
@@ -94,7 +98,8 @@ throw new BadInputException("--via goes with an address; in a workspace, give a 
         } else if (!SourceType.of(poolerUrl).equals(Optional.of(SourceType.PGBOUNCER))) {
             throw new BadInputException("--pooler takes a PgBouncer's console, as in pgbouncer://user@host:6432.");
         }
-        return workspace.withSource(Sources.adopt(new SourceSpec(POOLER, poolerUrl, serverName, Map.of()).withVia(via), secrets));
+        return workspace.withSource(
+                Sources.adopt(new SourceSpec(POOLER, poolerUrl, serverName, Map.of()).withVia(via), secrets));
     }
 
     /** For a process it is meant for the server or the pooler; with neither, the source refuses it. */

@@ -1,5 +1,4 @@
 package dev.poolscope.app;
-import dev.poolscope.source.host.SshTunnel;
 
 import dev.poolscope.alerts.AlertService;
 import dev.poolscope.budget.BudgetService;
@@ -30,6 +29,7 @@ import dev.poolscope.sessions.SessionService;
 import dev.poolscope.sizing.AdviceService;
 import dev.poolscope.sizing.SizingService;
 import dev.poolscope.source.Sources;
+import dev.poolscope.source.host.SshTunnel;
 import dev.poolscope.source.hosted.Engine;
 import dev.poolscope.source.hosted.RoutingCounts;
 import dev.poolscope.util.BadInputException;

@@ -116,7 +116,10 @@ public final class Cli implements Callable<Integer> {
     }
 
     private static int execute(CommandLine.ParseResult parsed) {
-        if (parsed.hasSubcommand() && (parsed.hasMatchedPositional(0) || parsed.hasMatchedOption("--server") || parsed.hasMatchedOption("--via"))) {
+        if (parsed.hasSubcommand()
+                && (parsed.hasMatchedPositional(0)
+                        || parsed.hasMatchedOption("--server")
+                        || parsed.hasMatchedOption("--via"))) {
             throw new CommandLine.ParameterException(
                     parsed.subcommand().commandSpec().commandLine(),
                     "The command comes first, before its target and options");

@@ -7,7 +7,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** One caller: a thread that runs pass after pass at the run's pace. */
 final class Client {
@@ -102,7 +101,7 @@ final class Client {
         inPass = true;
         long lag = System.nanoTime() - due;
         int script = passes.drawScript();
-Failure failure = passes.run(script);
+        Failure failure = passes.run(script);
         inPass = false;
         long total = System.nanoTime() - due;
         long waited = lag + activity.takeWaitedNanos();

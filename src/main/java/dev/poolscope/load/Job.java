@@ -1,5 +1,4 @@
 package dev.poolscope.load;
-import java.util.stream.IntStream;
 
 import dev.poolscope.load.script.Script;
 import dev.poolscope.load.script.Variables;
@@ -15,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,9 @@ final class Job {
     Job(Workload workload, List<Weighted<DataSource>> sources, @Nullable ReachablePools reachable) {
         this.workload = workload;
         this.reachable = reachable;
-        scripts = new Weighted.Choice<>(IntStream.range(0, workload.scripts().size()).mapToObj(i -> new Weighted<>(i, workload.scripts().get(i).weight())).toList());
+        scripts = new Weighted.Choice<>(IntStream.range(0, workload.scripts().size())
+                .mapToObj(i -> new Weighted<>(i, workload.scripts().get(i).weight()))
+                .toList());
         routes = new Weighted.Choice<>(sources.stream()
                 .map(source -> new Weighted<>(new Route(source.item(), workload, guards), source.weight()))
                 .toList());
@@ -83,7 +85,8 @@ final class Job {
         }
 
         /** Null if the pass succeeded. */
-        @Nullable Failure run(int script) {
+        @Nullable
+        Failure run(int script) {
             return interpreter.pass(workload.scripts().get(script).item(), routes.draw(variables.random()));
         }
     }

@@ -32,6 +32,8 @@ final class Mix {
         }
         return work == 0
                 ? 0
-                : work * (double) Arrays.stream(whole.passes).sum() / (double) Arrays.stream(whole.nanos).sum();
+                : work
+                        * (double) Arrays.stream(whole.passes).sum()
+                        / (double) Arrays.stream(whole.nanos).sum();
     }
 }

@@ -18,7 +18,7 @@ public final class Tally {
     private final Times latency = new Times();
     private final Times waiting = new Times();
     private final Times working = new Times();
-private final Mix mix = new Mix();
+    private final Mix mix = new Mix();
     private final Map<String, Cause> causes = new LinkedHashMap<>();
     private long nanos;
     private long transactions;
@@ -33,7 +33,7 @@ private final Mix mix = new Mix();
     public record Cause(Failure failure, long count) {}
 
     void completed(int script, long waitedNanos, long totalNanos) {
-mix.add(script, 1, totalNanos - waitedNanos);
+        mix.add(script, 1, totalNanos - waitedNanos);
         transactions++;
         latency.add(totalNanos);
         waiting.add(waitedNanos);
@@ -88,7 +88,7 @@ mix.add(script, 1, totalNanos - waitedNanos);
         latency.add(other.latency);
         waiting.add(other.waiting);
         working.add(other.working);
-mix.add(other.mix);
+        mix.add(other.mix);
         other.causes.values().forEach(this::add);
         transactions += other.transactions;
         timeouts += other.timeouts;

@@ -12,7 +12,7 @@ final class Knee {
     /** No size is named that may give less than this share. */
     private static final double POOR = 0.75;
     /** A size too small costs more than one too large, so it must be good by this many standard errors. */
-    private static final double LEAN = 0.5;
+    private static final double LEAN = 0.7;
 
     private final Curve curve;
     private final Curve.Level best;

@@ -39,7 +39,7 @@ final class ThroughputStrategy implements Strategy {
     private final Workload workload;
     private final double passMillis;
     private final NavigableMap<Integer, Trials> trials = new TreeMap<>();
-private final Tally all = new Tally();
+    private final Tally all = new Tally();
     private @Nullable KneeFinder finder;
 
     /** With {@code callers} 0, each size gets as many callers as keep it busy. */
@@ -94,7 +94,7 @@ private final Tally all = new Tally();
         double minLeadIn = trials.ceilingKey(size) == null ? FIRST_LEAD_IN_MILLIS : MIN_LEAD_IN_MILLIS;
         var leadIn = new Rig.Phase(Math.max(minLeadIn, (isMixed() ? MIXED_PASSES : LEAD_IN_PASSES) * span), atOnce);
         int usual = Math.max(windowPasses(holdsOneConnection()), isMixed() ? MIXED_PASSES : 0);
-double passes = Math.max(usual, (double) MIN_PASSES / atOnce);
+        double passes = Math.max(usual, (double) MIN_PASSES / atOnce);
         var window = new Rig.Phase(Math.max(Math.max(MIN_WINDOW_MILLIS, 1_000 * seconds), passes * span), atOnce);
         boolean queued = callers * perPass > size;
         Tally tally = queued
@@ -105,7 +105,7 @@ double passes = Math.max(usual, (double) MIN_PASSES / atOnce);
                     Fault.Kind.NOT_ANSWERING, "No pass ended at size " + size + ", so the search has ended.");
         }
         trials.computeIfAbsent(size, Trials::new).add(tally);
-all.add(tally);
+        all.add(tally);
         Times busy = queued ? tally.working() : tally.latency();
         if ((queued && !holdsOneConnection()) || tally.failures() > 0 || busy.deviation() > EVEN * busy.mean()) {
             return tally.perSecondAtMixOf(all);

@@ -1,6 +1,6 @@
 package dev.poolscope.source;
-import dev.poolscope.server.Tunnel;
 
+import dev.poolscope.server.Tunnel;
 import dev.poolscope.source.agent.JvmSources;
 import dev.poolscope.source.host.HostTarget;
 import dev.poolscope.source.jmx.JmxAddress;
@@ -14,6 +14,7 @@ import dev.poolscope.source.pgbouncer.PgBouncerSource;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Redaction;
 import dev.poolscope.util.Secret;
+import dev.poolscope.workspace.SourceSpec;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -90,18 +91,24 @@ public enum SourceType {
      * @param password asked at each login
      * @throws BadInputException if the target or an option is malformed
      */
-    public static PoolSource create(String name, String target, Map<String, String> options, Supplier<@Nullable Secret> password) {
+    public static PoolSource create(
+            String name, String target, Map<String, String> options, Supplier<@Nullable Secret> password) {
         return create(name, target, options, password, null);
     }
 
     static PoolSource create(
-            String name, String target, Map<String, String> options, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
+            String name,
+            String target,
+            Map<String, String> options,
+            Supplier<@Nullable Secret> password,
+            @Nullable Tunnel tunnel) {
         SourceType type = of(target)
                 .orElseThrow(() -> new BadInputException("Source " + name + ": '" + Redaction.address(target)
                         + "' is no kind of target that Poolscope knows; it starts with none of " + allSchemes() + "."));
         if (tunnel != null && !type.takesVia()) {
-            throw new BadInputException("Source " + name + ": via is for a database, PgBouncer, JMX or HTTP address. Reach"
-                    + " an application as ssh://HOST/TEXT, with the bastion as that host's ProxyJump in ~/.ssh/config.");
+            throw new BadInputException(
+                    "Source " + name + ": via is for a database, PgBouncer, JMX or HTTP address. Reach"
+                            + " an application as ssh://HOST/TEXT, with the bastion as that host's ProxyJump in ~/.ssh/config.");
         }
         String rest = target.substring(type.schemeLength(target));
         return switch (type) {
@@ -162,7 +169,7 @@ public enum SourceType {
     }
 
     boolean takes(String option) {
-        return options.contains(option);
+        return options.contains(option) || (option.equals(SourceSpec.VIA) && takesVia());
     }
 
     Password password() {

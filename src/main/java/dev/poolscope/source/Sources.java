@@ -1,9 +1,9 @@
 package dev.poolscope.source;
-import dev.poolscope.source.host.SshTunnel;
-import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.pool.SourceKind;
 import dev.poolscope.server.Login;
+import dev.poolscope.server.Tunnel;
+import dev.poolscope.source.host.SshTunnel;
 import dev.poolscope.source.jmx.ProcessPin;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Secret;

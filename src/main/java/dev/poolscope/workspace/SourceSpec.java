@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record SourceSpec(
         String name, List<String> targets, @Nullable String server, Map<String, String> options) {
-public static final String VIA = "via";
+    public static final String VIA = "via";
 
     public SourceSpec {
         options = Collections.unmodifiableMap(new LinkedHashMap<>(options));

@@ -110,7 +110,7 @@ sealed interface Tree {
                         (source, entry) -> entry.putOneOrMany("target", source.targets())
                                 .put("server", source.server())
                                 .put("via", source.via())
-.putMap("options", source.withVia(null).options()))
+                                .putMap("options", source.withVia(null).options()))
                 .putBranch("findings", findings);
         if (!workspace.applicationCode().packages().isEmpty()) {
             top.children()

@@ -222,7 +222,7 @@ final class WorkspaceReader {
             throw entry.error("name", "the source name '" + name + "' is kept for Poolscope's own pools.");
         }
         var source = new SourceSpec(name, targets(entry), link(entry, "server", servers), entry.properties("options"));
-return entry.text("via") == null ? source : source.withVia(entry.text("via"));
+        return entry.text("via") == null ? source : source.withVia(entry.text("via"));
     }
 
     private static List<String> targets(YamlSection entry) {

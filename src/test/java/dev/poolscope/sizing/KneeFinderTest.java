@@ -15,6 +15,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -71,8 +72,14 @@ class KneeFinderTest {
     @ParameterizedTest
     @CsvSource({"1, 1", "3, 1", "12, 1", "27, 1", "50, 1", "3, 1.3", "27, 1.3", "7, 2", "20, 2"})
     void findsTheKneeOfSlowTransactions(int knee, double exponent) {
-        Conclusion verdict = new SimulatedSearch(knee(knee, exponent), 20, 0.3, Noise.QUIET).run(knee);
-        assertThat(verdict.size()).as(verdict.toString()).isCloseTo(knee, within(Math.max(1, knee / 10)));
+        var search = new SimulatedSearch(knee(knee, exponent), 20, 0.3, Noise.QUIET);
+        List<Integer> sizes = LongStream.range(0, 9)
+                .mapToObj(seed -> search.run(seed).size())
+                .sorted()
+                .toList();
+        assertThat(sizes.get(4)).as("the median of %s", sizes).isCloseTo(knee, within(Math.max(1, knee / 10)));
+        assertThat(sizes.getFirst()).as("the smallest of %s", sizes).isGreaterThanOrEqualTo((int)
+                Math.ceil(0.85 * knee));
     }
 
     @Test

@@ -21,8 +21,8 @@ class AddressTest {
 
     @Test
     void aMistypedOptionIsRefused() {
-        assertThatThrownBy(
-                        () -> new MetricsSource("app", "https://127.0.0.1", Map.of("certifcate", "ca.pem"), () -> null, null))
+        assertThatThrownBy(() ->
+                        new MetricsSource("app", "https://127.0.0.1", Map.of("certifcate", "ca.pem"), () -> null, null))
                 .hasMessageContaining("only the options user, certificate");
     }
 }

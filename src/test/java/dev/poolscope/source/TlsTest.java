@@ -46,7 +46,8 @@ class TlsTest {
                                         + exchange.getRequestURI().getQuery() + "\"} 1"),
                         demandingClientCertificates());
                 var plain = TestHttpServer.serving(() -> "")) {
-            Function<String, PoolSource> source = address -> new MetricsSource("app", address, Map.of(), () -> null, null);
+            Function<String, PoolSource> source =
+                    address -> new MetricsSource("app", address, Map.of(), () -> null, null);
 
             assertThat(source.apply(server.url("/metrics") + ca.trustedAndKnown() + "&own=1")
                             .poll())

@@ -1,25 +1,25 @@
 package dev.poolscope.server.jdbc;
-import dev.poolscope.util.BadInputException;
-import java.util.function.Function;
-import java.util.List;
-import dev.poolscope.server.Host;
-import dev.poolscope.server.Tunnel;
 
+import dev.poolscope.server.Host;
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
 import dev.poolscope.server.SessionTag;
+import dev.poolscope.server.Tunnel;
+import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.Secret;
 import dev.poolscope.util.TargetException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * others wait, and one that was refused is not sent again, since a few wrong tries lock an Oracle account.
  */
 public final class Connector {
-private static final Duration TRUST = Duration.ofSeconds(2);
+    private static final Duration TRUST = Duration.ofSeconds(2);
 
     private record Credential(
             String server,
@@ -194,7 +194,10 @@ private static final Duration TRUST = Duration.ofSeconds(2);
         } catch (SQLException e) {
             Fault own = dialect.classify(e, login);
             // Of several hosts, one may be out of reach while another refuses the password.
-            throw new TargetException(own.kind() == Fault.Kind.BAD_LOGIN ? own : tunnel.flatMap(way -> way.faultOnTheWayTo(hosts)).orElse(own));
+            throw new TargetException(
+                    own.kind() == Fault.Kind.BAD_LOGIN
+                            ? own
+                            : tunnel.flatMap(way -> way.faultOnTheWayTo(hosts)).orElse(own));
         }
     }
 

@@ -1,5 +1,4 @@
 package dev.poolscope.server.jdbc;
-import java.net.InetSocketAddress;
 
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
@@ -10,6 +9,7 @@ import dev.poolscope.server.jdbc.oracle.OracleDialect;
 import dev.poolscope.server.jdbc.postgres.PostgresDialect;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
+import java.net.InetSocketAddress;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;

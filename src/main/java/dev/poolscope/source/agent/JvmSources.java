@@ -1,6 +1,6 @@
 package dev.poolscope.source.agent;
-import dev.poolscope.server.Tunnel;
 
+import dev.poolscope.server.Tunnel;
 import dev.poolscope.source.PoolSource;
 import dev.poolscope.source.host.FoundJvm;
 import dev.poolscope.source.jmx.JmxAddress;
@@ -29,7 +29,8 @@ public final class JvmSources {
         return new AgentSource(name, new AgentSession(new StreamLink(dialer), AgentSession.LEASE));
     }
 
-    public static PoolSource atPort(String name, JmxAddress address, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
+    public static PoolSource atPort(
+            String name, JmxAddress address, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
         return new PortSource(name, new JmxLink(new JmxPort(address, password, tunnel)));
     }
 }

@@ -1,6 +1,6 @@
 package dev.poolscope.source.host;
-import dev.poolscope.server.Host;
 
+import dev.poolscope.server.Host;
 import dev.poolscope.source.Address;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;

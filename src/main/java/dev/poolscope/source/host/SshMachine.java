@@ -1,7 +1,6 @@
 package dev.poolscope.source.host;
-import java.util.function.Function;
-import dev.poolscope.server.Host;
 
+import dev.poolscope.server.Host;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
@@ -17,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,7 @@ final class SshMachine extends Machine {
 
     private final Ssh ssh;
     private final Secrets secrets;
-private final int maxSessions;
+    private final int maxSessions;
     private final ReentrantLock lock = new ReentrantLock();
     private final List<Link> links = new ArrayList<>();
     private @Nullable Failure failure;
@@ -82,7 +82,8 @@ private final int maxSessions;
         }
         Link link = acquire();
         try {
-            HostProcess process = start.apply(List.of(NO_FORWARDINGS, "-oControlMaster=no", "-oControlPath=" + link.socket));
+            HostProcess process =
+                    start.apply(List.of(NO_FORWARDINGS, "-oControlMaster=no", "-oControlPath=" + link.socket));
             var _ = process.onExit().thenRun(() -> release(link));
             return process.explainedBy(_ -> whyBroken(link, process));
         } catch (RuntimeException e) {

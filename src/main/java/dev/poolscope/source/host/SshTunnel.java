@@ -64,7 +64,9 @@ public final class SshTunnel implements Tunnel {
 
     @Override
     public Optional<Fault> faultOnTheWayTo(List<Host> hosts) {
-        return hosts.stream().flatMap(host -> Optional.ofNullable(faults.get(host)).stream()).findFirst();
+        return hosts.stream()
+                .flatMap(host -> Optional.ofNullable(faults.get(host)).stream())
+                .findFirst();
     }
 
     private synchronized InetSocketAddress listen(Runnable endNewLogin) {
@@ -83,7 +85,8 @@ public final class SshTunnel implements Tunnel {
             HostProcess.THREADS.newThread(() -> acceptAll(socket)).start();
             return socket;
         } catch (IOException e) {
-            throw new TargetException(Fault.Kind.OTHER, "No local port could be opened for " + ssh + ": " + e.getMessage());
+            throw new TargetException(
+                    Fault.Kind.OTHER, "No local port could be opened for " + ssh + ": " + e.getMessage());
         }
     }
 
@@ -144,7 +147,9 @@ public final class SshTunnel implements Tunnel {
         boolean isAddress = asked.name().matches("[\\d.]+|.*:.*");
         return allowed.contains(asked)
                 ? Optional.of(asked)
-                : samePort.stream().filter(_ -> isAddress && samePort.size() == 1).findFirst();
+                : samePort.stream()
+                        .filter(_ -> isAddress && samePort.size() == 1)
+                        .findFirst();
     }
 
     /** The fault is noted before the client's socket closes, so that the client finds it. */

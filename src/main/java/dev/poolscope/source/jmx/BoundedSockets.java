@@ -1,20 +1,20 @@
 package dev.poolscope.source.jmx;
-import java.rmi.server.RMIClientSocketFactory;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import java.net.Proxy;
-import dev.poolscope.server.Host;
 
+import dev.poolscope.server.Host;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.rmi.server.RMIClientSocketFactory;
 import java.rmi.server.RMISocketFactory;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -26,8 +26,8 @@ final class BoundedSockets extends RMISocketFactory {
 
     private static final Duration ONE_STEP = Duration.ofSeconds(10);
     private static final ScopedValue<Allowance> ALLOWANCE = ScopedValue.newInstance();
-private static final ScopedValue<RMIClientSocketFactory> DETOUR = ScopedValue.newInstance();
-private static final Map<Host, RMIClientSocketFactory> DETOURS = new ConcurrentHashMap<>();
+    private static final ScopedValue<RMIClientSocketFactory> DETOUR = ScopedValue.newInstance();
+    private static final Map<Host, RMIClientSocketFactory> DETOURS = new ConcurrentHashMap<>();
 
     static final class ReplyTooLarge extends IOException {}
 
@@ -87,7 +87,8 @@ private static final Map<Host, RMIClientSocketFactory> DETOURS = new ConcurrentH
     }
 
     /** RMI takes a lease on each stub as it arrives, and renews it later. For this call's stubs, both take the detour. */
-    static <T> T detouring(RMIClientSocketFactory detour, ScopedValue.CallableOp<T, IOException> call) throws IOException {
+    static <T> T detouring(RMIClientSocketFactory detour, ScopedValue.CallableOp<T, IOException> call)
+            throws IOException {
         return ScopedValue.where(DETOUR, detour).call(call);
     }
 
@@ -102,9 +103,11 @@ private static final Map<Host, RMIClientSocketFactory> DETOURS = new ConcurrentH
     }
 
     private static final class BoundedSocket extends Socket {
-BoundedSocket() {}
+        BoundedSocket() {}
 
-BoundedSocket(Proxy proxy) {super(proxy);}
+        BoundedSocket(Proxy proxy) {
+            super(proxy);
+        }
 
         @Override
         public InputStream getInputStream() throws IOException {

@@ -88,7 +88,7 @@ public final class JmxLink implements AutoCloseable {
         try {
             JMXConnector open = connector.get();
             if (open == null && !closed) {
-endpoint.prepare();
+                endpoint.prepare();
                 open = Deadline.call(THREADS, CONNECT_TIMEOUT, label(), () -> {
                     SerialFilter.install();
                     BoundedSockets.install();

@@ -1,6 +1,6 @@
 package dev.poolscope.source.jmx;
-import dev.poolscope.server.Tunnel;
 
+import dev.poolscope.server.Tunnel;
 import dev.poolscope.source.Tls;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.Secret;
@@ -28,11 +28,11 @@ public final class JmxPort implements JmxEndpoint {
 
     private final JmxAddress address;
     private final Supplier<@Nullable Secret> password;
-private final @Nullable TunnelSockets tunnel;
+    private final @Nullable TunnelSockets tunnel;
     private volatile @Nullable Secret refused;
 
     public JmxPort(JmxAddress address, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
-this.tunnel = tunnel == null ? null : new TunnelSockets(tunnel, address.host());
+        this.tunnel = tunnel == null ? null : new TunnelSockets(tunnel, address.host());
         this.address = address;
         this.password = password;
     }
@@ -110,7 +110,8 @@ this.tunnel = tunnel == null ? null : new TunnelSockets(tunnel, address.host());
 
     private RMIServer lookUp(@Nullable TlsSockets sockets) throws RemoteException {
         try {
-            Remote found = LocateRegistry.getRegistry(address.host(), address.port(), sockets == null ? tunnel : sockets)
+            Remote found = LocateRegistry.getRegistry(
+                            address.host(), address.port(), sockets == null ? tunnel : sockets)
                     .lookup(ENTRY);
             if (found instanceof RMIServer server) {
                 return server;

@@ -25,7 +25,7 @@ final class SerialFilter {
             "javax.management.remote.rmi.RMIServer;javax.management.remote.rmi.RMIConnection;java.rmi.Remote",
             "java.rmi.server.Unreferenced;java.lang.reflect.Proxy;java.rmi.server.RemoteObjectInvocationHandler",
             TlsSockets.class.getName(),
-TunnelSockets.class.getName(),
+            TunnelSockets.class.getName(),
             "!*"));
     private static final Set<String> EXCEPTION_PACKAGES = Set.of(
             "java.lang",

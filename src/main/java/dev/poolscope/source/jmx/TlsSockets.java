@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 final class TlsSockets implements RMIClientSocketFactory {
 
     private final JmxAddress address;
-private final @Nullable TunnelSockets tunnel;
+    private final @Nullable TunnelSockets tunnel;
     private final @Nullable SSLSocketFactory fromFiles;
 
     TlsSockets(JmxAddress address, @Nullable TunnelSockets tunnel) {
-this.tunnel = tunnel;
+        this.tunnel = tunnel;
         this.address = address;
         fromFiles = address.tls().hasFiles() ? address.tls().sockets() : null;
     }
@@ -38,10 +38,10 @@ this.tunnel = tunnel;
     /** Goes to the host that the user named, whatever name the server gives itself. */
     @Override
     public Socket createSocket(String advertisedHost, int port) throws IOException {
-SSLSocketFactory sockets = Objects.requireNonNullElseGet(fromFiles, address.tls()::sockets);
-Socket plain = tunnel == null ? BoundedSockets.open(address.host(), port) : tunnel.createSocket(address.host(), port);
-        var socket =
-                (SSLSocket) sockets.createSocket(plain, address.host(), port, true);
+        SSLSocketFactory sockets = Objects.requireNonNullElseGet(fromFiles, address.tls()::sockets);
+        Socket plain =
+                tunnel == null ? BoundedSockets.open(address.host(), port) : tunnel.createSocket(address.host(), port);
+        var socket = (SSLSocket) sockets.createSocket(plain, address.host(), port, true);
         SSLParameters parameters = socket.getSSLParameters();
         parameters.setEndpointIdentificationAlgorithm("HTTPS");
         socket.setSSLParameters(parameters);
@@ -58,7 +58,11 @@ Socket plain = tunnel == null ? BoundedSockets.open(address.host(), port) : tunn
 
             @Override
             public RMIConnection newClient(Object credentials) throws IOException {
-                return rerouted(tunnel == null ? server.newClient(credentials) : BoundedSockets.detouring(tunnel, () -> server.newClient(credentials)), RMIConnection.class);
+                return rerouted(
+                        tunnel == null
+                                ? server.newClient(credentials)
+                                : BoundedSockets.detouring(tunnel, () -> server.newClient(credentials)),
+                        RMIConnection.class);
             }
         };
     }

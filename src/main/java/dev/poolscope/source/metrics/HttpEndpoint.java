@@ -1,10 +1,7 @@
 package dev.poolscope.source.metrics;
-import java.util.Optional;
-import java.net.URL;
-import java.net.Proxy;
+
 import dev.poolscope.server.Host;
 import dev.poolscope.server.Tunnel;
-
 import dev.poolscope.source.Address;
 import dev.poolscope.source.Deadline;
 import dev.poolscope.source.Tls;
@@ -19,7 +16,9 @@ import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.NoRouteToHostException;
 import java.net.ProtocolException;
+import java.net.Proxy;
 import java.net.URI;
+import java.net.URL;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
@@ -27,6 +26,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadFactory;
@@ -53,16 +53,21 @@ final class HttpEndpoint {
     private final Tls tls;
     private final HttpLogin login;
     private final Duration timeout;
-private final @Nullable Tunnel tunnel;
+    private final @Nullable Tunnel tunnel;
     private final @Nullable String tenant;
-private volatile @Nullable Proxy proxy;
+    private volatile @Nullable Proxy proxy;
     private volatile boolean reusesConnections = true;
 
     /** Kept, since a connection is reused only for the same factory. */
     private volatile @Nullable SSLSocketFactory sockets;
 
     /** The TLS options may also be in the address's query. Its other parameters go along with each request. */
-    HttpEndpoint(String typed, Map<String, String> options, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel, Duration timeout) {
+    HttpEndpoint(
+            String typed,
+            Map<String, String> options,
+            Supplier<@Nullable Secret> password,
+            @Nullable Tunnel tunnel,
+            Duration timeout) {
         address = Address.parse(typed)
                 .filter(parsed -> parsed.scheme().matches("https?"))
                 .orElseThrow(() -> malformed(typed));
@@ -80,7 +85,7 @@ private volatile @Nullable Proxy proxy;
             throw new BadInputException("The option " + TENANT + " is a tenant's id, or several joined by |.");
         }
         this.timeout = timeout;
-this.tunnel = tunnel;
+        this.tunnel = tunnel;
         if (tls.hasFiles() && address.scheme().equals("http")) {
             throw new BadInputException("A certificate goes with an address that starts with https://.");
         }
@@ -119,7 +124,11 @@ this.tunnel = tunnel;
             return Deadline.call(THREADS, timeout, address.toString(), requests);
         } catch (ExecutionException failed) {
             Throwable cause = Objects.requireNonNullElse(failed.getCause(), failed);
-            throw cause instanceof RuntimeException known ? known : new TargetException(Optional.ofNullable(tunnel).flatMap(way -> way.faultOnTheWayTo(hosts())).orElseGet(() -> faultOf(cause)));
+            throw cause instanceof RuntimeException known
+                    ? known
+                    : new TargetException(Optional.ofNullable(tunnel)
+                            .flatMap(way -> way.faultOnTheWayTo(hosts()))
+                            .orElseGet(() -> faultOf(cause)));
         }
     }
 
@@ -131,7 +140,8 @@ this.tunnel = tunnel;
     /** Hands any reply but a refused login to the reader. Call it {@link #inTime}. */
     <T> T get(String requestPath, List<String> parameters, String accept, Reader<T> reader) throws IOException {
         URL url = uri(requestPath, parameters).toURL();
-var connection = (HttpURLConnection) (tunnel == null ? url.openConnection() : url.openConnection(Objects.requireNonNull(proxy)));
+        var connection = (HttpURLConnection)
+                (tunnel == null ? url.openConnection() : url.openConnection(Objects.requireNonNull(proxy)));
         if (connection instanceof HttpsURLConnection secure) {
             SSLSocketFactory factory = Objects.requireNonNullElseGet(sockets, tls::sockets);
             sockets = factory;

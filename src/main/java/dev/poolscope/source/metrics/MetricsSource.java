@@ -1,5 +1,4 @@
 package dev.poolscope.source.metrics;
-import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.pool.Histograms;
 import dev.poolscope.pool.PoolId;
@@ -7,6 +6,7 @@ import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.pool.SourceKind;
+import dev.poolscope.server.Tunnel;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.PoolFeature;
 import dev.poolscope.source.RemoteSource;
@@ -65,7 +65,11 @@ public final class MetricsSource extends RemoteSource {
      * @param password is sent as a bearer token where there is no user
      */
     public MetricsSource(
-            String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
+            String name,
+            String address,
+            Map<String, String> options,
+            Supplier<@Nullable Secret> password,
+            @Nullable Tunnel tunnel) {
         SourceType.METRICS.checkOptions(options);
         this(name, new HttpEndpoint(address, options, password, tunnel, HttpEndpoint.TIMEOUT));
     }

@@ -1,10 +1,10 @@
 package dev.poolscope.source.metrics;
-import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.pool.SourceKind;
+import dev.poolscope.server.Tunnel;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.PoolFeature;
 import dev.poolscope.source.RemoteSource;
@@ -53,7 +53,11 @@ public final class PrometheusSource extends RemoteSource {
      * @param password is sent as a bearer token where there is no user
      */
     public PrometheusSource(
-            String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
+            String name,
+            String address,
+            Map<String, String> options,
+            Supplier<@Nullable Secret> password,
+            @Nullable Tunnel tunnel) {
         SourceType.PROMETHEUS.checkOptions(options);
         String groupBy = options.getOrDefault("groupBy", "");
         super(name, SourceKind.PROMETHEUS);

@@ -1,20 +1,20 @@
 package dev.poolscope.source.pgbouncer;
-import java.util.Optional;
-import dev.poolscope.util.Fault;
-import dev.poolscope.server.jdbc.ProxySockets;
-import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.server.Host;
+import dev.poolscope.server.Tunnel;
+import dev.poolscope.server.jdbc.ProxySockets;
 import dev.poolscope.source.Address;
 import dev.poolscope.source.SourceType;
 import dev.poolscope.source.Tls;
 import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.Fault;
 import dev.poolscope.util.Redaction;
 import dev.poolscope.util.Secret;
 import java.io.File;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,8 @@ record ConsoleAddress(
         @Nullable Secret password,
         String sslMode,
         Map<String, String> files,
-        @Nullable String ini, @Nullable Tunnel tunnel) {
+        @Nullable String ini,
+        @Nullable Tunnel tunnel) {
     private static final int DEFAULT_PORT = 6432;
     private static final List<String> SSL_MODES =
             List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
@@ -69,7 +70,8 @@ record ConsoleAddress(
                 address.password(),
                 sslMode,
                 all,
-ini, tunnel);
+                ini,
+                tunnel);
     }
 
     boolean isLocal() {

@@ -1,11 +1,11 @@
 package dev.poolscope.source.pgbouncer;
-import dev.poolscope.server.Tunnel;
 
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PoolerLinks;
 import dev.poolscope.pool.SourceKind;
 import dev.poolscope.server.Pooler;
+import dev.poolscope.server.Tunnel;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.ConnectionClosing;
 import dev.poolscope.source.ConnectionListing;
@@ -37,7 +37,11 @@ public final class PgBouncerSource extends RemoteSource {
      * @param password asked at each login
      */
     public PgBouncerSource(
-            String name, String address, Map<String, String> options, Supplier<@Nullable Secret> password, @Nullable Tunnel tunnel) {
+            String name,
+            String address,
+            Map<String, String> options,
+            Supplier<@Nullable Secret> password,
+            @Nullable Tunnel tunnel) {
         super(name, SourceKind.PGBOUNCER);
         this.console = new Console(ConsoleAddress.parse(address, options, tunnel), password);
     }

@@ -1,5 +1,4 @@
 package dev.poolscope.server.jdbc.oracle;
-import java.net.InetSocketAddress;
 
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.SessionClaim;
@@ -11,6 +10,7 @@ import dev.poolscope.server.jdbc.Sql;
 import dev.poolscope.util.BadInputException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.net.InetSocketAddress;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

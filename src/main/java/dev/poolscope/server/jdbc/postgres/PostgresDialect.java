@@ -1,6 +1,4 @@
 package dev.poolscope.server.jdbc.postgres;
-import dev.poolscope.server.jdbc.ProxySockets;
-import java.net.InetSocketAddress;
 
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.SessionClaim;
@@ -10,10 +8,12 @@ import dev.poolscope.server.UrlParameters;
 import dev.poolscope.server.jdbc.Dialect;
 import dev.poolscope.server.jdbc.DriverWatch;
 import dev.poolscope.server.jdbc.LoadRules;
+import dev.poolscope.server.jdbc.ProxySockets;
 import dev.poolscope.server.jdbc.ServerQueries;
 import dev.poolscope.server.jdbc.Sql;
 import dev.poolscope.util.BadInputException;
 import java.lang.reflect.Field;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
