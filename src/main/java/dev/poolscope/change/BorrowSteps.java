@@ -35,6 +35,7 @@ record BorrowSteps(PoolRegistry registry, Function<Step, Outcome> runner) {
         }
         ReplicaSteps<Step> replicas = ReplicaSteps.of(
                 registry, byPool.keySet(), pool -> inOnePool(change, Objects.requireNonNull(byPool.get(pool))));
+        replicas = replicas.failingUnread();
         record Wording(String verb, String action, String achieved) {}
         Wording wording = switch (change) {
             case Change.Retire _ -> new Wording("Retire", "Retire", "Retired");

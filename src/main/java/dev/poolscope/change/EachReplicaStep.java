@@ -56,7 +56,7 @@ record EachReplicaStep(
             var parts = new ArrayList<Outcome>();
             replicas.run(runner).forEach((replica, outcome) -> {
                 if (outcome.parts().isEmpty()) {
-                    parts.add(outcome);
+                    parts.add(new Outcome(replica.toString(), outcome.status(), outcome.result()));
                 }
                 outcome.parts()
                         .forEach(part ->

@@ -76,6 +76,14 @@ record ReplicaSteps<S extends Step>(Map<PoolId, S> steps, Map<PoolId, Outcome> a
         return new ReplicaSteps<>(steps, all);
     }
 
+    /** For an action on single connections, where "unverified" says that the slot was freed. */
+    ReplicaSteps<S> failingUnread() {
+        var all = new LinkedHashMap<>(absent);
+        all.replaceAll((_, part) ->
+                part.status() == Status.UNVERIFIED ? new Outcome(part.action(), Status.FAILED, part.result()) : part);
+        return new ReplicaSteps<>(steps, all);
+    }
+
     private static boolean isThere(PoolRegistry registry, PoolId replica) {
         return registry.info(replica).isPresent();
     }
@@ -83,7 +91,7 @@ record ReplicaSteps<S extends Step>(Map<PoolId, S> steps, Map<PoolId, Outcome> a
     /** For the confirmation. */
     Stream<String> unread() {
         return absent.values().stream()
-                .filter(part -> part.status() == Status.UNVERIFIED)
+                .filter(part -> part.status() != Status.SKIPPED)
                 .map(part -> part.action() + ": " + part.result());
     }
 

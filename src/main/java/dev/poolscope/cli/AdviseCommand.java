@@ -2,7 +2,9 @@ package dev.poolscope.cli;
 
 import dev.poolscope.app.Workbench;
 import dev.poolscope.budget.NoAdviceException;
+import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.sizing.SizeAdvice;
 import dev.poolscope.sizing.SizePreview;
 import dev.poolscope.util.BadInputException;
@@ -57,39 +59,49 @@ final class AdviseCommand extends Subcommand {
         } else if (knee != null && knee < 1) {
             throw new BadInputException("--knee must be at least 1, not " + knee + ".");
         }
+        target.refuseInstance("The advice is one size for every replica");
         var nesting = callers == null || perCaller == null
                 ? SizeAdvice.Nesting.NONE
                 : new SizeAdvice.Nesting(callers, perCaller);
         try (Workbench workbench = target.open(terminal().options())) {
             PoolId pool = target.attachedPool(workbench);
+            PoolInfo info = workbench.registry().info(pool).orElseThrow();
             if (knee != null) {
                 workbench.advice().setKnee(pool, knee);
             }
             workbench.advice().start();
             terminal().tell("Watching " + pool.toString() + " for " + Durations.format(duration) + ".");
             Thread.sleep(duration);
-            workbench.monitor().sampleNow(Duration.ofSeconds(2)).join();
-            print(workbench.advice().advise(pool, duration.plusSeconds(2), nesting));
-        } catch (NoAdviceException none) {
-            String reason = Fault.of(none).message();
-            if (json.enabled) {
-                json.print(JsonOutput.object().put("recommendedSize", null).put("reason", reason));
-            } else {
-                terminal().print(reason);
+            FleetSnapshot last =
+                    workbench.monitor().sampleNow(Duration.ofSeconds(2)).join();
+            try {
+                print(info, workbench.advice().advise(pool, duration.plusSeconds(2), nesting));
+            } catch (NoAdviceException none) {
+                String reason = Fault.of(none).message();
+                if (json.enabled) {
+                    json.print(
+                            JsonOutput.about(info).put("recommendedSize", null).put("reason", reason));
+                } else {
+                    terminal().print(reason);
+                }
+                return Exit.COULD_NOT_TELL;
             }
-            return Exit.COULD_NOT_TELL;
+            if (TargetOptions.missesReplicas(last, info.serviceId())) {
+                terminal().warn("not every replica could be read, and those may need more or take the room for it.");
+                return Exit.COULD_NOT_TELL;
+            }
+            return Exit.FINE;
         }
-        return Exit.FINE;
     }
 
-    private void print(SizeAdvice advice) {
+    private void print(PoolInfo pool, SizeAdvice advice) {
         if (!json.enabled) {
             terminal().out().println(advice.reason());
             advice.assumptions().forEach(sentence -> terminal().out().println("- " + sentence));
             return;
         }
         SizePreview preview = advice.preview();
-        json.print(JsonOutput.object()
+        json.print(JsonOutput.about(pool)
                 .put("recommendedSize", advice.size())
                 .put("reason", advice.reason())
                 .put("replicas", advice.replicas())

@@ -97,6 +97,7 @@ final class BudgetCommand extends Subcommand {
     public Integer call() throws InterruptedException {
         var whatIf = new WhatIf(positive("--replicas", replicas), overlap, positive("--limit", limit));
         var unpinned = new Fit.Rules(Set.of(), smallest, spare);
+        target.refuseInstance("A budget counts every replica");
         if (target.pool != null) {
             throw new BadInputException("A budget counts every pool of a server, so it takes no --pool.");
         }
@@ -111,7 +112,8 @@ final class BudgetCommand extends Subcommand {
             List<BudgetReport> reports = servers.stream()
                     .map(server -> {
                         Usage usage = recording == null ? budgets.usage(server) : recordedUsage(server, recording);
-                        return new BudgetReport(server, usage, fit || apply ? budgets.fit(server, usage, rules) : null);
+                        return new BudgetReport(
+                                snapshot, server, usage, fit || apply ? budgets.fit(server, usage, rules) : null);
                     })
                     .toList();
             if (json.enabled) {

@@ -7,6 +7,8 @@ import dev.poolscope.budget.PoolLine;
 import dev.poolscope.budget.ServerBudget;
 import dev.poolscope.budget.Usage;
 import dev.poolscope.budget.WhatIf;
+import dev.poolscope.monitor.FleetSnapshot;
+import dev.poolscope.pool.Origin;
 import dev.poolscope.util.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +19,28 @@ import org.jspecify.annotations.Nullable;
 
 /** One server's budget as the {@code budget} command prints it. */
 record BudgetReport(
-        ServerBudget server, Usage usage, @Nullable Fit fit) {
+        FleetSnapshot fleet,
+        ServerBudget server,
+        Usage usage,
+        @Nullable Fit fit) {
     JsonOutput.Fields json() {
         var pools = new ArrayList<JsonOutput.Fields>();
         for (PoolLine line : server.lines()) {
+            List<Origin> origins = line.pools().stream()
+                    .flatMap(pool -> fleet.pool(pool).stream())
+                    .map(pool -> pool.info().origin())
+                    .toList();
             pools.add(JsonOutput.object()
                     .put("name", line.name())
+                    .put(
+                            "service",
+                            origins.isEmpty() ? null : origins.getFirst().service())
+                    .put(
+                            "replicas",
+                            origins.stream()
+                                    .filter(Origin::isReplica)
+                                    .map(Origin::instance)
+                                    .toList())
                     .put("instances", line.instances())
                     .put("maximum", line.maximum() == 0 ? null : line.maximum())
                     .put("minimumIdle", line.minimumIdle())

@@ -60,19 +60,28 @@ final class CaptureCommand extends Subcommand {
                     pools.stream().filter(pool -> !pool.isHosted()).toList();
             boolean onlyDatabase = attached.isEmpty()
                     && (target.pool != null || snapshot.sources().stream().noneMatch(SourceStatus::isAttached));
-            print(onlyDatabase ? draft(workbench, snapshot, pools) : capture(workbench, snapshot, attached));
-            return Exit.FINE;
+            if (onlyDatabase) {
+                print(JsonOutput.object(), draft(workbench, snapshot, pools));
+                return Exit.FINE;
+            }
+            // Pools of one name share their work; others would mix that of different databases.
+            List<PoolId> merged = target.merged(snapshot, attached);
+            List<PoolId> captured =
+                    merged.stream().map(PoolId::name).distinct().count() == 1 ? merged : List.of(target.one(snapshot));
+            print(
+                    JsonOutput.about(
+                            snapshot.pool(captured.getFirst()).orElseThrow().info()),
+                    capture(workbench, captured));
+            return captured.stream().anyMatch(pool -> TargetOptions.missesReplicas(snapshot, pool))
+                    ? Exit.COULD_NOT_TELL
+                    : Exit.FINE;
         }
     }
 
-    private CaptureReport capture(Workbench workbench, FleetSnapshot snapshot, List<PoolId> attached)
-            throws InterruptedException {
+    private CaptureReport capture(Workbench workbench, List<PoolId> pools) throws InterruptedException {
         if (!values.isEmpty()) {
             throw new BadInputException("-D is for a draft; a capture takes the application's own values.");
         }
-        // Pools of one name are replicas; others would mix the work of different databases.
-        List<PoolId> pools =
-                attached.stream().map(PoolId::name).distinct().count() == 1 ? attached : List.of(target.one(snapshot));
         workbench.captures().check(pools, duration, folder);
         terminal().confirm("Capture " + pools.getFirst().name(), CaptureService.CONSEQUENCES, consent.yes);
         terminal().tell("Capturing for " + Durations.format(duration) + "…");
@@ -118,10 +127,9 @@ final class CaptureCommand extends Subcommand {
         }
     }
 
-    private void print(CaptureReport report) {
+    private void print(JsonOutput.Fields about, CaptureReport report) {
         if (json.enabled) {
-            json.print(JsonOutput.object()
-                    .put("folder", report.folder().toString())
+            json.print(about.put("folder", report.folder().toString())
                     .put("transactions", report.transactions())
                     .put(
                             "scripts",

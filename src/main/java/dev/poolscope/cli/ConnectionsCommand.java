@@ -1,17 +1,21 @@
 package dev.poolscope.cli;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.ApplicationCode;
 import dev.poolscope.pool.Caller;
 import dev.poolscope.pool.Certainty;
 import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolInspection;
+import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PooledConnection;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.util.Durations;
 import dev.poolscope.util.SqlForm;
+import dev.poolscope.util.Verdict;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,6 +44,8 @@ final class ConnectionsCommand extends Subcommand {
             String id,
             String source,
             String pool,
+            String service,
+            @Nullable String instance,
             String state,
             @Nullable Double ageMs,
             @Nullable Double heldMs,
@@ -74,22 +80,33 @@ final class ConnectionsCommand extends Subcommand {
         try (Workbench workbench = target.open(packages.addTo(terminal().options()))) {
             var rows = new ArrayList<Json>();
             var notes = new LinkedHashSet<String>();
-            for (PoolId pool :
-                    listable(workbench, target.withoutPooler(TargetOptions.connect(workbench, terminal())))) {
+            FleetSnapshot snapshot = TargetOptions.connect(workbench, terminal());
+            var unread = new ArrayList<Verdict.Gap>();
+            for (PoolId pool : listable(workbench, target.merged(snapshot, target.withoutPooler(snapshot)))) {
                 PoolInspection inspection = workbench.registry().inspect(TargetOptions.attached(pool), true);
-                inspection
-                        .views()
-                        .forEach(view -> rows.add(
-                                toJson(view, workbench.registry().workspace().applicationCode())));
-                notes.addAll(whyDashes(inspection));
+                unread.addAll(inspection.unread());
+                for (PoolInspection part : inspection.parts()) {
+                    PoolInfo info = workbench
+                            .registry()
+                            .info(part.pool())
+                            .or(() -> snapshot.pool(part.pool()).map(PoolReading::info))
+                            .orElseThrow();
+                    part.views()
+                            .forEach(view -> rows.add(toJson(
+                                    view, info, workbench.registry().workspace().applicationCode())));
+                    notes.addAll(whyDashes(part));
+                }
             }
+            unread.stream()
+                    .filter(gap -> !TargetOptions.gapsIn(snapshot).contains(gap))
+                    .forEach(gap -> terminal().warn(gap.toString()));
             if (json.enabled) {
                 json.print(Map.of("connections", rows));
             } else {
                 print(rows);
             }
             notes.forEach(terminal()::tell);
-            return TargetOptions.exitAfterShowing(workbench.monitor().latest());
+            return unread.isEmpty() ? target.exitAfterShowing(snapshot) : Exit.COULD_NOT_TELL;
         }
     }
 
@@ -99,8 +116,7 @@ final class ConnectionsCommand extends Subcommand {
                 .filter(pool -> !pool.isHosted()
                         && workbench
                                 .registry()
-                                .capability(pool, ConnectionListing.class)
-                                .whyNot()
+                                .whyNot(pool, ConnectionListing.class)
                                 .isEmpty())
                 .toList();
         return able.isEmpty() ? pools : able;
@@ -127,7 +143,7 @@ final class ConnectionsCommand extends Subcommand {
         return notes;
     }
 
-    private Json toJson(ConnectionView view, ApplicationCode code) {
+    private Json toJson(ConnectionView view, PoolInfo pool, ApplicationCode code) {
         PooledConnection connection = view.connection();
         Caller holder = connection.holder();
         Session session = Optional.ofNullable(view.session())
@@ -142,9 +158,11 @@ final class ConnectionsCommand extends Subcommand {
                         SqlForm.of(sql).apply(found.sql())))
                 .orElse(null);
         return new Json(
-                connection.ref().id(),
-                view.ref().pool().source(),
-                view.ref().pool().name(),
+                BorrowIds.of(view.ref(), pool.origin()),
+                pool.source(),
+                pool.id().name(),
+                pool.origin().service(),
+                pool.origin().instance(),
                 connection.state(),
                 JsonOutput.number(connection.ageMs()),
                 JsonOutput.number(connection.heldMs()),

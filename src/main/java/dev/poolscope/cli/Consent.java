@@ -25,7 +25,13 @@ final class Consent {
         Plan plan = workbench.changes().plan(change);
         terminal.confirm(plan.action(), plan.consequences(), yes);
         long start = System.currentTimeMillis();
+        Runnable stopTelling = workbench.journal().onEntry(entry -> {
+            if (entry.status() == JournalEntry.Status.RUNNING && !entry.result().isEmpty()) {
+                terminal.tell(entry.result());
+            }
+        });
         Outcome outcome = workbench.changes().apply(plan).join();
+        stopTelling.run();
         List<LiveResizes.Resized> resizes = workbench.changes().resizes().since(start, plan.pools());
         if (!resizes.isEmpty()) {
             terminal.tell(LiveResizes.WARNING);

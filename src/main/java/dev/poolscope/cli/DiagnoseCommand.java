@@ -8,7 +8,6 @@ import dev.poolscope.findings.Incidents;
 import dev.poolscope.findings.Threshold;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.PoolId;
-import dev.poolscope.pool.PoolReading;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Durations;
 import dev.poolscope.util.Fault;
@@ -18,13 +17,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -84,7 +80,8 @@ final class DiagnoseCommand extends Subcommand {
             long confirm = FindingsService.policyOf(
                             workbench.workspace().current().findings())
                     .millis(Threshold.CONFIRM_AFTER);
-            List<PoolId> pools = target.selected(TargetOptions.connect(workbench, terminal()));
+            FleetSnapshot first = TargetOptions.connect(workbench, terminal());
+            List<PoolId> pools = target.selected(first);
             if (start) {
                 consent.start(workbench, terminal(), pools);
             }
@@ -93,7 +90,7 @@ final class DiagnoseCommand extends Subcommand {
             String subject = pools.isEmpty()
                             && workbench.workspace().current().sources().isEmpty()
                     ? Words.count(workbench.workspace().current().servers().size(), "server")
-                    : Words.count(pools.size(), "pool");
+                    : TargetOptions.describe(first, target.merged(first, pools));
             terminal().tell("Watching " + subject + " for " + Durations.format(watched) + ".");
             if (!start && pools.stream().anyMatch(PoolId::isHosted)) {
                 terminal()
@@ -103,7 +100,7 @@ final class DiagnoseCommand extends Subcommand {
             workbench.findings().start();
             Diagnosis diagnosis = watch(workbench.findings(), watched, pools.size());
             FleetSnapshot last = workbench.monitor().latest();
-            var report = new DiagnoseReport(terminal(), diagnosis, subjects(last), sql);
+            var report = new DiagnoseReport(terminal(), diagnosis, target::concerns, sql);
             if (json.enabled) {
                 report.printJson(json);
             } else {
@@ -147,15 +144,5 @@ final class DiagnoseCommand extends Subcommand {
                 .thenApply(_ -> service.latest())
                 .join();
         return last.with(Incidents.group(seen.values(), _ -> false), List.copyOf(suspicions.values()));
-    }
-
-    /** With --pool, the other pools are left out; servers and sources stay. */
-    private Predicate<String> subjects(FleetSnapshot snapshot) {
-        Set<String> others = snapshot.pools().stream()
-                .map(PoolReading::id)
-                .filter(id -> !target.selects(id))
-                .map(PoolId::toString)
-                .collect(Collectors.toSet());
-        return subject -> !others.contains(subject);
     }
 }

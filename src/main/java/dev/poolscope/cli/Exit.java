@@ -1,5 +1,6 @@
 package dev.poolscope.cli;
 
+import dev.poolscope.change.CanaryResult;
 import dev.poolscope.change.Outcome;
 import dev.poolscope.util.Verdict;
 
@@ -26,6 +27,10 @@ final class Exit {
     }
 
     static int of(Outcome outcome) {
+        CanaryResult canary = outcome.canary();
+        if (canary != null && canary.stopsTheRollout()) {
+            return canary.kind() == CanaryResult.Kind.WORSE ? UNMET : COULD_NOT_TELL;
+        }
         return switch (outcome.status()) {
             case DONE -> FINE;
             case RUNNING, UNVERIFIED, SKIPPED -> UNMET;

@@ -176,7 +176,7 @@ final class ExportCommand extends Subcommand {
         return Excerpt.of(
                 recording.histories(),
                 events,
-                pools(recording.pools()),
+                pools(recording),
                 Math.max(since, events.earliest(start)),
                 Math.min(until, events.latest(end)),
                 sqlForm(recording));
@@ -193,17 +193,20 @@ final class ExportCommand extends Subcommand {
         return noSql ? SqlForm.NONE : SqlForm.of(wholeSql);
     }
 
-    private List<PoolId> pools(List<PoolId> recorded) {
+    private List<PoolId> pools(Recording recording) {
+        List<PoolId> recorded = recording.poolsAndServices();
         for (String name : names) {
-            if (recorded.stream().noneMatch(pool -> TargetOptions.isNamed(pool, name))) {
+            if (recorded.stream().noneMatch(pool -> Selection.isNamed(pool, name))) {
                 throw new BadInputException("The recording has no pool '" + name + "'; it has "
                         + (recorded.isEmpty() ? "none" : "")
                         + recorded.stream().limit(10).map(PoolId::toString).collect(Collectors.joining(", "))
                         + (recorded.size() > 10 ? " and more." : "."));
             }
         }
-        return recorded.stream()
-                .filter(pool -> names.isEmpty() || names.stream().anyMatch(name -> TargetOptions.isNamed(pool, name)))
-                .toList();
+        return names.isEmpty()
+                ? recording.pools()
+                : recording.members(recorded.stream()
+                        .filter(pool -> names.stream().anyMatch(name -> Selection.isNamed(pool, name)))
+                        .toList());
     }
 }

@@ -2,6 +2,7 @@ package dev.poolscope.cli;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.poolscope.load.Times;
+import dev.poolscope.pool.PoolInfo;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -46,6 +47,14 @@ final class JsonOutput {
 
     static Fields object() {
         return new Fields(new LinkedHashMap<>());
+    }
+
+    /** Starts an object with the fields that say which pool it is about. A service's pool has no instance. */
+    static Fields about(PoolInfo pool) {
+        return object().put("source", pool.source())
+                .put("pool", pool.id().name())
+                .put("service", pool.origin().service())
+                .put("instance", pool.origin().instance());
     }
 
     /** To three decimals. An unknown value is null, since JSON has no NaN. */

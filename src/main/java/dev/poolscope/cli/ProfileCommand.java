@@ -1,7 +1,9 @@
 package dev.poolscope.cli;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.profile.Activity;
 import dev.poolscope.profile.Profile;
 import dev.poolscope.profile.ProfileCsv;
@@ -9,13 +11,15 @@ import dev.poolscope.profile.ProfileService;
 import dev.poolscope.profile.Wait;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Durations;
-import dev.poolscope.util.Words;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -27,6 +31,8 @@ final class ProfileCommand extends Subcommand {
     private static final Duration INTERVAL = Duration.ofMillis(500);
     private static final long LAST_SLICE_TIMEOUT_MS = 10_000;
     private static final int MAX_PRINTED_ROWS = 10;
+
+    private record Result(PoolInfo pool, Profile time, List<Result> replicas) {}
 
     @Mixin
     TargetOptions target;
@@ -52,9 +58,17 @@ final class ProfileCommand extends Subcommand {
         try (Workbench workbench =
                 target.open(packages.addTo(terminal().options().every(INTERVAL)))) {
             ProfileService service = workbench.profiles();
-            List<PoolId> pools = sampled(service, target.selected(TargetOptions.connect(workbench, terminal())));
+            FleetSnapshot first = TargetOptions.connect(workbench, terminal());
+            List<PoolId> pools = sampled(service, target.merged(first, target.selected(first)));
+            var known = new ConcurrentHashMap<PoolId, PoolInfo>();
+            Consumer<FleetSnapshot> learn =
+                    snapshot -> Stream.concat(snapshot.pools().stream(), snapshot.merged().stream())
+                            .forEach(pool -> known.put(pool.id(), pool.info()));
+            learn.accept(first);
+            workbench.monitor().onSnapshot(learn);
             terminal()
-                    .tell("Sampling " + Words.count(pools.size(), "pool") + " for " + Durations.format(duration) + ".");
+                    .tell("Sampling " + TargetOptions.describe(first, pools) + " for " + Durations.format(duration)
+                            + ".");
             long end = System.currentTimeMillis() + duration.toMillis();
             var done = new CompletableFuture<Boolean>();
             service.onSlices(slices -> {
@@ -66,9 +80,19 @@ final class ProfileCommand extends Subcommand {
             done.completeOnTimeout(false, duration.toMillis() + LAST_SLICE_TIMEOUT_MS, TimeUnit.MILLISECONDS)
                     .join();
             long until = System.currentTimeMillis();
-            var profiles = new LinkedHashMap<PoolId, Profile>();
-            pools.forEach(pool ->
-                    profiles.put(pool, Profile.of(service.slices(List.of(pool), 0, until), service.code())));
+            Function<PoolId, Profile> timeOf =
+                    pool -> Profile.of(service.slices(List.of(pool), 0, until), service.code());
+            List<Result> profiles = pools.stream()
+                    .map(pool -> new Result(
+                            Objects.requireNonNull(known.get(pool)),
+                            timeOf.apply(pool),
+                            known.values().stream()
+                                    .filter(info -> info.origin().isReplica()
+                                            && info.serviceId().equals(pool))
+                                    .sorted(Comparator.comparing(PoolInfo::id))
+                                    .map(info -> new Result(info, timeOf.apply(info.id()), List.of()))
+                                    .toList()))
+                    .toList();
             if (csv.file != null) {
                 ProfileCsv.write(csv.file, csv.style(), csv.force, service.slices(pools, 0, until), service.code());
             }
@@ -79,7 +103,7 @@ final class ProfileCommand extends Subcommand {
                 terminal().warn("No pool was being sampled at the end.");
                 return faults.isEmpty() ? Exit.COULD_NOT_TELL : Exit.TARGET_FAILED;
             }
-            return TargetOptions.exitAfterShowing(workbench.monitor().latest());
+            return target.exitAfterShowing(workbench.monitor().latest());
         }
     }
 
@@ -97,17 +121,15 @@ final class ProfileCommand extends Subcommand {
         return able;
     }
 
-    private void report(Map<PoolId, Profile> profiles) {
+    private void report(List<Result> profiles) {
         if (json.enabled) {
             json.print(Map.of(
-                    "pools",
-                    profiles.entrySet().stream()
-                            .map(each -> toJson(each.getKey(), each.getValue()))
-                            .toList()));
+                    "pools", profiles.stream().map(ProfileCommand::toJson).toList()));
         } else {
             profiles.forEach(this::print);
         }
-        if (profiles.values().stream()
+        if (profiles.stream()
+                .map(Result::time)
                 .anyMatch(time ->
                         time.where(use -> use.waitingOn() == Wait.DRIVER).share() >= 0.01)) {
             terminal()
@@ -116,14 +138,13 @@ final class ProfileCommand extends Subcommand {
         }
     }
 
-    private static JsonOutput.Fields toJson(PoolId pool, Profile time) {
+    private static JsonOutput.Fields toJson(Result result) {
+        Profile time = result.time;
         var activities = JsonOutput.object();
         for (Activity activity : Activity.values()) {
             activities.put(activity.key(), time.share(activity));
         }
-        return JsonOutput.object()
-                .put("source", pool.source())
-                .put("pool", pool.name())
+        return JsonOutput.about(result.pool)
                 .put("summary", time.sentence())
                 .put("samples", time.weight().samples())
                 .put("connectionMs", time.weight().millis())
@@ -146,7 +167,10 @@ final class ProfileCommand extends Subcommand {
                         time.bySql().stream()
                                 .map(part -> toJson("sql", part.key(), part.time()))
                                 .toList())
-                .put("callTree", callTree(time, List.of()));
+                .put("callTree", callTree(time, List.of()))
+                .put(
+                        "replicas",
+                        result.replicas.stream().map(ProfileCommand::toJson).toList());
     }
 
     private static List<JsonOutput.Fields> callTree(Profile time, List<String> callers) {
@@ -168,8 +192,29 @@ final class ProfileCommand extends Subcommand {
                 .put("samples", time.weight().samples());
     }
 
-    private void print(PoolId pool, Profile time) {
-        terminal().print(pool + ": " + time.sentence());
+    private void print(Result result) {
+        Profile time = result.time;
+        terminal().print(result.pool.id() + ": " + time.sentence());
+        if (!result.replicas.isEmpty()) {
+            terminal().print("");
+            terminal()
+                    .table(
+                            List.of("share", "samples", "replica", ""),
+                            result.replicas.stream()
+                                    .map(replica -> List.of(
+                                            Profile.percent(
+                                                    time.isEmpty()
+                                                            ? 0
+                                                            : replica.time
+                                                                            .weight()
+                                                                            .millis()
+                                                                    / time.weight()
+                                                                            .millis()),
+                                            String.valueOf(replica.time.weight().samples()),
+                                            String.valueOf(replica.pool.origin().instance()),
+                                            replica.time.sentence()))
+                                    .toList());
+        }
         print(
                 "activity",
                 time.<Activity>by(use -> use.activity()),

@@ -53,6 +53,7 @@ final class SessionsCommand extends Subcommand {
     public Integer call() {
         csv.check();
         record.check(csv);
+        target.refuseInstance("This shows every session of a server");
         if (target.pool != null) {
             throw new BadInputException("sessions shows a whole server, so it takes no --pool.");
         }

@@ -5,18 +5,17 @@ import dev.poolscope.app.Workbench;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.SourceStatus;
 import dev.poolscope.pool.PoolId;
-import dev.poolscope.pool.PoolReading;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.source.AttachQuestion;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.util.Verdict;
+import dev.poolscope.util.Words;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -58,9 +57,15 @@ final class TargetOptions {
     @Option(
             names = "--pool",
             paramLabel = "NAME",
-            description = "The pool, as NAME or SOURCE/NAME; may be left out if there is one.")
+            description = "The pool, as NAME or SOURCE/NAME, in every replica; may be left out if there is one.")
     @Nullable
     String pool;
+
+    @Option(names = "--instance", paramLabel = "NAME", description = "Only this replica of a service.")
+    @Nullable
+    String instance;
+
+    private Selection selection = new Selection(null, null);
 
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
@@ -77,6 +82,8 @@ final class TargetOptions {
 
     private Workbench withConsent(Workbench workbench) {
         try {
+            selection = new Selection(pool, instance);
+            workbench.monitor().onSnapshot(selection::learn);
             workbench.workspace().attachQuestion().ifPresent(this::ask);
             return workbench;
         } catch (RuntimeException refused) {
@@ -101,9 +108,17 @@ final class TargetOptions {
                 .toList();
     }
 
-    /** For a command that gives no verdict: what it showed is incomplete if a source has gaps. */
-    static int exitAfterShowing(FleetSnapshot snapshot) {
-        return gapsIn(snapshot).isEmpty() ? Exit.FINE : Exit.COULD_NOT_TELL;
+    /** For a command that gives no verdict: what it showed is incomplete if a source has gaps that concern it. */
+    int exitAfterShowing(FleetSnapshot snapshot) {
+        return selection.gapsIn(snapshot).isEmpty() ? Exit.FINE : Exit.COULD_NOT_TELL;
+    }
+
+    /** Whether the pool is a service's, and its source may have replicas that could not be read. */
+    static boolean missesReplicas(FleetSnapshot snapshot, PoolId pool) {
+        return snapshot.service(pool).isPresent()
+                && snapshot.sources().stream()
+                        .anyMatch(source -> source.name().equals(pool.source())
+                                && !source.gaps().isEmpty());
     }
 
     /** Waits for the first answers. Throws if every source and server failed; else warns of each failure. */
@@ -143,24 +158,43 @@ final class TargetOptions {
                 : Optional.ofNullable(source.fault());
     }
 
-    /** Whether {@code --pool} lets this pool through. */
+    /** See {@link Selection#selects}. */
     boolean selects(PoolId id) {
-        return pool == null || isNamed(id, pool);
+        return selection.selects(id);
     }
 
-    static boolean isNamed(PoolId id, String name) {
-        return name.equals(id.name()) || name.equals(id.source() + "/" + id.name());
+    /** See {@link Selection#concerns}. */
+    boolean concerns(String subject) {
+        return selection.concerns(subject);
     }
 
-    /** The pool that {@code --pool} names, or all of them. */
+    /** The real pools that {@code --pool} and {@code --instance} name, or all of them. */
     List<PoolId> selected(FleetSnapshot snapshot) {
-        List<PoolId> all = snapshot.pools().stream().map(PoolReading::id).toList();
-        List<PoolId> chosen = all.stream().filter(this::selects).toList();
-        if (pool != null && chosen.isEmpty()) {
-            throw new BadInputException("There is no pool named '" + pool + "'"
-                    + (all.isEmpty() ? "." : "; there are: " + some(all) + "."));
+        return selection.pools(snapshot);
+    }
+
+    /** See {@link Selection#merged}. */
+    List<PoolId> merged(FleetSnapshot snapshot, List<PoolId> pools) {
+        return selection.merged(snapshot, pools);
+    }
+
+    /** As in "2 pools" or "1 pool in 3 replicas". */
+    static String describe(FleetSnapshot snapshot, List<PoolId> pools) {
+        long replicas = pools.stream()
+                .flatMap(pool -> snapshot.service(pool).stream())
+                .flatMap(service -> service.members().stream())
+                .map(replica -> replica.info().origin().service() + "@"
+                        + replica.info().origin().instance())
+                .distinct()
+                .count();
+        return Words.count(pools.size(), "pool") + (replicas == 0 ? "" : " in " + Words.count(replicas, "replica"));
+    }
+
+    /** For a command whose answer is about all replicas together. */
+    void refuseInstance(String reason) {
+        if (instance != null) {
+            throw new BadInputException(reason + ", so it takes no --instance.");
         }
-        return chosen;
     }
 
     /** As {@link #selected}, but the pools of {@code --pooler} only if {@code --pool} names one. */
@@ -186,16 +220,16 @@ final class TargetOptions {
         return attached(one(connect(workbench, ((Subcommand) command.userObject()).terminal())));
     }
 
-    /** The one pool that is meant. */
+    /** The one pool that is meant, which may be a service's. */
     PoolId one(FleetSnapshot snapshot) {
-        List<PoolId> chosen = withoutPooler(snapshot);
+        List<PoolId> chosen = merged(snapshot, withoutPooler(snapshot));
         if (chosen.isEmpty()) {
             throw new BadInputException(
                     gapsIn(snapshot).isEmpty()
                             ? "This target has no pool yet."
                             : "This target has no pool that Poolscope can read.");
         } else if (chosen.size() > 1) {
-            throw new BadInputException("Choose a pool with --pool: " + some(chosen) + ".");
+            throw new BadInputException("Choose a pool with --pool: " + Selection.some(chosen) + ".");
         }
         return chosen.getFirst();
     }
@@ -208,10 +242,5 @@ final class TargetOptions {
                             + "use the window, or give an application or PgBouncer as the target.");
         }
         return id;
-    }
-
-    private static String some(List<PoolId> pools) {
-        return pools.stream().limit(10).map(PoolId::toString).collect(Collectors.joining(", "))
-                + (pools.size() > 10 ? ", …" : "");
     }
 }

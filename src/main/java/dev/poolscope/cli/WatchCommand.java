@@ -6,6 +6,7 @@ import dev.poolscope.app.Workbench;
 import dev.poolscope.change.LiveResizes;
 import dev.poolscope.findings.Finding;
 import dev.poolscope.monitor.FleetSnapshot;
+import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -110,7 +113,7 @@ final class WatchCommand extends Subcommand {
             startHosted(workbench, pools);
             record.follow(workbench, terminal(), csv, target::selects);
             failure = csv.follow(workbench, target::selects, every);
-            report(workbench, pools);
+            report(workbench);
             workbench.alerts().follow(Finding.Severity.NOTE, target::selects, notices -> notices.forEach(this::print));
             workbench.alerts().onFailure(terminal()::warn);
             workbench.alerts().sendTo(receivers, target::selects);
@@ -118,7 +121,7 @@ final class WatchCommand extends Subcommand {
                 end.completeOnTimeout(null, duration.toNanos(), TimeUnit.NANOSECONDS);
             }
             CompletableFuture.anyOf(failure, end).join();
-            exit = TargetOptions.exitAfterShowing(workbench.monitor().latest());
+            exit = target.exitAfterShowing(workbench.monitor().latest());
         }
         failure.getNow(null);
         return exit;
@@ -165,16 +168,14 @@ final class WatchCommand extends Subcommand {
         }
     }
 
-    private void report(Workbench workbench, List<PoolId> pools) {
-        nameWidth = pools.stream().mapToInt(pool -> pool.toString().length()).reduce(8, Math::max);
+    private void report(Workbench workbench) {
+        nameWidth = lines(workbench.monitor().latest()).stream()
+                .mapToInt(line -> line.name.length())
+                .reduce(8, Math::max);
         if (json.enabled) {
             var summary = new WatchSummary(json);
             workbench.closeLast(summary);
-            workbench
-                    .monitor()
-                    .onSnapshot(snapshot -> summary.add(snapshot.pools().stream()
-                            .filter(pool -> target.selects(pool.id()))
-                            .toList()));
+            workbench.monitor().onSnapshot(snapshot -> summary.add(snapshot, target::selects));
         } else if (!quiet) {
             printLine(
                     "time",
@@ -193,15 +194,37 @@ final class WatchCommand extends Subcommand {
         workbench.monitor().onSnapshot(this::show);
     }
 
-    private void show(FleetSnapshot snapshot) {
-        for (PoolReading pool : snapshot.pools()) {
-            if (!json.enabled && !quiet && target.selects(pool.id())) {
-                printLine(
-                        CLOCK.format(Instant.ofEpochMilli(snapshot.time())),
-                        Terminal.plain(pool.id().toString()),
-                        pool.stateLabel().toLowerCase(Locale.ROOT),
-                        SHOWN.stream().map(metric -> metric.format(pool.sample().get(metric))));
+    private record Line(String name, PoolReading pool) {}
+
+    /** A service's pool comes first, with its replicas indented under it. */
+    private List<Line> lines(FleetSnapshot snapshot) {
+        Map<PoolId, List<PoolReading>> replicas =
+                snapshot.services().stream().collect(Collectors.toMap(ServicePool::id, ServicePool::members));
+        var lines = new ArrayList<Line>();
+        for (PoolReading pool : snapshot.merged()) {
+            boolean whole = target.selects(pool.id());
+            if (whole) {
+                lines.add(new Line(pool.id().toString(), pool));
             }
+            replicas.getOrDefault(pool.id(), List.of()).stream()
+                    .filter(replica -> target.selects(replica.id()))
+                    .forEach(replica -> lines.add(new Line(
+                            whole
+                                    ? "  " + replica.info().origin().instance()
+                                    : replica.id().toString(),
+                            replica)));
+        }
+        return lines;
+    }
+
+    private void show(FleetSnapshot snapshot) {
+        for (Line line : json.enabled || quiet ? List.<Line>of() : lines(snapshot)) {
+            printLine(
+                    CLOCK.format(Instant.ofEpochMilli(snapshot.time())),
+                    Terminal.plain(line.name),
+                    line.pool.stateLabel().toLowerCase(Locale.ROOT),
+                    SHOWN.stream()
+                            .map(metric -> metric.format(line.pool.sample().get(metric))));
         }
         warnOfNewFaults(snapshot);
         // Stop when the output is closed, as after "| head", unless files or notices still go out.

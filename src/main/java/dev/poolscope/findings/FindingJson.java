@@ -30,7 +30,7 @@ public final class FindingJson {
         fields.put("source", pool == null ? null : pool.source());
         fields.put(
                 "service",
-                pool == null || pool.isHosted()
+                pool == null
                         ? null
                         : finding.replicas().stream()
                                 .map(Finding.Replica::service)

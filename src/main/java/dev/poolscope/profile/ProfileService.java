@@ -68,10 +68,14 @@ public final class ProfileService implements SliceSource, AutoCloseable {
 
     @Override
     public List<Slice> slices(Collection<PoolId> pools, long from, long to) {
-        return monitor.history().members(pools).stream()
-                .flatMap(pool -> Optional.ofNullable(histories.get(pool)).stream())
-                .flatMap(history -> history.between(from, to).stream())
-                .toList();
+        // Only the history knows the replicas that have ended, and asking it is slow in a large fleet.
+        boolean anyService =
+                pools.stream().anyMatch(pool -> registry.service(pool).isPresent());
+        return (anyService ? monitor.history().members(pools) : pools)
+                .stream()
+                        .flatMap(pool -> Optional.ofNullable(histories.get(pool)).stream())
+                        .flatMap(history -> history.between(from, to).stream())
+                        .toList();
     }
 
     public Profile recent(Collection<PoolId> pools, Duration span) {

@@ -1,7 +1,6 @@
 package dev.poolscope.recording.event;
 
 import dev.poolscope.change.JournalEntry;
-import dev.poolscope.findings.Finding;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.util.SqlForm;
 import java.util.List;
@@ -23,8 +22,9 @@ public record Events(
                         .toList(),
                 findings.stream()
                         .filter(span -> span.finding().parts().stream()
-                                .map(Finding::pool)
-                                .anyMatch(pool -> pool == null || wanted.test(pool)))
+                                .anyMatch(part -> part.pool() == null
+                                        || wanted.test(part.pool())
+                                        || part.pools().stream().anyMatch(wanted)))
                         .toList(),
                 captures.stream().filter(capture -> wanted.test(capture.pool())).toList(),
                 budgets);
