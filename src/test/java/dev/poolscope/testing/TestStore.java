@@ -104,7 +104,14 @@ public final class TestStore implements AutoCloseable {
     /** Plain JDBC on HikariCP 4 and that Java: 8, 17 or 25. Only 25 has virtual threads. */
     public static TestStore jdbc(Login login, int javaVersion, Map<String, ?> pool, String... flags)
             throws IOException {
-        List<String> command = command(TestJdks.java(javaVersion), StoreBuilds.jdbc(), "hikari.", pool);
+        return jdbc(login, List.of(TestJdks.java(javaVersion).toString()), pool, flags);
+    }
+
+    /** The same, started by a command that ends in a {@code java}, such as one that first enters namespaces. */
+    public static TestStore jdbc(Login login, List<String> java, Map<String, ?> pool, String... flags)
+            throws IOException {
+        List<String> command = command(Path.of(java.getLast()), StoreBuilds.jdbc(), "hikari.", pool);
+        command.addAll(0, java.subList(0, java.size() - 1));
         // Without it, the JDK's HTTP server adds 40 ms to each reply.
         command.add("-Dsun.net.httpserver.nodelay=true");
         command.addAll(List.of(flags));

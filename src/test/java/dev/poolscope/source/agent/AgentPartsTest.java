@@ -2,6 +2,7 @@ package dev.poolscope.source.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.poolscope.pool.TimeHistogram;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -9,6 +10,7 @@ import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -83,6 +85,36 @@ class AgentPartsTest {
     void anyThreadNameSurvivesTheReply(@ForAll @StringLength(max = 200) String name) throws Exception {
         String reply = call(make("core.Json"), "put", "name", name).toString();
         assertThat(JsonMapper.shared().readTree(reply).get("name").asString()).isEqualTo(name);
+    }
+
+    @Property(tries = 200, seed = "5")
+    void anyNameSurvivesTheRequest(
+            @ForAll @StringLength(max = 200) String name, @ForAll long number, @ForAll boolean flag) throws Exception {
+        Object request = make("core.Request", Messages.write(Map.of("pool", name, "borrow", number, "stacks", flag)));
+
+        assertThat(call(request, "text", "pool")).isEqualTo(name);
+        assertThat(call(request, "number", "borrow")).isEqualTo(number);
+        assertThat(call(request, "flag", "stacks")).isEqualTo(flag);
+    }
+
+    @Property(tries = 200, seed = "5")
+    void theBucketsThatAreSentGiveTheSamePercentiles(
+            @ForAll @Size(min = 1, max = 300) List<@LongRange(max = 100_000_000_000_000L) Long> nanos)
+            throws Exception {
+        Object histogram = make("core.Histogram");
+        for (long each : nanos) {
+            call(histogram, "record", each);
+        }
+        Object times = call(histogram, "drain");
+        var buckets = (long[]) call(times, "buckets");
+        TimeHistogram sent = new Replies.Interval(buckets, buckets, new Replies.Trace(0, false, new long[0]))
+                .histograms()
+                .usage();
+
+        var summary = (double[]) call(times, "summary");
+        assertThat(sent.count()).isEqualTo(nanos.size());
+        assertThat(TimeHistogram.percentile(List.of(sent), 0.5)).isEqualTo(summary[1]);
+        assertThat(TimeHistogram.percentile(List.of(sent), 0.99)).isEqualTo(summary[2]);
     }
 
     @ParameterizedTest
