@@ -3,6 +3,7 @@ package dev.poolscope.source;
 import dev.poolscope.server.Tunnel;
 import dev.poolscope.source.agent.JvmSources;
 import dev.poolscope.source.host.HostTarget;
+import dev.poolscope.source.host.JvmDiscovery;
 import dev.poolscope.source.jmx.JmxAddress;
 import dev.poolscope.source.jmx.JmxLink;
 import dev.poolscope.source.jmx.JmxSource;
@@ -14,6 +15,7 @@ import dev.poolscope.source.pgbouncer.PgBouncerSource;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Redaction;
 import dev.poolscope.util.Secret;
+import dev.poolscope.workspace.Secrets;
 import dev.poolscope.workspace.SourceSpec;
 import java.time.Instant;
 import java.util.Comparator;
@@ -106,14 +108,12 @@ public enum SourceType {
                 .orElseThrow(() -> new BadInputException("Source " + name + ": '" + Redaction.address(target)
                         + "' is no kind of target that Poolscope knows; it starts with none of " + allSchemes() + "."));
         if (tunnel != null && !type.takesVia()) {
-            throw new BadInputException(
-                    "Source " + name + ": via is for a database, PgBouncer, JMX or HTTP address. Reach"
-                            + " an application as ssh://HOST/TEXT, with the bastion as that host's ProxyJump in ~/.ssh/config.");
+            throw takesNoVia(name);
         }
         String rest = target.substring(type.schemeLength(target));
         return switch (type) {
             case JVM, SSH, DOCKER, KUBERNETES ->
-                throw new BadInputException("Source " + name + " is a service, which has a source for each replica.");
+                throw new IllegalArgumentException("A service has a source for each replica");
             case AGENT -> JvmSources.withAgent(name, new LocalJvm(ProcessPin.parse(rest, options)));
             case LOCAL_JMX -> new JmxSource(name, new JmxLink(new LocalJvm(ProcessPin.parse(rest, options))));
             case JMX_PORT -> JvmSources.atPort(name, JmxAddress.parse(target, options), password, tunnel);
@@ -121,6 +121,19 @@ public enum SourceType {
             case PROMETHEUS -> new PrometheusSource(name, target, options, password, tunnel);
             case PGBOUNCER -> new PgBouncerSource(name, target, options, password, tunnel);
         };
+    }
+
+    /** As {@link #create}, for a type that {@link #findsJvms}. */
+    Discovery discover(String name, String target, Map<String, String> options, Secrets secrets) {
+        if (options.containsKey(SourceSpec.VIA)) {
+            throw takesNoVia(name);
+        }
+        return new JvmDiscovery(HostTarget.parse(this, target, options).finder(secrets), JvmSources::withAgent);
+    }
+
+    private static BadInputException takesNoVia(String name) {
+        return new BadInputException("Source " + name + ": via is for a database, PgBouncer, JMX or HTTP address. Reach"
+                + " an application as ssh://HOST/TEXT, with the bastion as that host's ProxyJump in ~/.ssh/config.");
     }
 
     /** Whether attaching changes the target, so that a read-only workspace must ask first. */

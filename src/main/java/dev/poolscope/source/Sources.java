@@ -53,7 +53,7 @@ public final class Sources {
     /** Ties a pid to its process, and moves a login in the address into the options and this run's secrets. */
     public static SourceSpec adopt(SourceSpec typed, Secrets secrets) {
         Matcher login = LOGIN.matcher(typed.target());
-        if (typed.targets().size() > 1 || !login.matches()) {
+        if (isService(typed) || !login.matches()) {
             return pinned(typed, Instant.now());
         }
         var options = new LinkedHashMap<>(typed.options());
@@ -94,7 +94,8 @@ public final class Sources {
 
     /** Whether it has replicas, so that it is opened by {@link #discovery} and not by {@link #create}. */
     public static boolean isService(SourceSpec spec) {
-        return spec.targets().size() > 1;
+        return spec.targets().size() > 1
+                || SourceType.of(spec.target()).filter(SourceType::findsJvms).isPresent();
     }
 
     /** Finds nothing yet; throws {@link BadInputException} for a malformed target. */
@@ -112,18 +113,26 @@ public final class Sources {
     }
 
     private static Discovery discoveryOfOne(SourceSpec spec, Secrets secrets) {
-        return new FixedTarget(spec, secrets);
+        return SourceType.of(spec.target())
+                .filter(SourceType::findsJvms)
+                .map(type -> type.discover(spec.name(), spec.target(), ownOptions(spec), secrets))
+                .orElseGet(() -> new FixedTarget(spec, secrets));
     }
 
-    /** Connects to nothing; throws {@link BadInputException} for a malformed address. */
-    public static PoolSource create(SourceSpec spec, Secrets secrets) {
+    /** A common option is passed on only to a type that has its own use for it. */
+    private static Map<String, String> ownOptions(SourceSpec spec) {
         var options = new HashMap<>(spec.options());
-        // A common option is passed on only to a type that has its own use for it.
         options.keySet()
                 .removeIf(option -> COMMON_OPTIONS.contains(option)
                         && SourceType.of(spec.target())
                                 .filter(type -> type.takes(option))
                                 .isEmpty());
+        return options;
+    }
+
+    /** Connects to nothing; throws {@link BadInputException} for a malformed address. */
+    public static PoolSource create(SourceSpec spec, Secrets secrets) {
+        Map<String, String> options = ownOptions(spec);
         String via = options.remove(SourceSpec.VIA);
         Tunnel tunnel = via == null ? null : new SshTunnel(via, secrets);
         return SourceType.create(spec.name(), spec.target(), options, () -> passwordOf(spec, secrets), tunnel);

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the questions of one run of ssh, and remembers it if the login is cancelled or refused. */
@@ -21,6 +22,10 @@ final class SshLogin {
     private final Map<Asked, Secret> given = new ConcurrentHashMap<>();
     private final CompletableFuture<HostProcess> process = new CompletableFuture<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
+    /** Only once, so that a late look at the fault does not undo the user's retry. */
+    private final AtomicBoolean remembered = new AtomicBoolean();
+
     private volatile boolean asking;
     private volatile @Nullable Fault cancelled;
 
@@ -49,8 +54,7 @@ final class SshLogin {
         boolean sshFailed = !run.isAlive() && run.exitValue() == 255;
         Optional<Fault> fault = Optional.ofNullable(cancelled)
                 .or(() -> ssh.refusals().apply(errors).filter(found -> sshFailed || found.kind() != Fault.Kind.DENIED));
-        if (!ended.isDone()
-                && fault.filter(found -> found.kind() == Fault.Kind.DENIED).isPresent()) {
+        if (fault.filter(found -> found.kind() == Fault.Kind.DENIED).isPresent() && !remembered.getAndSet(true)) {
             given.keySet().forEach(asked -> answers.drop(asked.text));
             answers.refuse(ssh.toString(), fault.get());
         }
@@ -59,6 +63,9 @@ final class SshLogin {
 
     /** Blocks until the user has answered. Without an answer ssh is ended, since it would try an empty password. */
     Optional<Secret> answer(String sshPid, String text, boolean confirm) {
+        if (cancelled != null) {
+            return Optional.empty();
+        }
         var asked = new Asked(sshPid, text);
         var kind = confirm || text.contains("(yes/no") ? SshQuestion.Kind.CONFIRM : SshQuestion.Kind.SECRET;
         Secret refused = given.get(asked);
@@ -80,6 +87,7 @@ final class SshLogin {
                 : "The ssh login to " + ssh.host() + " got no answer to '" + text.replaceFirst("[:\\s]+$", "")
                         + "'; answer it in Poolscope's window or on a terminal, or load a key into ssh-agent.";
         var fault = new Fault(Fault.Kind.DENIED, message);
+        remembered.set(true);
         cancelled = fault;
         answers.refuse(ssh.toString(), fault);
         HostProcess run = process.join();
