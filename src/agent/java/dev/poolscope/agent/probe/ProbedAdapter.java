@@ -1,0 +1,134 @@
+package dev.poolscope.agent.probe;
+
+import dev.poolscope.agent.core.Json;
+import dev.poolscope.agent.core.Login;
+import dev.poolscope.agent.core.PoolAdapter;
+import dev.poolscope.agent.core.PoolCounts;
+import dev.poolscope.agent.core.PoolFeature;
+import dev.poolscope.agent.core.PoolHooks;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a {@link ProbedPool} what the core expects. */
+final class ProbedAdapter implements PoolAdapter {
+    private final ProbedLibrary library;
+    private final ProbedPool pool;
+    private final ProbedEntries entries;
+    private final ProbedHooks hooks;
+    private final @Nullable Throwable unpatched;
+
+    /** {@code unpatched} is why the probes are not in the library, if they are not. */
+    ProbedAdapter(
+            ProbedLibrary library, LibraryCopy copy, ProbedPool pool, Dispatcher dispatcher, @Nullable Throwable unpatched) {
+        this.library = library;
+        this.pool = pool;
+        this.unpatched = unpatched;
+        entries = new ProbedEntries(library, copy, pool);
+        List<String> packages = new ArrayList<>();
+        for (String each : library.packages()) {
+            packages.add(copy.prefix() + each);
+        }
+        hooks = new ProbedHooks(pool, entries, dispatcher, packages);
+    }
+
+    @Override
+    public Object pool() {
+        return pool.pool;
+    }
+
+    @Override
+    public String library() {
+        return library.label;
+    }
+
+    @Override
+    public String name() {
+        String name = Login.firstOf(pool.name(), pool.login().label());
+        return name == null ? library.label : name;
+    }
+
+    @Override
+    public boolean isRunning() {
+        return pool.isRunning();
+    }
+
+    @Override
+    public boolean isClosed() {
+        return pool.isClosed();
+    }
+
+    @Override
+    public boolean isSuspended() {
+        return false;
+    }
+
+    @Override
+    public PoolCounts counts() {
+        return pool;
+    }
+
+    @Override
+    public Json settings() {
+        return pool.settings();
+    }
+
+    @Override
+    public Login login() {
+        return pool.login();
+    }
+
+    @Override
+    public @Nullable String schema() {
+        return pool.schema();
+    }
+
+    @Override
+    public @Nullable String whyNot(PoolFeature feature) {
+        return pool.whyNot(feature);
+    }
+
+    @Override
+    public @Nullable Throwable connectionFailure() {
+        return hooks.connectionFailure();
+    }
+
+    @Override
+    public PoolHooks createHooks() throws ReflectiveOperationException {
+        if (unpatched != null) {
+            throw new ReflectiveOperationException(unpatched.getMessage(), unpatched);
+        }
+        return hooks;
+    }
+
+    @Override
+    public boolean shrinksGently() {
+        return true;
+    }
+
+    @Override
+    public void resize(int maximum, int minimumIdle) {
+        pool.setSize(maximum, minimumIdle);
+        entries.startResize();
+    }
+
+    @Override
+    public boolean continueResize() {
+        return entries.continueResize();
+    }
+
+    @Override
+    public void softEvict() {
+        pool.softEvict();
+        entries.entries().forEach(entries::retire);
+        entries.startResize();
+    }
+
+    @Override
+    public void detach() {
+        hooks.remove();
+        if (!pool.isClosed()) {
+            entries.continueResize();
+        }
+    }
+}

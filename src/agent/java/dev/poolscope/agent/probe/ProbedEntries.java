@@ -1,0 +1,216 @@
+package dev.poolscope.agent.probe;
+
+import dev.poolscope.agent.core.PoolEntries;
+import dev.poolscope.agent.core.Taps;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Retires, evicts and resizes, in the same way for every probed library. */
+final class ProbedEntries implements PoolEntries {
+    /** A connection that was being opened during a resize arrives after it. */
+    private static final long SETTLE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private static final long URGENT_NANOS = TimeUnit.MINUTES.toNanos(5);
+    private static final long EVICT_MILLIS = 2_000;
+
+    private final ProbedLibrary library;
+    private final LibraryCopy copy;
+    private final ProbedPool pool;
+    private final Set<Object> retiring = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean choosing = new AtomicBoolean();
+    private volatile boolean draining;
+
+    /** We have made room, and few libraries tell their waiting callers. */
+    private volatile boolean hasRoom;
+
+    private @Nullable Thread adder;
+    private long resizedAt;
+
+    ProbedEntries(ProbedLibrary library, LibraryCopy copy, ProbedPool pool) {
+        this.library = library;
+        this.copy = copy;
+        this.pool = pool;
+    }
+
+    @Override
+    public List<?> entries() {
+        return new ArrayList<>(pool.entries());
+    }
+
+    @Override
+    public boolean isInUse(Object entry) {
+        return pool.isInUse(entry);
+    }
+
+    @Override
+    public boolean isRemoved(Object entry) {
+        return pool.isRemoved(entry);
+    }
+
+    @Override
+    public @Nullable Connection rawConnection(Object entry) {
+        return Taps.rawConnection(pool.connection(entry));
+    }
+
+    @Override
+    public void lend(Object entry, Connection connection) {
+        pool.lend(entry, connection);
+    }
+
+    @Override
+    public boolean lendsDriverInterfaces() {
+        return pool.lendsDriverInterfaces();
+    }
+
+    @Override
+    public Runnable prepareForTaps() {
+        return TapPatch.apply(copy, library.tapProbes());
+    }
+
+    @Override
+    public long lastReturn(Object entry) {
+        return pool.lastReturn(entry);
+    }
+
+    @Override
+    public long recordedHoldNanos(Object entry, long now) {
+        return -1;
+    }
+
+    @Override
+    public long leastHoldNanos(Object entry) {
+        long by = pool.borrowedBy(entry);
+        return by <= 0 ? 0 : TimeUnit.MILLISECONDS.toNanos(Math.max(0, System.currentTimeMillis() - by));
+    }
+
+    @Override
+    public void retire(Object entry) {
+        retiring.add(entry);
+    }
+
+    @Override
+    public boolean isRetiring(Object entry) {
+        return retiring.contains(entry);
+    }
+
+    @Override
+    public boolean closeIdleIf(Object entry, BooleanSupplier condition) {
+        boolean closed = pool.closeIdleIf(entry, condition);
+        if (closed) {
+            hasRoom = true;
+        }
+        return closed;
+    }
+
+    /** An abort never commits, as a close does on Oracle. A driver may still block, so it gets a thread. */
+    @Override
+    public void evict(Object entry) {
+        Thread evictor = inBackground(() -> {
+            try {
+                Connection raw = rawConnection(entry);
+                if (raw != null) {
+                    raw.abort(Runnable::run);
+                }
+            } catch (SQLException | RuntimeException | LinkageError unsupported) {
+                // The library closes it next.
+            }
+            pool.evict(entry);
+            hasRoom = true;
+        });
+        try {
+            evictor.join(EVICT_MILLIS);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        serveCallers();
+    }
+
+    /** On the returning thread. Returns whether the library's return method must not see the entry. */
+    boolean closesOnReturn(Object entry) {
+        retireIfSurplus(entry);
+        if (retiring.isEmpty() || !retiring.contains(entry)) {
+            return false;
+        }
+        boolean closed = pool.closeOnReturn(entry);
+        hasRoom = true;
+        return closed;
+    }
+
+    void startResize() {
+        resizedAt = System.nanoTime();
+        draining = true;
+        hasRoom = true;
+        continueResize();
+    }
+
+    /** Returns whether it wants to be called again soon. */
+    boolean continueResize() {
+        retiring.removeIf(pool::isRemoved);
+        long since = System.nanoTime() - resizedAt;
+        if (draining) {
+            for (Object entry : pool.entries()) {
+                if (retiring.contains(entry) || hasSurplus()) {
+                    closeIdleIf(entry, () -> true);
+                }
+            }
+            draining = pool.total() > pool.maximum() || since < SETTLE_NANOS;
+        }
+        serveCallers();
+        return draining && since < URGENT_NANOS;
+    }
+
+    private void serveCallers() {
+        if (hasRoom && (adder == null || !adder.isAlive())) {
+            hasRoom = false;
+            if (needsConnection()) {
+                adder = inBackground(() -> {
+                    for (int left = pool.waiting(); left > 0 && needsConnection(); left--) {
+                        pool.addConnection();
+                    }
+                });
+            }
+        }
+    }
+
+    private boolean needsConnection() {
+        return pool.waiting() > 0 && pool.total() < pool.maximum() && !pool.isClosed();
+    }
+
+    /** Returning threads call it, so it gives up rather than wait for another. */
+    private void retireIfSurplus(Object entry) {
+        if (draining && pool.total() > pool.maximum() && choosing.compareAndSet(false, true)) {
+            try {
+                if (hasSurplus()) {
+                    retiring.add(entry);
+                }
+            } finally {
+                choosing.set(false);
+            }
+        }
+    }
+
+    private boolean hasSurplus() {
+        retiring.removeIf(pool::isRemoved);
+        return pool.total() - retiring.size() > pool.maximum();
+    }
+
+    /** So that a server which does not answer stops neither the agent nor the application. */
+    private Thread inBackground(Runnable work) {
+        Thread thread = new Thread(work, "poolscope-agent-pool");
+        thread.setDaemon(true);
+        thread.setContextClassLoader(pool.pool.getClass().getClassLoader());
+        // The pool's callers meet the same failure, and some applications exit on any uncaught exception.
+        thread.setUncaughtExceptionHandler((failed, thrown) -> {});
+        thread.start();
+        return thread;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.poolscope.agent.tomcat;
+
+import dev.poolscope.agent.core.Json;
+import dev.poolscope.agent.core.Login;
+import dev.poolscope.agent.core.PoolFeature;
+import dev.poolscope.agent.probe.LibraryCopy;
+import dev.poolscope.agent.probe.Members;
+import dev.poolscope.agent.probe.Probe;
+import dev.poolscope.agent.probe.ProbedLibrary;
+import dev.poolscope.agent.probe.ProbedPool;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Properties;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import javax.management.ObjectName;
+import org.jspecify.annotations.Nullable;
+
+/** Tomcat JDBC. It lists only the pools that have a cleaner, so the heap is searched. */
+public final class TomcatLibrary extends ProbedLibrary {
+    private static final String POOL = ".tomcat.jdbc.pool.ConnectionPool";
+    private static final String PROXY = ".tomcat.jdbc.pool.ProxyConnection";
+
+    public TomcatLibrary() {
+        super("Tomcat JDBC", POOL, ".tomcat.jdbc.pool.FairBlockingQueue", PROXY);
+    }
+
+    @Override
+    protected List<Probe> probes() {
+        return Arrays.asList(
+                Probe.borrow(POOL, "borrowConnection").withParameters(3),
+                Probe.giveBack(POOL, "returnConnection"),
+                Probe.start(POOL, "init"));
+    }
+
+    @Override
+    protected List<Probe> tapProbes() {
+        return Arrays.asList(Probe.readsPastTaps(PROXY, "unwrap isWrapperFor"), Probe.returnsPastTap(PROXY, "invoke"));
+    }
+
+    @Override
+    protected List<String> packages() {
+        return Collections.singletonList(".tomcat.jdbc.pool.");
+    }
+
+    @Override
+    protected ProbedPool adapt(Object pool, LibraryCopy copy) {
+        return new TomcatPool(pool, copy);
+    }
+}

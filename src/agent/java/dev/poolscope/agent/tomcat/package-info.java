@@ -1,0 +1,2 @@
+/** Tomcat JDBC. */
+package dev.poolscope.agent.tomcat;

@@ -1,0 +1,2 @@
+/** Oracle UCP. */
+package dev.poolscope.agent.ucp;
