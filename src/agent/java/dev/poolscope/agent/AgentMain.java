@@ -39,8 +39,7 @@ public final class AgentMain {
         if (agent == null) {
             hasFirstRelease = isPresent(FIRST_RELEASE);
             URL jar = AgentMain.class.getProtectionDomain().getCodeSource().getLocation();
-            ClassLoader isolated = new URLClassLoader(
-                    new URL[] {jar}, ClassLoader.getSystemClassLoader().getParent());
+            ClassLoader isolated = new AgentLoader(jar);
             agent = isolated.loadClass("dev.poolscope.agent.Bootstrap")
                     .getMethod("start", Instrumentation.class)
                     .invoke(null, instrumentation);

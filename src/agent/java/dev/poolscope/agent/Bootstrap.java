@@ -1,10 +1,16 @@
 package dev.poolscope.agent;
 
 import dev.poolscope.agent.core.Agent;
+import dev.poolscope.agent.core.PoolLibrary;
 import dev.poolscope.agent.core.Reflection;
+import dev.poolscope.agent.dbcp.DbcpLibrary;
 import dev.poolscope.agent.hikari.HikariLibrary;
+import dev.poolscope.agent.probe.ProbedLibraries;
+import dev.poolscope.agent.tomcat.TomcatLibrary;
+import dev.poolscope.agent.ucp.UcpLibrary;
 import java.lang.instrument.Instrumentation;
-import java.util.Collections;
+import java.util.Arrays;
+import java.util.List;
 
 /** Builds the agent with the pool libraries that it supports. {@link AgentMain} calls it by name. */
 public final class Bootstrap {
@@ -12,6 +18,12 @@ public final class Bootstrap {
 
     public static Agent start(Instrumentation instrumentation) {
         Reflection reflection = new Reflection(instrumentation);
-        return Agent.create(instrumentation, reflection, Collections.singletonList(new HikariLibrary(reflection)));
+        return Agent.create(instrumentation, reflection, libraries(reflection));
+    }
+
+    private static List<PoolLibrary> libraries(Reflection reflection) {
+        return Arrays.asList(
+                new HikariLibrary(reflection),
+                new ProbedLibraries(reflection, new UcpLibrary(), new TomcatLibrary(), new DbcpLibrary()));
     }
 }

@@ -99,11 +99,18 @@ public final class ShopBuilds {
         return CLASSES;
     }
 
-    private static List<Path> jars(String namesStartingWith) {
+    static List<Path> oldJars(String namesStartingWith) {
+        return named(namesStartingWith, list(Path.of("target", "test-application-jars", "old")).stream());
+    }
+
+    static List<Path> jars(String namesStartingWith) {
         Stream<Path> ours = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
                 .map(Path::of);
-        return Stream.concat(ours, list(Path.of("target", "test-application-jars")).stream())
-                .filter(jar -> jar.getFileName().toString().matches("(" + namesStartingWith + ").*\\.jar"))
+        return named(namesStartingWith, Stream.concat(ours, list(Path.of("target", "test-application-jars")).stream()));
+    }
+
+    private static List<Path> named(String namesStartingWith, Stream<Path> jars) {
+        return jars.filter(jar -> jar.getFileName().toString().matches("(" + namesStartingWith + ").*\\.jar"))
                 .map(Path::toAbsolutePath)
                 .toList();
     }
@@ -138,7 +145,7 @@ public final class ShopBuilds {
         }
     }
 
-    private static String joined(Stream<Path> paths) {
+    static String joined(Stream<Path> paths) {
         return paths.map(Path::toString).collect(Collectors.joining(File.pathSeparator));
     }
 }

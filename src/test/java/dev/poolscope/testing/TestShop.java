@@ -37,6 +37,11 @@ public final class TestShop implements AutoCloseable {
         return new TestShop(login, java, List.of(flags), "-cp", ShopBuilds.plainClassPath(hikari), "shop.PlainShop");
     }
 
+    /** Has no pool until it is told to open one, of that library. Its commands are those of {@code PoolShop}. */
+    public static TestShop of(PoolBuild build, Login login) {
+        return new TestShop(login, TestJdks.java(build.java), List.of(), build.launch());
+    }
+
     /** Has no pool until it is told to open one, of HikariCP or another library. */
     public static TestShop mixed(Login login, String... flags) {
         return new TestShop(login, ownJava(), List.of(flags), "-cp", ShopBuilds.mixedClassPath(), "shop.MixedShop");

@@ -5,12 +5,16 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Tracks who holds each connection of one pool. A close names the borrow, so it never hits a later one. */
 final class Borrows {
+    /** A pool validates a connection between taking it and lending it. */
+    private static final long REPORT_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
     private final PoolEntries pool;
     private final Predicate<String> isEntryPoint;
     private final Identities identities;
@@ -38,7 +42,7 @@ final class Borrows {
             long now = System.nanoTime();
             long held = pool.recordedHoldNanos(entry, now);
             tracked.startKnown = held >= 0;
-            tracked.borrowedAt = now - Math.max(0, held);
+            tracked.borrowedAt = now - (held < 0 && inUse ? pool.leastHoldNanos(entry) : Math.max(0, held));
             if (connections.putIfAbsent(entry, tracked) == null && inUse) {
                 borrowed.incrementAndGet();
             }
@@ -89,7 +93,7 @@ final class Borrows {
     void maintain() {
         for (TrackedConnection tracked : new ArrayList<>(connections.values())) {
             long sequence = tracked.sequence.get();
-            if (pool.isRemoved(tracked.entry) || pool.rawConnection(tracked.entry) == null) {
+            if (pool.isRemoved(tracked.entry)) {
                 connections.remove(tracked.entry);
                 borrowed.addAndGet(TrackedConnection.isBorrowed(sequence) ? -1 : 0);
             } else if (TrackedConnection.isBorrowed(sequence)
@@ -100,9 +104,29 @@ final class Borrows {
             }
         }
         for (Object entry : pool.entries()) {
-            track(entry);
+            TrackedConnection tracked = track(entry);
+            tracked.follow(pool.rawConnection(entry));
+            adoptIfUnreported(tracked);
             if (pool.isRetiring(entry)) {
                 pool.closeIdleIf(entry, () -> true);
+            }
+        }
+    }
+
+    /** A caller that waited from before the attach still runs the library's unchanged code, and reports nothing. */
+    private void adoptIfUnreported(TrackedConnection tracked) {
+        long sequence = tracked.sequence.get();
+        long now = System.nanoTime();
+        if (TrackedConnection.isBorrowed(sequence) || !pool.isInUse(tracked.entry)) {
+            tracked.unreported = -1;
+        } else if (tracked.unreported != sequence) {
+            tracked.unreported = sequence;
+            tracked.unreportedSince = now;
+        } else if (now - tracked.unreportedSince > REPORT_GRACE_NANOS) {
+            tracked.startKnown = false;
+            tracked.borrowedAt = tracked.unreportedSince;
+            if (tracked.sequence.compareAndSet(sequence, sequence + 1)) {
+                borrowed.incrementAndGet();
             }
         }
     }

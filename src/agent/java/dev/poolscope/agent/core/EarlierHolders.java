@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class EarlierHolders {
     private static final int MAX_THREADS = 20_000;
     private static final int MAX_CANDIDATES = 256;
-    private static final int MAX_DEPTH = 10;
+    private static final int MAX_DEPTH = 16;
     private static final int MAX_MAP_SIZE = 16;
 
     /** The fields on the way from Spring's and Hibernate's thread-locals to a pool's connection. */
@@ -36,6 +36,8 @@ final class EarlierHolders {
             "logicalConnection",
             "physicalConnection",
             "delegate",
+            "_conn",
+            "next",
             "target",
             "h");
 

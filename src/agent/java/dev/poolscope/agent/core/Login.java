@@ -58,6 +58,17 @@ public final class Login {
         }
     }
 
+    /** As {@code user@database}, to name a pool that has no name. Null if neither is known. */
+    public @Nullable String label() {
+        String clean = url == null ? null : Secrets.withoutSecrets(url);
+        String database = null;
+        if (clean != null && !clean.endsWith(")")) {
+            int start = Math.max(clean.lastIndexOf('/'), Math.max(clean.lastIndexOf(':'), clean.lastIndexOf('@')));
+            database = firstOf(clean.substring(start + 1), null);
+        }
+        return user != null && database != null ? user + "@" + database : firstOf(database, user);
+    }
+
     /** The first that is not empty. */
     public static @Nullable String firstOf(@Nullable Object preferred, @Nullable Object other) {
         Object chosen = preferred == null || preferred.toString().isEmpty() ? other : preferred;

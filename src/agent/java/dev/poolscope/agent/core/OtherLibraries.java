@@ -11,12 +11,9 @@ final class OtherLibraries {
     private static final String[][] MARKER_CLASSES = {
         {".agroal.pool.ConnectionHandler", "Agroal"},
         {".resourcepool.BasicResourcePool", "c3p0"},
-        {".dbcp.PoolableConnection", "DBCP"},
-        {".dbcp2.PoolableConnection", "DBCP2"},
+        {".dbcp.PoolableConnection", "Commons DBCP 1"},
         {".druid.stat.DruidDataSourceStatManager", "Druid"},
-        {".tomcat.jdbc.pool.FairBlockingQueue", "Tomcat JDBC"},
-        {".tomcat.jdbc.pool.ProxyConnection", "Tomcat JDBC"},
-        {"oracle.ucp.jdbc.JDBCUniversalPooledConnection", "Oracle UCP"}
+        {".jca.adapters.jdbc.BaseWrapperManagedConnection", "WildFly's IronJacamar"}
     };
 
     private final Instrumentation instrumentation;
@@ -44,7 +41,7 @@ final class OtherLibraries {
         }
     }
 
-    String[] names() {
-        return found.toArray(new String[0]);
+    Set<String> names() {
+        return found;
     }
 }

@@ -32,6 +32,11 @@ public interface PoolAdapter {
     @Nullable
     String schema();
 
+    /** A sentence for the user; null if the pool can do that safely. */
+    default @Nullable String whyNot(PoolAction action) {
+        return null;
+    }
+
     /** Why the pool cannot open a connection that it needs now; null if nothing is wrong. */
     @Nullable
     Throwable connectionFailure();

@@ -21,6 +21,11 @@ public interface PoolEntries {
     /** Makes the library hand this out for the entry: a tap as a borrow starts, or the driver's own connection. */
     void lend(Object entry, Connection connection);
 
+    /** Whether applications can cast what the pool lends to the driver's interfaces, which a tap then needs too. */
+    default boolean lendsDriverInterfaces() {
+        return false;
+    }
+
     /** Makes sure that applications still reach the driver's objects behind a tap. Returns what undoes that. */
     Runnable prepareForTaps();
 
@@ -29,6 +34,11 @@ public interface PoolEntries {
 
     /** How long the current borrow has lasted by the library's own record; -1 if it keeps none. */
     long recordedHoldNanos(Object entry, long now);
+
+    /** How long it has lasted at least, where the library's record is not exact. */
+    default long leastHoldNanos(Object entry) {
+        return 0;
+    }
 
     /** Makes sure that the entry is never borrowed again, and is closed once it is idle. */
     void retire(Object entry);

@@ -24,8 +24,8 @@ public interface PoolHooks {
     /** False if the library's own records show that this thread has no connection of the pool. */
     boolean mayHold(Thread thread);
 
-    /** The callers that a suspension blocks. The hooks report no wait for them. */
-    Collection<Thread> suspendedCallers();
+    /** Blocked callers for which the hooks may have reported no wait, such as those of a suspended pool. */
+    Collection<Thread> unreportedWaiters();
 
     /** Whether applications borrow or return through this class. A stack taken there is shown from its caller on. */
     boolean isEntryPoint(String className);

@@ -37,6 +37,13 @@ final class PoolMeter implements PoolListener {
         new EarlierHolders(hooks, reflection).find(borrows);
     }
 
+    void maintain() {
+        capture.maintain();
+        borrows.maintain();
+        hooks.unreportedWaiters().forEach(waiters::adopt);
+        waiters.maintain();
+    }
+
     PoolHooks hooks() {
         return hooks;
     }
@@ -75,11 +82,16 @@ final class PoolMeter implements PoolListener {
     }
 
     @Override
-    public void onWait() {
+    public void onGiveUp() {
+        waiters.remove();
+    }
+
+    @Override
+    public void onWait(boolean counted) {
         waiters.add();
         int waiting = waiters.count();
         if (waiting > peakWaiting.get()) {
-            peakWaiting.accumulateAndGet(Math.min(waiting, counts.waiting()), Math::max);
+            peakWaiting.accumulateAndGet(Math.min(waiting, counts.waiting() + (counted ? 0 : 1)), Math::max);
         }
     }
 

@@ -6,7 +6,9 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 
 /** The pools being watched, by name. */
@@ -46,7 +48,9 @@ final class Pools {
     }
 
     String[] otherLibraries() {
-        return others.names();
+        Set<String> names = new TreeSet<>(others.names());
+        libraries.forEach(library -> names.addAll(library.unread()));
+        return names.toArray(new String[0]);
     }
 
     WatchedPool named(String name) {
@@ -77,6 +81,7 @@ final class Pools {
         long sinceDiscovery = System.nanoTime() - lastDiscovery;
         // A search visits every thread. A new pool nearly always starts one, so without that it can wait.
         if (sinceDiscovery > MAX_DISCOVERY_PERIOD_NANOS
+                || hasNews()
                 || (sinceDiscovery > DISCOVERY_PERIOD_NANOS && threadsStarted() != threadsAtSearchBefore)) {
             discover();
         }
@@ -96,6 +101,16 @@ final class Pools {
     void releaseAll() {
         watched.values().forEach(WatchedPool::release);
         watched.clear();
+        libraries.forEach(PoolLibrary::release);
+    }
+
+    private boolean hasNews() {
+        for (PoolLibrary library : libraries) {
+            if (library.hasNews()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static long threadsStarted() {

@@ -4,7 +4,12 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in front of one of the driver's objects, and passes every call on with its result or exception. */
@@ -29,12 +34,26 @@ abstract class Tap implements InvocationHandler {
 
     /** The driver's object, whether or not a tap is in front of it. */
     static @Nullable Object untapped(@Nullable Object object) {
+        Tap tap = behind(object);
+        return tap == null ? object : tap.target;
+    }
+
+    static @Nullable Tap behind(@Nullable Object object) {
         InvocationHandler handler = object instanceof Proxy ? Proxy.getInvocationHandler(object) : null;
-        return handler instanceof Tap ? ((Tap) handler).target : object;
+        return handler instanceof Tap ? (Tap) handler : null;
     }
 
     final Object as(Class<?> type) throws ReflectiveOperationException {
-        return PROXIES.get(type).newInstance(this);
+        if (!transcript.needsDriverInterfaces()) {
+            return PROXIES.get(type).newInstance(this);
+        }
+        // JDBC's own comes first, so that a method is reported as its.
+        Set<Class<?>> interfaces = new LinkedHashSet<>(Collections.singleton(type));
+        for (Class<?> owner = target.getClass(); owner != null; owner = owner.getSuperclass()) {
+            interfaces.addAll(Arrays.asList(owner.getInterfaces()));
+        }
+        interfaces.removeIf(each -> !Modifier.isPublic(each.getModifiers()));
+        return Proxy.newProxyInstance(target.getClass().getClassLoader(), interfaces.toArray(new Class<?>[0]), this);
     }
 
     /** Whether the method talks to the server, so that its time is no pause of the application's. */

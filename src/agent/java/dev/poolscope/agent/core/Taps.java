@@ -10,4 +10,18 @@ public final class Taps {
     public static @Nullable Connection rawConnection(@Nullable Object lent) {
         return (Connection) Tap.untapped(lent);
     }
+
+    /** The driver's object, for an application that asks what a pool's object wraps. */
+    public static @Nullable Object peek(@Nullable Object lent) {
+        return Tap.untapped(lent);
+    }
+
+    /** The same for one that takes it. What it does with it is then missing from the capture. */
+    public static @Nullable Object unwrap(@Nullable Object lent) {
+        Tap tap = Tap.behind(lent);
+        if (tap instanceof ConnectionTap) {
+            tap.transcript.noteUnwrap();
+        }
+        return tap == null ? lent : tap.target;
+    }
 }

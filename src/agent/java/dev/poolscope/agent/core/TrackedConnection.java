@@ -8,7 +8,8 @@ final class TrackedConnection {
     final Object entry;
 
     /** When it was first seen, or null if it is older than the hooks. */
-    final @Nullable Long createdAt;
+    @Nullable
+    Long createdAt;
 
     /** Goes up at every borrow and return, and is odd while borrowed. Writing it publishes the fields below. */
     final AtomicLong sequence;
@@ -35,12 +36,32 @@ final class TrackedConnection {
     volatile @Nullable DriverWatch driver;
 
     boolean driverSought;
+
+    /** The idle sequence number under which the pool was seen to have lent it, and since when. */
+    long unreported = -1;
+
+    long unreportedSince;
+
+    private @Nullable Object raw;
     final BorrowView view = new BorrowView();
 
     TrackedConnection(Object entry, @Nullable Long createdAt, long sequence) {
         this.entry = entry;
         this.createdAt = createdAt;
         this.sequence = new AtomicLong(sequence);
+    }
+
+    /** Some pools reconnect an entry in place of making a new one. */
+    @SuppressWarnings("ReferenceEquality")
+    void follow(@Nullable Object connection) {
+        if (connection != null && connection != raw) {
+            if (raw != null) {
+                createdAt = System.nanoTime();
+                driver = null;
+                driverSought = false;
+            }
+            raw = connection;
+        }
     }
 
     static boolean isBorrowed(long sequence) {

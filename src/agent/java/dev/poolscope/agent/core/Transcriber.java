@@ -105,6 +105,10 @@ final class Transcriber {
         unread.add(transcript);
     }
 
+    boolean needsDriverInterfaces() {
+        return entries.lendsDriverInterfaces();
+    }
+
     boolean mayReturnKey(String sql) {
         Boolean known = returnsKey.get(sql);
         if (known == null) {

@@ -35,6 +35,10 @@ final class Transcript {
         lastCallEnd = now;
     }
 
+    boolean needsDriverInterfaces() {
+        return owner.needsDriverInterfaces();
+    }
+
     boolean isOpen() {
         return open;
     }

@@ -66,10 +66,7 @@ final class WatchedPool {
                 unhook();
                 hook();
             } else {
-                meter.capture().maintain();
-                meter.borrows().maintain();
-                meter.hooks().suspendedCallers().forEach(meter.waiters()::adopt);
-                meter.waiters().maintain();
+                meter.maintain();
             }
         }
         return adapter.continueResize();
@@ -95,6 +92,7 @@ final class WatchedPool {
                 .put("user", login.user)
                 .put("schema", adapter.schema())
                 .put("shrinksGently", adapter.shrinksGently())
+                .put("missing", missing())
                 .put("suspended", adapter.isSuspended())
                 .put("failure", connectionFailure(login))
                 .put("limitation", meter == null ? limitation : null);
@@ -104,7 +102,7 @@ final class WatchedPool {
     void measure(@Nullable Interval interval, DoubleBuffer row) {
         int[] size = size();
         for (int count : size) {
-            row.put(count);
+            row.put(count == Integer.MAX_VALUE ? Double.NaN : count);
         }
         if (meter != null) {
             row.put(meter.borrows().oldestBorrow() / 1e6).put(meter.waiters().oldest() / 1e6);
@@ -117,6 +115,14 @@ final class WatchedPool {
     void release() {
         unhook();
         adapter.detach();
+    }
+
+    private Json missing() {
+        Json reasons = new Json();
+        for (PoolAction action : PoolAction.values()) {
+            reasons.put(action.name(), adapter.whyNot(action));
+        }
+        return reasons;
     }
 
     private void hook() {

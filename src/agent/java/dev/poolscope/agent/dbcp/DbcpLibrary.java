@@ -1,30 +1,12 @@
 package dev.poolscope.agent.dbcp;
 
-import dev.poolscope.agent.core.Json;
-import dev.poolscope.agent.core.Login;
-import dev.poolscope.agent.core.PoolFeature;
 import dev.poolscope.agent.probe.LibraryCopy;
 import dev.poolscope.agent.probe.Members;
 import dev.poolscope.agent.probe.Probe;
 import dev.poolscope.agent.probe.ProbedLibrary;
 import dev.poolscope.agent.probe.ProbedPool;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.NoSuchElementException;
-import java.util.Properties;
-import java.util.Queue;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
-import javax.management.ObjectName;
-import org.jspecify.annotations.Nullable;
 
 /** Commons DBCP 2. Its pools are GenericObjectPools, which nothing lists and which other libraries use too. */
 public final class DbcpLibrary extends ProbedLibrary {

@@ -2,28 +2,18 @@ package dev.poolscope.agent.dbcp;
 
 import dev.poolscope.agent.core.Json;
 import dev.poolscope.agent.core.Login;
-import dev.poolscope.agent.core.PoolFeature;
+import dev.poolscope.agent.core.PoolAction;
 import dev.poolscope.agent.probe.LibraryCopy;
-import dev.poolscope.agent.probe.Members;
-import dev.poolscope.agent.probe.Probe;
-import dev.poolscope.agent.probe.ProbedLibrary;
 import dev.poolscope.agent.probe.ProbedPool;
 import java.lang.reflect.Constructor;
-import java.time.Duration;
 import java.sql.Connection;
-import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Properties;
-import java.util.Queue;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +30,7 @@ final class DbcpPool extends ProbedPool {
     private final Object idle;
     private final Map<?, ?> all;
     private final Constructor<?> key;
+    private @Nullable List<Object> owners;
 
     DbcpPool(Object pool, LibraryCopy copy) throws ReflectiveOperationException {
         super(pool, copy);
@@ -93,8 +84,13 @@ final class DbcpPool extends ProbedPool {
     @Override
     protected Json settings() {
         Object lifetime = members.find(factory, "maxConnDuration maxConnLifetimeMillis");
-        return read(new Json(), pool, POOL_SETTINGS + (members.is(pool, "isAbandonedConfig") ? " removeAbandonedTimeout" : ""))
-                .put("maxConnLifetimeMillis", text(lifetime instanceof Duration ? ((Duration) lifetime).toMillis() : lifetime))
+        return read(
+                        new Json(),
+                        pool,
+                        POOL_SETTINGS + (members.is(pool, "isAbandonedConfig") ? " removeAbandonedTimeout" : ""))
+                .put(
+                        "maxConnLifetimeMillis",
+                        text(lifetime instanceof Duration ? ((Duration) lifetime).toMillis() : lifetime))
                 .put("validationQuery", text(members.find(factory, "validationQuery _validationQuery")))
                 .put("defaultAutoCommit", text(members.find(factory, "defaultAutoCommit _defaultAutoCommit")))
                 .put("defaultReadOnly", text(members.find(factory, "defaultReadOnly _defaultReadOnly")));
@@ -117,11 +113,11 @@ final class DbcpPool extends ProbedPool {
     }
 
     @Override
-    protected @Nullable String whyNot(PoolFeature feature) {
-        if (feature == PoolFeature.SOFT_EVICT) {
+    protected @Nullable String whyNot(PoolAction action) {
+        if (action == PoolAction.SOFT_EVICT) {
             return "DBCP has no way to mark a borrowed connection for closing.";
         }
-        return feature == PoolFeature.CAPTURE && Boolean.TRUE.equals(members.find(factory, "poolStatements"))
+        return action == PoolAction.CAPTURE && Boolean.TRUE.equals(members.find(factory, "poolStatements"))
                 ? CACHES_STATEMENTS
                 : null;
     }
@@ -190,12 +186,14 @@ final class DbcpPool extends ProbedPool {
         members.run(pool, "setMaxIdle", maxIdle);
         members.run(pool, "setMaxTotal", maximum);
         members.run(pool, "setMinIdle", minimumIdle);
-        for (Object source : copy.instancesOf(".dbcp2.BasicDataSource")) {
-            if (pool.equals(members.find(source, "connectionPool"))) {
-                members.set(source, "maxIdle", maxIdle);
-                members.set(source, "maxTotal", maximum);
-                members.set(source, "minIdle", minimumIdle);
-            }
+        if (owners == null) {
+            owners = new ArrayList<>(copy.instancesOf(".dbcp2.BasicDataSource"));
+            owners.removeIf(source -> !pool.equals(members.find(source, "connectionPool")));
+        }
+        for (Object source : owners) {
+            members.set(source, "maxIdle", maxIdle);
+            members.set(source, "maxTotal", maximum);
+            members.set(source, "minIdle", minimumIdle);
         }
     }
 

@@ -3,9 +3,14 @@ package dev.poolscope.agent.hikari;
 import dev.poolscope.agent.core.PoolEntries;
 import dev.poolscope.agent.core.Reflection;
 import dev.poolscope.agent.core.Taps;
+import dev.poolscope.agent.probe.LibraryCopy;
+import dev.poolscope.agent.probe.Probe;
+import dev.poolscope.agent.probe.TapPatch;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +71,7 @@ final class Bag implements PoolEntries {
 
     @Override
     public boolean isRemoved(Object entry) {
-        return Reflection.get(state, entry).equals(REMOVED);
+        return Reflection.get(state, entry).equals(REMOVED) || Reflection.get(connection, entry) == null;
     }
 
     @Override
@@ -125,7 +130,11 @@ final class Bag implements PoolEntries {
 
     @Override
     public Runnable prepareForTaps() {
-        return UnwrapPatch.apply(pool.getClass(), reflection.instrumentation());
+        List<Probe> probes = new ArrayList<>();
+        for (String proxy : Arrays.asList("ProxyConnection", "ProxyStatement", "ProxyResultSet")) {
+            probes.add(Probe.readsPastTaps(proxy, "unwrap"));
+        }
+        return TapPatch.apply(new LibraryCopy(reflection, pool.getClass(), "HikariPool"), probes);
     }
 
     @Override

@@ -46,7 +46,7 @@ final class HikariHooks implements PoolHooks {
     @Override
     public void install(PoolListener listener) throws IllegalAccessException {
         // The bag asks for another connection on the caller's thread, just before that caller blocks.
-        queueHook.install((method, arguments) -> listener.onWait());
+        queueHook.install((method, arguments) -> listener.onWait(true));
         metricsHook.install((method, arguments) -> report(method, arguments, listener));
     }
 
@@ -84,7 +84,7 @@ final class HikariHooks implements PoolHooks {
     }
 
     @Override
-    public Collection<Thread> suspendedCallers() {
+    public Collection<Thread> unreportedWaiters() {
         return suspension.callers();
     }
 

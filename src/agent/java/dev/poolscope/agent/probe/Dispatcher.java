@@ -97,7 +97,7 @@ final class Dispatcher {
                     } else if (event == Event.BORROW) {
                         return hooks.onBorrow();
                     } else if (event == Event.RETURN && value != null && hooks.onReturn(value)) {
-                        return Boolean.FALSE;
+                        return false;
                     }
                 }
             } catch (Throwable thrown) {

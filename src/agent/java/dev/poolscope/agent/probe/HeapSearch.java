@@ -195,7 +195,8 @@ final class HeapSearch {
 
     private static boolean isJdk(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
-        return loader == null || loader.equals(ClassLoader.getSystemClassLoader().getParent());
+        return loader == null
+                || loader.equals(ClassLoader.getSystemClassLoader().getParent());
     }
 
     private static boolean startsWithAny(Class<?> type, String[] prefixes) {

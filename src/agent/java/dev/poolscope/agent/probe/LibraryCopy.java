@@ -1,6 +1,8 @@
 package dev.poolscope.agent.probe;
 
 import dev.poolscope.agent.core.Reflection;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One copy of a library in the application: its class loader, and the package that it may have been moved to. */
@@ -18,6 +20,16 @@ public final class LibraryCopy {
 
     public Class<?> type(String suffix) throws ClassNotFoundException {
         return Class.forName(prefix + suffix, false, loader);
+    }
+
+    /** Searches the heap, which can take seconds. */
+    public List<Object> instancesOf(String suffix) {
+        try {
+            return new HeapSearch(reflection, Collections.singleton(type(suffix)))
+                    .from(reflection.instrumentation().getAllLoadedClasses());
+        } catch (ClassNotFoundException | LinkageError absent) {
+            return Collections.emptyList();
+        }
     }
 
     public Reflection reflection() {

@@ -6,9 +6,11 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +45,7 @@ final class LibraryInUse {
 
     /** One search serves all the libraries that keep no list of their pools. */
     static void searchHeap(List<LibraryInUse> copies, Class<?>[] loaded, Reflection reflection) {
-        Map<LibraryInUse, Class<?>> wanted = new IdentityHashMap<>();
+        Map<LibraryInUse, Class<?>> wanted = new HashMap<>();
         for (LibraryInUse each : copies) {
             try {
                 LibraryCopy copy = each.copy();
@@ -69,7 +71,7 @@ final class LibraryInUse {
         Class<?> own = marker.get();
         return own != null
                 && library.equals(other)
-                && java.util.Objects.equals(own.getClassLoader(), member.getClassLoader())
+                && Objects.equals(own.getClassLoader(), member.getClassLoader())
                 && member.getName().startsWith(own.getName().replace(markerName, ""));
     }
 

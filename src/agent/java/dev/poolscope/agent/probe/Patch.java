@@ -45,8 +45,7 @@ final class Patch implements ClassFileTransformer {
     }
 
     /** Patches all the classes that the probes name, or none. Returns what undoes it. */
-    static Runnable apply(
-            LibraryCopy library, String purpose, List<Probe> probes, BiFunction<?, ?, ?>[] handlers)
+    static Runnable apply(LibraryCopy library, String purpose, List<Probe> probes, BiFunction<?, ?, ?>[] handlers)
             throws ReflectiveOperationException {
         Map<Class<?>, List<Probe>> byClass = new LinkedHashMap<>();
         for (Probe probe : probes) {

@@ -2,9 +2,9 @@ package dev.poolscope.agent.probe;
 
 import dev.poolscope.agent.core.Json;
 import dev.poolscope.agent.core.Login;
+import dev.poolscope.agent.core.PoolAction;
 import dev.poolscope.agent.core.PoolAdapter;
 import dev.poolscope.agent.core.PoolCounts;
-import dev.poolscope.agent.core.PoolFeature;
 import dev.poolscope.agent.core.PoolHooks;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,11 @@ final class ProbedAdapter implements PoolAdapter {
 
     /** {@code unpatched} is why the probes are not in the library, if they are not. */
     ProbedAdapter(
-            ProbedLibrary library, LibraryCopy copy, ProbedPool pool, Dispatcher dispatcher, @Nullable Throwable unpatched) {
+            ProbedLibrary library,
+            LibraryCopy copy,
+            ProbedPool pool,
+            Dispatcher dispatcher,
+            @Nullable Throwable unpatched) {
         this.library = library;
         this.pool = pool;
         this.unpatched = unpatched;
@@ -30,6 +34,17 @@ final class ProbedAdapter implements PoolAdapter {
             packages.add(copy.prefix() + each);
         }
         hooks = new ProbedHooks(pool, entries, dispatcher, packages);
+    }
+
+    /** Throws if this version of the library lacks something that every reading needs. */
+    void check() {
+        pool.active();
+        pool.total();
+        pool.waiting();
+        pool.maximum();
+        pool.minimumIdle();
+        pool.settings();
+        name();
     }
 
     @Override
@@ -84,8 +99,8 @@ final class ProbedAdapter implements PoolAdapter {
     }
 
     @Override
-    public @Nullable String whyNot(PoolFeature feature) {
-        return pool.whyNot(feature);
+    public @Nullable String whyNot(PoolAction action) {
+        return pool.whyNot(action);
     }
 
     @Override
@@ -97,6 +112,10 @@ final class ProbedAdapter implements PoolAdapter {
     public PoolHooks createHooks() throws ReflectiveOperationException {
         if (unpatched != null) {
             throw new ReflectiveOperationException(unpatched.getMessage(), unpatched);
+        }
+        for (Object entry : pool.entries()) {
+            pool.isInUse(entry);
+            pool.isRemoved(entry);
         }
         return hooks;
     }

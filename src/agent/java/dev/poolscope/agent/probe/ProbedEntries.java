@@ -5,7 +5,6 @@ import dev.poolscope.agent.core.Taps;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +25,10 @@ final class ProbedEntries implements PoolEntries {
     private final LibraryCopy copy;
     private final ProbedPool pool;
     private final Set<Object> retiring = ConcurrentHashMap.newKeySet();
+
+    /** Their holders may still return them, which not every library survives unharmed. */
+    private final Set<Object> evicted = ConcurrentHashMap.newKeySet();
+
     private final AtomicBoolean choosing = new AtomicBoolean();
     private volatile boolean draining;
 
@@ -124,6 +127,7 @@ final class ProbedEntries implements PoolEntries {
                 // The library closes it next.
             }
             pool.evict(entry);
+            evicted.add(entry);
             hasRoom = true;
         });
         try {
@@ -136,6 +140,9 @@ final class ProbedEntries implements PoolEntries {
 
     /** On the returning thread. Returns whether the library's return method must not see the entry. */
     boolean closesOnReturn(Object entry) {
+        if (!evicted.isEmpty() && evicted.remove(entry)) {
+            return true;
+        }
         retireIfSurplus(entry);
         if (retiring.isEmpty() || !retiring.contains(entry)) {
             return false;

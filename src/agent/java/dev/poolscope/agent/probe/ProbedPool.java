@@ -2,9 +2,10 @@ package dev.poolscope.agent.probe;
 
 import dev.poolscope.agent.core.Json;
 import dev.poolscope.agent.core.Login;
+import dev.poolscope.agent.core.PoolAction;
 import dev.poolscope.agent.core.PoolCounts;
-import dev.poolscope.agent.core.PoolFeature;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Properties;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * library's getters lock. A maximum of {@link Integer#MAX_VALUE} is no limit.
  */
 public abstract class ProbedPool implements PoolCounts {
+    protected static final String CACHES_STATEMENTS =
+            "This pool caches its prepared statements, so a capture would not see them run.";
+
     protected final Object pool;
     protected final Members members;
 
@@ -45,7 +49,7 @@ public abstract class ProbedPool implements PoolCounts {
     }
 
     /** A sentence for the user; null if the pool can do that safely. */
-    protected @Nullable String whyNot(PoolFeature feature) {
+    protected @Nullable String whyNot(PoolAction action) {
         return null;
     }
 
@@ -108,7 +112,7 @@ public abstract class ProbedPool implements PoolCounts {
 
     /** The library's own way to replace all connections. One that has none says so in {@link #whyNot}. */
     protected void softEvict() {
-        throw new IllegalStateException(whyNot(PoolFeature.SOFT_EVICT));
+        throw new IllegalStateException(whyNot(PoolAction.SOFT_EVICT));
     }
 
     /** Adds the settings that {@code keys} names, separated by spaces, through the owner's getters. */
@@ -128,7 +132,8 @@ public abstract class ProbedPool implements PoolCounts {
             @Nullable Object ownUser,
             @Nullable Object password,
             @Nullable Properties driver) {
-        String url = Login.firstOf(Login.firstOf(members.ask(wrapped, "getUrl"), members.ask(wrapped, "getURL")), ownUrl);
+        String url =
+                Login.firstOf(Login.firstOf(members.ask(wrapped, "getUrl"), members.ask(wrapped, "getURL")), ownUrl);
         String user = Login.firstOf(
                 Login.firstOf(ownUser, driver == null ? null : driver.get("user")),
                 Login.firstOf(members.ask(wrapped, "getUser"), members.ask(wrapped, "getUsername")));
@@ -138,6 +143,18 @@ public abstract class ProbedPool implements PoolCounts {
                 url == null || overridesUrl ? user : Login.userOf(url, user),
                 Login.firstOf(password, null),
                 driver);
+    }
+
+    /** Before a close, which on Oracle would commit. */
+    protected final void rollBack(Object entry) {
+        Connection connection = connection(entry);
+        try {
+            if (connection != null && !connection.getAutoCommit()) {
+                connection.rollback();
+            }
+        } catch (SQLException broken) {
+            // Then the server rolls back.
+        }
     }
 
     /** A limit on idle connections moves with the maximum, unless it was set below it. */

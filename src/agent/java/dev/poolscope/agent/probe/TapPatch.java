@@ -1,6 +1,7 @@
 package dev.poolscope.agent.probe;
 
 import dev.poolscope.agent.core.Taps;
+import java.sql.Connection;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,6 @@ public final class TapPatch implements BiFunction<Object, Object, @Nullable Obje
         if (event == Event.PEEK) {
             return Taps.peek(value);
         }
-        return event == Event.UNWRAP || value instanceof java.sql.Connection ? Taps.unwrap(value) : value;
+        return event == Event.UNWRAP || value instanceof Connection ? Taps.unwrap(value) : value;
     }
 }

@@ -2,28 +2,17 @@ package dev.poolscope.agent.tomcat;
 
 import dev.poolscope.agent.core.Json;
 import dev.poolscope.agent.core.Login;
-import dev.poolscope.agent.core.PoolFeature;
+import dev.poolscope.agent.core.PoolAction;
 import dev.poolscope.agent.probe.LibraryCopy;
-import dev.poolscope.agent.probe.Members;
-import dev.poolscope.agent.probe.Probe;
-import dev.poolscope.agent.probe.ProbedLibrary;
 import dev.poolscope.agent.probe.ProbedPool;
 import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Properties;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One ConnectionPool. Its entries are PooledConnections, which keep their identity when they reconnect. */
@@ -94,10 +83,11 @@ final class TomcatPool extends ProbedPool {
     }
 
     @Override
-    protected @Nullable String whyNot(PoolFeature feature) {
-        if (feature != PoolFeature.CAPTURE) {
+    protected @Nullable String whyNot(PoolAction action) {
+        if (action != PoolAction.CAPTURE) {
             return null;
-        } else if (String.valueOf(members.ask(properties(), "getJdbcInterceptors")).contains("StatementCache")) {
+        } else if (String.valueOf(members.ask(properties(), "getJdbcInterceptors"))
+                .contains("StatementCache")) {
             return CACHES_STATEMENTS;
         }
         return Boolean.TRUE.equals(members.ask(properties(), "getUseStatementFacade"))
@@ -177,7 +167,8 @@ final class TomcatPool extends ProbedPool {
     @Override
     protected void setSize(int maximum, int minimumIdle) {
         Object properties = properties();
-        members.run(properties, "setMaxIdle", maxIdleFor(members.count(properties, "getMaxIdle"), maximum, minimumIdle));
+        members.run(
+                properties, "setMaxIdle", maxIdleFor(members.count(properties, "getMaxIdle"), maximum, minimumIdle));
         members.run(properties, "setMaxActive", maximum);
         members.run(properties, "setMinIdle", minimumIdle);
     }

@@ -2,28 +2,17 @@ package dev.poolscope.agent.ucp;
 
 import dev.poolscope.agent.core.Json;
 import dev.poolscope.agent.core.Login;
-import dev.poolscope.agent.core.PoolFeature;
+import dev.poolscope.agent.core.PoolAction;
 import dev.poolscope.agent.probe.LibraryCopy;
-import dev.poolscope.agent.probe.Members;
-import dev.poolscope.agent.probe.Probe;
-import dev.poolscope.agent.probe.ProbedLibrary;
 import dev.poolscope.agent.probe.ProbedPool;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Properties;
-import java.util.Queue;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
-import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
 
 /** One UniversalConnectionPool. Its entries are UniversalPooledConnections. */
@@ -72,7 +61,9 @@ final class UcpPool extends ProbedPool {
     @Override
     protected @Nullable String name() {
         String name = (String) members.ask(pool, "getName");
-        return name == null || name.startsWith("UniversalConnectionPool") || name.startsWith("oracle.ucp.") ? null : name;
+        return name == null || name.startsWith("UniversalConnectionPool") || name.startsWith("oracle.ucp.")
+                ? null
+                : name;
     }
 
     @Override
@@ -90,7 +81,9 @@ final class UcpPool extends ProbedPool {
         // The older getter gives whole seconds.
         Object wait = members.ask(pool, "getConnectionWaitDuration");
         return read(new Json(), pool, SETTINGS)
-                .put("connectionWaitTimeout", Login.firstOf(wait, wait == null ? members.ask(pool, "getConnectionWaitTimeout") : null));
+                .put(
+                        "connectionWaitTimeout",
+                        Login.firstOf(wait, wait == null ? members.ask(pool, "getConnectionWaitTimeout") : null));
     }
 
     @Override
@@ -106,9 +99,9 @@ final class UcpPool extends ProbedPool {
     }
 
     @Override
-    protected @Nullable String whyNot(PoolFeature feature) {
+    protected @Nullable String whyNot(PoolAction action) {
         boolean plain = pool.getClass().getName().endsWith(".jdbc.ConnectionConnectionPool");
-        return feature == PoolFeature.CAPTURE && !plain
+        return action == PoolAction.CAPTURE && !plain
                 ? "UCP works directly on the objects of Oracle's driver and of XA data sources, so a capture cannot"
                         + " stand between them."
                 : null;
@@ -196,7 +189,9 @@ final class UcpPool extends ProbedPool {
         try {
             // Nobody can borrow the entry that an iterator is on.
             while (!taken && each.hasNext()) {
-                taken = each.next().equals(control(entry)) && members.is(entry, "isAvailable") && condition.getAsBoolean();
+                taken = each.next().equals(control(entry))
+                        && members.is(entry, "isAvailable")
+                        && condition.getAsBoolean();
                 if (taken) {
                     members.run(control(entry), "makeUnavailable");
                 }

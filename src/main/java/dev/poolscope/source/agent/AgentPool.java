@@ -41,6 +41,12 @@ final class AgentPool
                 BorrowSampling,
                 BorrowTracing {
 
+    private static final Map<Class<? extends PoolFeature>, Replies.Action> ACTIONS = Map.of(
+            Resizing.class, Replies.Action.RESIZE,
+            ConnectionClosing.class, Replies.Action.FORCE_CLOSE,
+            PoolCommands.class, Replies.Action.SOFT_EVICT,
+            Transcribing.class, Replies.Action.CAPTURE);
+
     private final PoolId id;
     private final AgentSession session;
     private final Replies.Pool report;
@@ -81,6 +87,11 @@ final class AgentPool
     }
 
     <T extends PoolFeature> Capability<T> capability(Class<T> feature) {
+        Replies.Action action = ACTIONS.get(feature);
+        String reason = action == null ? null : report.missing().get(action);
+        if (reason != null) {
+            return new Capability.Missing<>(reason);
+        }
         boolean needsHooks = feature == Transcribing.class
                 || feature == ConnectionListing.class
                 || feature == ConnectionClosing.class

@@ -95,6 +95,12 @@ final class Replies {
         if (numbers.length % size != 0) {
             throw new IllegalArgumentException("The numbers come in groups of " + size);
         }
+    /** What some pools cannot do safely. */
+    enum Action {
+        RESIZE,
+        FORCE_CLOSE,
+        SOFT_EVICT,
+        CAPTURE
     }
 
     record Pool(
@@ -108,12 +114,14 @@ final class Replies {
             boolean shrinksGently,
             @Nullable Failure failure,
             @Nullable String limitation,
+            Map<Action, String> missing,
 
             boolean suspended) {
         Pool {
             Objects.requireNonNull(name);
 
             settings = Map.copyOf(settings);
+            missing = Map.copyOf(missing);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.poolscope.agent.core;
 
 /** What some pools cannot do safely. */
-public enum PoolFeature {
+public enum PoolAction {
     RESIZE,
     FORCE_CLOSE,
     SOFT_EVICT,

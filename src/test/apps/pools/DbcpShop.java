@@ -1,0 +1,22 @@
+package pools;
+
+import org.apache.commons.dbcp2.BasicDataSource;
+
+public final class DbcpShop extends PoolShop<BasicDataSource> {
+    @Override
+    BasicDataSource open(int size, int waitMillis) {
+        BasicDataSource pool = new BasicDataSource();
+        pool.setDriverClassName(DRIVER);
+        pool.setUrl(URL);
+        pool.setUsername(USER);
+        pool.setPassword(PASSWORD);
+        pool.setMaxTotal(size);
+        pool.setMaxWaitMillis(waitMillis);
+        return pool;
+    }
+
+    @Override
+    int[] counts() {
+        return new int[] {pool.getNumActive(), pool.getNumIdle(), pool.getMaxTotal()};
+    }
+}
