@@ -2,7 +2,6 @@ package dev.poolscope.agent;
 
 import java.lang.instrument.Instrumentation;
 import java.net.URL;
-import java.net.URLClassLoader;
 import org.jspecify.annotations.Nullable;
 
 /**

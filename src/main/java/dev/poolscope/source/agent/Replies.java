@@ -95,6 +95,8 @@ final class Replies {
         if (numbers.length % size != 0) {
             throw new IllegalArgumentException("The numbers come in groups of " + size);
         }
+    }
+
     /** What some pools cannot do safely. */
     enum Action {
         RESIZE,
@@ -106,7 +108,6 @@ final class Replies {
     record Pool(
             String name,
             String library,
-
             Map<String, String> settings,
             @Nullable String url,
             @Nullable String user,
@@ -115,11 +116,9 @@ final class Replies {
             @Nullable Failure failure,
             @Nullable String limitation,
             Map<Action, String> missing,
-
             boolean suspended) {
         Pool {
             Objects.requireNonNull(name);
-
             settings = Map.copyOf(settings);
             missing = Map.copyOf(missing);
         }
