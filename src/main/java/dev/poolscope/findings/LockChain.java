@@ -1,4 +1,5 @@
 package dev.poolscope.findings;
+import dev.poolscope.server.Vendor;
 
 import dev.poolscope.findings.Finding.BiggerPool;
 import dev.poolscope.server.ServerSession;
@@ -15,9 +16,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The sessions from one that waits for a lock to the one at the root of its wait. */
-record LockChain(String server, List<ServerSession> sessions) {
+record LockChain(String server, Vendor vendor, List<ServerSession> sessions) {
     static LockChain from(ServerSession waiter, ServerState server) {
-        return from(waiter, server.name(), index(server));
+        return from(waiter, server, index(server));
     }
 
     /** Those of the waiters whose wait has the same root. */
@@ -25,7 +26,7 @@ record LockChain(String server, List<ServerSession> sessions) {
         Map<Long, ServerSession> byId = index(state);
         return waiters.stream()
                 .filter(waiter ->
-                        !hasRoot() || from(waiter, server, byId).root().equals(root()))
+                        !hasRoot() || from(waiter, state, byId).root().equals(root()))
                 .toList();
     }
 
@@ -42,7 +43,7 @@ record LockChain(String server, List<ServerSession> sessions) {
         return byId;
     }
 
-    private static LockChain from(ServerSession waiter, String server, Map<Long, ServerSession> byId) {
+    private static LockChain from(ServerSession waiter, ServerState server, Map<Long, ServerSession> byId) {
         var chain = new LinkedHashSet<ServerSession>();
         ServerSession next = waiter;
         while (next != null && chain.add(next)) {
@@ -53,7 +54,7 @@ record LockChain(String server, List<ServerSession> sessions) {
                     .min(Comparator.comparingInt(session -> session.blockers().size()))
                     .orElse(null);
         }
-        return new LockChain(server, List.copyOf(chain));
+        return new LockChain(server.name(), server.vendor(), List.copyOf(chain));
     }
 
     ServerSession root() {
@@ -110,7 +111,7 @@ record LockChain(String server, List<ServerSession> sessions) {
         if (!hasRoot()) {
             return draft.advise(
                     BiggerPool.DOES_NOT_HELP,
-                    "Look for a prepared transaction or a background process that holds the lock.");
+                    vendor.aboutUnknownBlockers());
         } else if (root().state() == ServerSession.State.ENDING) {
             return draft.advise(
                     BiggerPool.DOES_NOT_HELP, "The blocker has been killed; the lock goes once it has rolled back.");

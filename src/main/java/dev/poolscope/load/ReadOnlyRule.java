@@ -21,7 +21,7 @@ final class ReadOnlyRule {
             "(?i)\\s*+(set\\s++(local|transaction)|savepoint|release|rollback\\s++((work|transaction)\\s++)?to"
                     + "|declare\\s++\\S++\\s++(no\\s++)?(scroll\\s++)?cursor\\s++for|fetch|move|close)\\b");
     private static final Pattern WRITES = Pattern.compile(
-            "(?i)(?<![\\w$.])(insert(?=\\s++into)|delete(?=\\s++from)|merge(?=\\s++into)|update|into|read\\s++write"
+            "(?i)(?<![\\w$.])(?!(?<=`)\\w++`)(insert(?=\\s++into)|delete(?=\\s++from)|merge(?=\\s++into)|update|into|read\\s++write"
                     + "|pragma|next\\s++value)(?![\\w$])");
     /** Oracle's and H2's syntax for a sequence, which is no function in their catalogues. */
     private static final Pattern NEXTVAL = Pattern.compile("(?i)\\bnextval\\b");

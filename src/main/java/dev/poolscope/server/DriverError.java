@@ -31,9 +31,9 @@ import org.jspecify.annotations.Nullable;
 public record DriverError(Vendor vendor, String sqlState, int code, String message, List<String> causes) {
     private static final int MAX_CAUSES = 20;
     private static final Pattern SEVERITY = Pattern.compile("^(?:FATAL|ERROR): +");
-    /** Oracle's id and timings differ at each try, which would make one lasting fault look like many. */
+    /** Ids and timings differ at each try, which would make one lasting fault look like many. */
     private static final Pattern PER_TRY =
-            Pattern.compile(" ?\\(CONNECTION_ID=[^)]*\\)|,? (?:connect|Authentication) lapse \\d+ ms\\.?");
+            Pattern.compile("\\(conn=-?\\d+\\) | ?\\(CONNECTION_ID=[^)]*\\)|,? (?:connect|Authentication) lapse \\d+ ms\\.?");
 
     public DriverError(
             Vendor vendor, @Nullable String sqlState, int code, @Nullable String message, List<String> causes) {

@@ -27,7 +27,7 @@ final class PostgresRules extends VendorRules {
         if (!parts.matches()) {
             return new JdbcUrl(login, vendor, List.of(), null, rest.split("[?;]", 2)[0]);
         }
-        List<Host> hosts = hosts(parts.group(1) == null ? "" : parts.group(1), vendor.defaultPort());
+        List<Host> hosts = Host.listOf(parts.group(1) == null ? "" : parts.group(1), vendor.defaultPort());
         return withParameters(login, hosts, decoded(parts.group(2)));
     }
 

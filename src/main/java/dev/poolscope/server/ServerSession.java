@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A client session as its server sees it. Null and NaN mean none, or hidden from the monitor login.
  *
- * @param application PostgreSQL's application_name or Oracle's program
+ * @param application PostgreSQL's application_name, Oracle's program or MySQL's program_name
  * @param clientPort 0 if unknown
  * @param sql the running statement, or the last one of an idle session; it leaves the live screen in a {@link SqlForm}
  * @param waitEvent such as {@code Lock: transactionid}
@@ -27,6 +27,14 @@ public record ServerSession(
         List<Long> blockers,
         double stateMs,
         double transactionMs) {
+
+    /** Among {@code blockers}: the session waits for a lock, and the server does not say whose. */
+    public static final long UNNAMED_BLOCKER = -1;
+
+    /** A blocker's id for a reader. */
+    public static String label(long id) {
+        return id == UNNAMED_BLOCKER ? "?" : String.valueOf(id);
+    }
 
     public enum State {
         ACTIVE("active"),

@@ -20,7 +20,7 @@ public record SessionClaim(
         @Nullable Relay relay) {
     public static final SessionKey NO_SESSION = new SessionKey(0, 0, 0);
 
-    /** PgBouncer makes up process ids of 31 or 32 bits, which no Linux process has. */
+    /** PgBouncer makes up process ids of 31 or 32 bits, which no Linux process has. MySQL's own ids grow that large. */
     private static final long MAX_REAL_SESSION_ID = 1 << 22;
 
     /**
@@ -46,7 +46,9 @@ public record SessionClaim(
 
     /** Whether a pooler stands between the connection and its sessions. */
     public boolean viaPooler() {
-        return relay != null || (key.birth() == 0 && (key.id() <= 0 || key.id() > MAX_REAL_SESSION_ID));
+        // Only pgjdbc's claims have a client, and those have one whenever they have a port.
+        boolean madeUp = key.id() > MAX_REAL_SESSION_ID && (client != null || clientPort == 0);
+        return relay != null || (key.birth() == 0 && (key.id() <= 0 || madeUp));
     }
 
     public boolean isProvenBy(ServerSession session) {

@@ -1,4 +1,5 @@
 package dev.poolscope.server;
+import java.util.Optional;
 
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Redaction;
@@ -50,7 +51,11 @@ public record UrlLogin(
             user = decode(userInfo[0]);
             password = userInfo.length == 1 ? null : decode(userInfo[1]);
         }
-        boolean encoded = UrlParameters.hasQuery(rest) && !rest.matches(ORACLE + ".*");
+        UrlParameters inHosts = MySqlUrl.takeLogin(rest);
+        rest = inHosts.rest();
+        user = Optional.ofNullable(inHosts.taken().get("user")).map(UrlLogin::decode).orElse(user);
+        password = Optional.ofNullable(inHosts.taken().get("password")).map(UrlLogin::decode).orElse(password);
+        boolean encoded = UrlParameters.hasQuery(rest) && !rest.matches(ORACLE + ".*") && !MySqlUrl.isUndecoded(rest);
         UrlParameters parameters =
                 UrlParameters.take(rest, (key, value) -> key.equalsIgnoreCase("user") || Redaction.isSecretKey(key));
         var others = new LinkedHashMap<String, Secret>();

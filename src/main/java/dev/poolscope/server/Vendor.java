@@ -119,7 +119,7 @@ public enum Vendor {
     }
 
     List<String> shippedSubprotocols() {
-        return this == SQL_SERVER || this == MYSQL ? List.of() : subprotocols;
+        return this == SQL_SERVER ? List.of() : subprotocols;
     }
 
     VendorRules rules() {
@@ -138,6 +138,11 @@ public enum Vendor {
     /** The same statement, with its texts and comments written so that Poolscope's lexers find them. */
     public String standardQuoting(String sql) {
         return rules.standardQuoting(sql);
+    }
+
+    /** What to do about a lock whose holder is not among the sessions. */
+    public String aboutUnknownBlockers() {
+        return rules.aboutUnknownBlockers();
     }
 
     public String label() {

@@ -24,13 +24,9 @@ class VendorRules {
         return new JdbcUrl(
                 login.scrubbed(),
                 vendor,
-                hosts(parts.group(1), vendor.defaultPort()),
+                Host.listOf(parts.group(1), vendor.defaultPort()),
                 database.isEmpty() ? null : database,
                 "");
-    }
-
-    List<Host> hosts(String written, int defaultPort) {
-        return Host.listOf(written, defaultPort);
     }
 
     ErrorCause classify(DriverError error) {
@@ -44,6 +40,10 @@ class VendorRules {
 
     String userName(String typed) {
         return typed;
+    }
+
+    String aboutUnknownBlockers() {
+        return "Look for a prepared transaction or a background process that holds the lock.";
     }
 
     String standardQuoting(String sql) {

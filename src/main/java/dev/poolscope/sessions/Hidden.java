@@ -1,4 +1,5 @@
 package dev.poolscope.sessions;
+import dev.poolscope.server.Vendor;
 
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerState;
@@ -21,7 +22,7 @@ public final class Hidden {
                     + Words.count(hidden, "session")
                     + (server.missingGrant() == null
                             ? ", which the server does not track."
-                            : " of other users. To see them: " + server.missingGrant() + "."));
+                            : (server.vendor().has(Vendor.Trait.HIDES_WHOLE_USERS) ? "" : " of other users") + ". To see them: " + server.missingGrant() + "."));
         }
         return gaps;
     }

@@ -7,13 +7,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Removes the literals and comments from a PostgreSQL or Oracle statement. It is told neither the server nor its
- * settings, so it gives up wherever they would decide where a literal ends.
+ * Removes the literals and comments from a statement, whose texts are in standard quoting, PostgreSQL's or Oracle's. It
+ * is told neither the server nor its settings, so it gives up wherever they would decide where a literal ends.
  */
 public final class SqlLexer {
     private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}\\p{N}_$]*+");
     private static final Pattern NUMBER_OR_PARAMETER =
             Pattern.compile("\\$\\d++|(?<![\\w\\]]):\\d++|\\.?\\d(?:[eE][+-]\\d|[\\w.])*+");
+    /** To PostgreSQL a backtick is an operator, so nothing that may start a literal passes as part of a name. */
+    private static final Pattern BACKTICKED_NAME = Pattern.compile("`(?:[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*+[ -]?)*+(?:`|\\z)");
+
     private static final Pattern DOLLAR_TAG = Pattern.compile("\\$[\\p{L}\\p{N}_]*+(?:\\$|\\z)");
     private static final Pattern LITERAL_PREFIX = Pattern.compile("(?i)(?:n?q|[enbx]|u&)'");
     private static final Pattern OPENS_SOMETHING = Pattern.compile("(?i)['\"$]|--|identified");
@@ -82,6 +85,10 @@ public final class SqlLexer {
         } else if (first == '"') {
             int end = sql.indexOf('"', at + 1);
             return end < 0 ? cut() : emit(sql.substring(at, end + 1), end + 1);
+        }
+        token = match(BACKTICKED_NAME);
+        if (!token.isEmpty()) {
+            return token.length() > 1 && token.endsWith("`") ? emit(token, at + token.length()) : cut();
         }
         token = match(NUMBER_OR_PARAMETER);
         if (!token.isEmpty()) {

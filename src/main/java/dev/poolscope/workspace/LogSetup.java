@@ -73,6 +73,8 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
         logs.getLogger("dev.poolscope").setLevel(Level.INFO);
         // It quotes malformed URLs, in which no pattern is sure to find the password.
         logs.getLogger("org.postgresql.Driver").setLevel(Level.OFF);
+        // It logs every error that a server sends, with the values that it quotes.
+        logs.getLogger("org.mariadb").setLevel(Level.OFF);
     }
 
     /** Logback's own policies read the folder as a pattern, and fail on a name with % in it. */

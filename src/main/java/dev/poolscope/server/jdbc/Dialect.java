@@ -1,4 +1,5 @@
 package dev.poolscope.server.jdbc;
+import dev.poolscope.server.jdbc.mysql.MySqlDialect;
 
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
@@ -44,7 +45,8 @@ public abstract class Dialect {
             case POSTGRESQL -> Optional.of(new PostgresDialect());
             case ORACLE -> Optional.of(new OracleDialect());
             case H2 -> Optional.of(new H2Dialect());
-            case MYSQL, SQL_SERVER, OTHER -> Optional.empty();
+            case MYSQL -> Optional.of(new MySqlDialect());
+ case SQL_SERVER, OTHER -> Optional.empty();
         };
     }
 

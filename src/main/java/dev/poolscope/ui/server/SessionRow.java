@@ -115,7 +115,7 @@ record SessionRow(ServerSession session, String group, boolean pooled, int block
     /** What it waits for and whom it holds up. */
     String waits() {
         String blockedBy =
-                session.blockers().stream().map(String::valueOf).collect(Collectors.joining(", ", "waits for ", ""));
+                session.blockers().stream().map(ServerSession::label).collect(Collectors.joining(", ", "waits for ", ""));
         if (blocking == 0) {
             return isBlocked() ? blockedBy : Objects.requireNonNullElse(session.waitEvent(), "");
         }
@@ -124,7 +124,9 @@ record SessionRow(ServerSession session, String group, boolean pooled, int block
 
     /** Why the monitor login cannot cancel or kill it, if that can be told beforehand. */
     Optional<String> whyCannotSignal(ServerState server) {
-        if (!listed) {
+        if (session.key().id() == ServerSession.UNNAMED_BLOCKER) {
+            return Optional.of(server.vendor().aboutUnknownBlockers());
+        } else if (!listed) {
             return Optional.of(
                     session.key().id() == 0
                             ? "Find it in pg_prepared_xacts, and end it with COMMIT PREPARED or ROLLBACK PREPARED."

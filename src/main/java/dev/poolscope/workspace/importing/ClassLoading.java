@@ -6,10 +6,10 @@ import dev.poolscope.workspace.Spelling;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Recognises driver properties that make a driver load a class, run a script or write a file. */
+/** Recognises driver properties that make a driver load a class, run a script or read or write a file. */
 final class ClassLoading {
     private static final Pattern KEY = Pattern.compile(
-            "factory|class|callback|verifier|plugin|interceptor|listener|serializ|provider|handler|engine|loggerfile|configfile|^init$|^datatype|^builtinalias");
+            "factory|class|callback|verifier|plugin|interceptor|listener|serializ|provider|handler|engine|localinfile|credentialtype|initsql|loggerfile|configfile|^init$|^datatype|^builtinalias");
 
     private ClassLoading() {}
 

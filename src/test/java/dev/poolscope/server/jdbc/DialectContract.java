@@ -41,6 +41,11 @@ abstract class DialectContract {
     /** A login that may create a table, see sessions and end them. */
     abstract Login login();
 
+    /** The same, for a driver that is used directly. */
+    Login plainLogin() {
+        return login;
+    }
+
     /** A statement that runs until it is cancelled. */
     abstract String endlessQuery();
 
@@ -51,7 +56,7 @@ abstract class DialectContract {
         login = login();
         dialect = Dialect.forUrl(login.url());
         link = new ServerLink("main", () -> login, connector);
-        TestPostgres.execute(login, "create table " + TABLE + " (n integer)", "insert into " + TABLE + " values (0)");
+        TestPostgres.execute(plainLogin(), "create table " + TABLE + " (n integer)", "insert into " + TABLE + " values (0)");
     }
 
     @AfterEach
@@ -62,7 +67,7 @@ abstract class DialectContract {
                 connection.close();
             }
             link.close();
-            TestPostgres.execute(login, "drop table " + TABLE);
+            TestPostgres.execute(plainLogin(), "drop table " + TABLE);
         }
     }
 
@@ -109,7 +114,7 @@ abstract class DialectContract {
 
         assertThat(link.kill(holderKey)).isTrue();
         assertThat(update.get(60, TimeUnit.SECONDS)).isTrue();
-        assertThat(TestPostgres.queryLong(login, "select n from " + TABLE)).isEqualTo(1);
+        assertThat(TestPostgres.queryLong(plainLogin(), "select n from " + TABLE)).isEqualTo(1);
     }
 
     @Test
@@ -145,7 +150,7 @@ abstract class DialectContract {
             connection.setAutoCommit(false);
             Sql.execute(connection, "update " + TABLE + " set n = 5");
         }
-        assertThat(TestPostgres.queryLong(login, "select n from " + TABLE)).isZero();
+        assertThat(TestPostgres.queryLong(plainLogin(), "select n from " + TABLE)).isZero();
     }
 
     @Test
