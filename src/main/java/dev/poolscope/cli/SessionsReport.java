@@ -172,7 +172,7 @@ record SessionsReport(
         ServerSession session = node.session();
         String blocks = "blocks " + node.blocked();
         return session == null
-                ? List.of(String.valueOf(node.id()), node.describeUnlisted(), "–", "–", blocks, "")
+                ? List.of(ServerSession.label(node.id()), node.describeUnlisted(), "–", "–", blocks, "")
                 : cells(
                         session,
                         "  ".repeat(node.depth()),

@@ -1,9 +1,9 @@
 package dev.poolscope.findings;
-import dev.poolscope.server.Vendor;
 
 import dev.poolscope.findings.Finding.BiggerPool;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerState;
+import dev.poolscope.server.Vendor;
 import dev.poolscope.util.Durations;
 import dev.poolscope.util.SqlForm;
 import java.util.Comparator;
@@ -25,8 +25,7 @@ record LockChain(String server, Vendor vendor, List<ServerSession> sessions) {
     List<ServerSession> heldUp(List<ServerSession> waiters, ServerState state) {
         Map<Long, ServerSession> byId = index(state);
         return waiters.stream()
-                .filter(waiter ->
-                        !hasRoot() || from(waiter, state, byId).root().equals(root()))
+                .filter(waiter -> !hasRoot() || from(waiter, state, byId).root().equals(root()))
                 .toList();
     }
 
@@ -109,9 +108,7 @@ record LockChain(String server, Vendor vendor, List<ServerSession> sessions) {
     /** {@code proven} says whether the waiters are surely those of the finding's subject. */
     Optional<Finding> advise(Draft draft, boolean proven, FindingPolicy policy) {
         if (!hasRoot()) {
-            return draft.advise(
-                    BiggerPool.DOES_NOT_HELP,
-                    vendor.aboutUnknownBlockers());
+            return draft.advise(BiggerPool.DOES_NOT_HELP, vendor.aboutUnknownBlockers());
         } else if (root().state() == ServerSession.State.ENDING) {
             return draft.advise(
                     BiggerPool.DOES_NOT_HELP, "The blocker has been killed; the lock goes once it has rolled back.");

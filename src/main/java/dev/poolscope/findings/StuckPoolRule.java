@@ -72,7 +72,9 @@ final class StuckPoolRule extends Rule {
                         session -> Wording.session(session)
                                 + (session.blockers().isEmpty()
                                         ? ""
-                                        : ", blocked by " + session.blockers().getFirst()))
+                                        : ", blocked by "
+                                                + ServerSession.label(
+                                                        session.blockers().getFirst())))
                 .advise(
                         mayBeDeadlock ? BiggerPool.UNKNOWN : BiggerPool.DOES_NOT_HELP,
                         "Attach to the application's process to see who holds the connections, and to free them.");

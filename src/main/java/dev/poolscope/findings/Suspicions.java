@@ -60,7 +60,7 @@ final class Suspicions {
                         + (session.blockers().isEmpty()
                                 ? " has long been " + session.state().label()
                                 : " waits for a lock held by session "
-                                        + session.blockers().getFirst())
+                                        + ServerSession.label(session.blockers().getFirst()))
                         + ", and may be this pool's. " + whyNoSession(pool));
     }
 

@@ -32,8 +32,8 @@ public record DriverError(Vendor vendor, String sqlState, int code, String messa
     private static final int MAX_CAUSES = 20;
     private static final Pattern SEVERITY = Pattern.compile("^(?:FATAL|ERROR): +");
     /** Ids and timings differ at each try, which would make one lasting fault look like many. */
-    private static final Pattern PER_TRY =
-            Pattern.compile("\\(conn=-?\\d+\\) | ?\\(CONNECTION_ID=[^)]*\\)|,? (?:connect|Authentication) lapse \\d+ ms\\.?");
+    private static final Pattern PER_TRY = Pattern.compile(
+            "\\(conn=-?\\d+\\) | ?\\(CONNECTION_ID=[^)]*\\)|,? (?:connect|Authentication) lapse \\d+ ms\\.?");
 
     public DriverError(
             Vendor vendor, @Nullable String sqlState, int code, @Nullable String message, List<String> causes) {

@@ -7,7 +7,9 @@ final class MySqlRules extends VendorRules {
     @Override
     JdbcUrl read(Vendor vendor, UrlLogin login, String rest) {
         UrlLogin safe = login.scrubbed();
-        List<Host> hosts = MySqlUrl.addresses(safe.url()).stream().map(MySqlUrl.Address::host).toList();
+        List<Host> hosts = MySqlUrl.addresses(safe.url()).stream()
+                .map(MySqlUrl.Address::host)
+                .toList();
         if (hosts.isEmpty()) {
             return super.read(vendor, login, rest);
         }

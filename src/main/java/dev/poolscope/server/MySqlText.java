@@ -57,7 +57,10 @@ public final class MySqlText {
             case '\'', '"' -> Kind.TEXT;
             case '`' -> Kind.NAME;
             case '#' -> Kind.LINE_COMMENT;
-            case '-' -> sql.startsWith("--", at) && (at + 2 == sql.length() || sql.charAt(at + 2) <= ' ') ? Kind.LINE_COMMENT : Kind.CODE;
+            case '-' ->
+                sql.startsWith("--", at) && (at + 2 == sql.length() || sql.charAt(at + 2) <= ' ')
+                        ? Kind.LINE_COMMENT
+                        : Kind.CODE;
             case '/' -> sql.startsWith("/*", at) ? Kind.BLOCK_COMMENT : Kind.CODE;
             default -> Kind.CODE;
         };
@@ -86,8 +89,10 @@ public final class MySqlText {
         var standard = new StringBuilder(sql.length());
         for (Piece piece : pieces) {
             switch (piece.kind) {
-                case CODE -> standard.append(piece.text.contains("--") ? piece.text.replaceAll("-(?=-)", "- ") : piece.text);
-                case LINE_COMMENT -> standard.append(piece.text.startsWith("#") ? "-- " + piece.text.substring(1) : piece.text);
+                case CODE ->
+                    standard.append(piece.text.contains("--") ? piece.text.replaceAll("-(?=-)", "- ") : piece.text);
+                case LINE_COMMENT ->
+                    standard.append(piece.text.startsWith("#") ? "-- " + piece.text.substring(1) : piece.text);
                 case TEXT -> inApostrophes(piece, sure, standard);
                 default -> standard.append(piece.text);
             }

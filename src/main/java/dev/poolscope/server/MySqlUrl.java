@@ -11,7 +11,8 @@ import java.util.stream.Collectors;
 
 /** The hosts of a MySQL or MariaDB URL: {@code a:1,b}, {@code address=(host=a)(port=1)} or {@code (host=a,port=1)}. */
 public final class MySqlUrl {
-    private static final Pattern AROUND_HOSTS = Pattern.compile("(?s)(jdbc:[\\w:-]*//)((?:\\([^()]*+\\)|[^/?(])*+)(.*)");
+    private static final Pattern AROUND_HOSTS =
+            Pattern.compile("(?s)(jdbc:[\\w:-]*//)((?:\\([^()]*+\\)|[^/?(])*+)(.*)");
     private static final Pattern IS_MYSQL = Pattern.compile("jdbc:(?:[\\w-]+:){0,5}?(?:mysql|mariadb):");
     private static final Pattern ENTRY = Pattern.compile("(?:\\([^()]*+\\)|[^,(])++");
     private static final Pattern SUBLIST = Pattern.compile("\\[([^\\[\\]]*[,(][^\\[\\]]*+)]");
@@ -41,8 +42,14 @@ public final class MySqlUrl {
         if (!entry.contains("(")) {
             return new Address(Host.listOf(entry, defaultPort).getFirst(), Map.of());
         }
-        Map<String, String> options = KEY_AND_VALUE.matcher(entry).results().collect(Collectors.toMap(
-                pair -> pair.group(1).toLowerCase(Locale.ROOT), pair -> pair.group(2).strip(), (_, later) -> later, HashMap::new));
+        Map<String, String> options = KEY_AND_VALUE
+                .matcher(entry)
+                .results()
+                .collect(Collectors.toMap(
+                        pair -> pair.group(1).toLowerCase(Locale.ROOT),
+                        pair -> pair.group(2).strip(),
+                        (_, later) -> later,
+                        HashMap::new));
         var host = new Host(
                 options.getOrDefault("host", ""),
                 options.containsKey("port") ? VendorRules.port(options.get("port")) : defaultPort);
@@ -65,7 +72,8 @@ public final class MySqlUrl {
             return new UrlParameters(url, taken);
         }
         String hosts = LOGIN.matcher(parts.group(2)).replaceAll(login -> {
-            taken.putIfAbsent(login.group(1).toLowerCase(Locale.ROOT), login.group(2).strip());
+            taken.putIfAbsent(
+                    login.group(1).toLowerCase(Locale.ROOT), login.group(2).strip());
             return "";
         });
         return new UrlParameters(parts.group(1) + hosts.replace(",)", ")").replace("()", "") + parts.group(3), taken);

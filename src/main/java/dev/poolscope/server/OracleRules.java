@@ -74,6 +74,16 @@ final class OracleRules extends VendorRules {
     }
 
     @Override
+    String beforeHost() {
+        return ":@//";
+    }
+
+    @Override
+    String pathOf(String service) {
+        return service;
+    }
+
+    @Override
     String userName(String typed) {
         // A proxy login, "proxy[client]", gets the client's session.
         String name = typed.strip().replaceFirst("(?s)^[^\\[]*\\[(.+)]$", "$1");

@@ -1,5 +1,4 @@
 package dev.poolscope.server;
-import java.util.Optional;
 
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Redaction;
@@ -9,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +53,12 @@ public record UrlLogin(
         }
         UrlParameters inHosts = MySqlUrl.takeLogin(rest);
         rest = inHosts.rest();
-        user = Optional.ofNullable(inHosts.taken().get("user")).map(UrlLogin::decode).orElse(user);
-        password = Optional.ofNullable(inHosts.taken().get("password")).map(UrlLogin::decode).orElse(password);
+        user = Optional.ofNullable(inHosts.taken().get("user"))
+                .map(UrlLogin::decode)
+                .orElse(user);
+        password = Optional.ofNullable(inHosts.taken().get("password"))
+                .map(UrlLogin::decode)
+                .orElse(password);
         boolean encoded = UrlParameters.hasQuery(rest) && !rest.matches(ORACLE + ".*") && !MySqlUrl.isUndecoded(rest);
         UrlParameters parameters =
                 UrlParameters.take(rest, (key, value) -> key.equalsIgnoreCase("user") || Redaction.isSecretKey(key));

@@ -118,6 +118,17 @@ public enum Vendor {
         return DRIVER_PACKAGES.stream().anyMatch(frame::contains);
     }
 
+    /** How its URLs start that go on with a host, a port and {@link #pathOf}; the usual one first. */
+    public List<String> plainUrlStarts() {
+        return subprotocols.stream()
+                .map(subprotocol -> "jdbc:" + subprotocol + rules.beforeHost())
+                .toList();
+    }
+
+    public String pathOf(String databaseOrService) {
+        return "/" + rules.pathOf(databaseOrService);
+    }
+
     List<String> shippedSubprotocols() {
         return this == SQL_SERVER ? List.of() : subprotocols;
     }

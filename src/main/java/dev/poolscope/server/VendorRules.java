@@ -2,6 +2,7 @@ package dev.poolscope.server;
 
 import dev.poolscope.util.Redaction;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +37,16 @@ class VendorRules {
         return (OracleRules.isOracles(error) ? Vendor.ORACLE : Vendor.POSTGRESQL)
                 .rules()
                 .classify(error);
+    }
+
+    /** Between the subprotocol and the host of a URL that names one host. */
+    String beforeHost() {
+        return "://";
+    }
+
+    /** As the end of such a URL. */
+    String pathOf(String database) {
+        return URLEncoder.encode(database, StandardCharsets.UTF_8).replace("+", "%20");
     }
 
     String userName(String typed) {

@@ -28,7 +28,9 @@ public final class BlockingTree {
     public record Node(long id, @Nullable ServerSession session, int depth, int blocked) {
         /** PostgreSQL gives a prepared transaction as session 0. */
         public String describeUnlisted() {
-            return id == ServerSession.UNNAMED_BLOCKER ? "a holder that the server does not name" : id == 0 ? "a prepared transaction" : "a background or ended session";
+            return id == ServerSession.UNNAMED_BLOCKER
+                    ? "a holder that the server does not name"
+                    : id == 0 ? "a prepared transaction" : "a background or ended session";
         }
     }
 

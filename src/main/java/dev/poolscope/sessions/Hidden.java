@@ -1,8 +1,8 @@
 package dev.poolscope.sessions;
-import dev.poolscope.server.Vendor;
 
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerState;
+import dev.poolscope.server.Vendor;
 import dev.poolscope.util.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,8 @@ public final class Hidden {
                     + Words.count(hidden, "session")
                     + (server.missingGrant() == null
                             ? ", which the server does not track."
-                            : (server.vendor().has(Vendor.Trait.HIDES_WHOLE_USERS) ? "" : " of other users") + ". To see them: " + server.missingGrant() + "."));
+                            : (server.vendor().has(Vendor.Trait.HIDES_WHOLE_USERS) ? "" : " of other users")
+                                    + ". To see them: " + server.missingGrant() + "."));
         }
         return gaps;
     }

@@ -15,7 +15,8 @@ public final class SqlLexer {
     private static final Pattern NUMBER_OR_PARAMETER =
             Pattern.compile("\\$\\d++|(?<![\\w\\]]):\\d++|\\.?\\d(?:[eE][+-]\\d|[\\w.])*+");
     /** To PostgreSQL a backtick is an operator, so nothing that may start a literal passes as part of a name. */
-    private static final Pattern BACKTICKED_NAME = Pattern.compile("`(?:[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*+[ -]?)*+(?:`|\\z)");
+    private static final Pattern BACKTICKED_NAME =
+            Pattern.compile("`(?:[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*+[ -]?)*+(?:`|\\z)");
 
     private static final Pattern DOLLAR_TAG = Pattern.compile("\\$[\\p{L}\\p{N}_]*+(?:\\$|\\z)");
     private static final Pattern LITERAL_PREFIX = Pattern.compile("(?i)(?:n?q|[enbx]|u&)'");
@@ -88,7 +89,7 @@ public final class SqlLexer {
         }
         token = match(BACKTICKED_NAME);
         if (!token.isEmpty()) {
-            return token.length() > 1 && token.endsWith("`") ? emit(token, at + token.length()) : cut();
+            return (token.length() > 1 && token.endsWith("`")) ? emit(token, at + token.length()) : cut();
         }
         token = match(NUMBER_OR_PARAMETER);
         if (!token.isEmpty()) {

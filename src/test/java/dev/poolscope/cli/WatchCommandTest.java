@@ -62,7 +62,7 @@ class WatchCommandTest {
         assertThat(List.of(
                         CliRun.of("watch", "jdbc:postgresql://127.0.0.1:port/db?password=planted-secret"),
                         CliRun.of("watch", "postgres://app:planted-secret@127.0.0.1:port/db"),
-                        CliRun.of("watch", "jdbc:mysql://127.0.0.1/db?password=planted-secret"),
+                        CliRun.of("watch", "jdbc:db2://127.0.0.1/db?password=planted-secret"),
                         CliRun.of("watch", CliRun.urlOf(login), "--duration", "soon"),
                         CliRun.of("watch", CliRun.urlOf(login), "--pool", "nobody"),
                         CliRun.of("resize", CliRun.urlOf(login), "--max", "3", "--yes"),

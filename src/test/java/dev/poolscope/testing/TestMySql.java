@@ -73,16 +73,20 @@ public final class TestMySql implements AutoCloseable {
     private static Path program(Kind kind) {
         if (kind == Kind.MARIADB) {
             return Prerequisites.require(
-                    Programs.find("mariadbd").or(() -> Optional.of(Path.of("/usr/sbin/mariadbd")).filter(Files::isExecutable)),
+                    Programs.find("mariadbd")
+                            .or(() -> Optional.of(Path.of("/usr/sbin/mariadbd")).filter(Files::isExecutable)),
                     "MariaDB is not installed");
         }
         return Prerequisites.require(
-                Optional.ofNullable(System.getenv("MYSQL_SERVER_HOME")).map(home -> Path.of(home, "bin", "mysqld")).filter(Files::isExecutable),
+                Optional.ofNullable(System.getenv("MYSQL_SERVER_HOME"))
+                        .map(home -> Path.of(home, "bin", "mysqld"))
+                        .filter(Files::isExecutable),
                 "MySQL is not in MYSQL_SERVER_HOME");
     }
 
     private List<String> command(Path executable) {
-        var command = new ArrayList<>(List.of(executable.toString(), "--no-defaults", "--datadir=" + directory.resolve("data")));
+        var command = new ArrayList<>(
+                List.of(executable.toString(), "--no-defaults", "--datadir=" + directory.resolve("data")));
         command.addAll(SMALL);
         command.add(kind == Kind.MARIADB ? "--innodb-log-file-size=16M" : "--innodb-redo-log-capacity=16M");
         if (Programs.isRoot()) {
@@ -105,7 +109,10 @@ public final class TestMySql implements AutoCloseable {
     }
 
     private Process launch(List<String> command) throws IOException {
-        return new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(directory.resolve("log").toFile()).start();
+        return new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(directory.resolve("log").toFile())
+                .start();
     }
 
     private String log() throws IOException {
@@ -172,7 +179,10 @@ public final class TestMySql implements AutoCloseable {
     /** An empty database and the login of its owner, a new account with these server-wide privileges and no others. */
     public Login newDatabase(String... privileges) {
         String name = "test" + NAMES.incrementAndGet();
-        execute("create database " + name, "create user " + name + " identified by 'secret-" + name + "'", "grant all on " + name + ".* to " + name);
+        execute(
+                "create database " + name,
+                "create user " + name + " identified by 'secret-" + name + "'",
+                "grant all on " + name + ".* to " + name);
         Stream.of(privileges).forEach(privilege -> execute("grant " + privilege + " on *.* to " + name));
         return new Login(url(name), name, new Secret("secret-" + name));
     }
@@ -211,7 +221,8 @@ public final class TestMySql implements AutoCloseable {
             stop();
         }
         try (Stream<Path> files = Files.exists(directory) ? Files.walk(directory) : Stream.empty()) {
-            files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

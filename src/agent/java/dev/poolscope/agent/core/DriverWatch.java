@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class DriverWatch {
     private static final int MAX_STATEMENTS = 16;
 
-    private final PostgresDriver driver;
+    private final DriverProbe driver;
 
     /** How many different executions of each statement the looks have met in this borrow. */
     private final Map<String, Integer> seen = new HashMap<>();
@@ -27,7 +27,7 @@ final class DriverWatch {
 
     private volatile @Nullable Baseline baseline;
 
-    DriverWatch(PostgresDriver driver) {
+    DriverWatch(DriverProbe driver) {
         this.driver = driver;
     }
 
@@ -52,7 +52,7 @@ final class DriverWatch {
         }
         Object execution = driver.execution();
         user = driver.user();
-        busy = execution != null || user != null;
+        busy = execution != null || user != null || driver.isBusyUnseen();
         inTransaction = driver.inTransaction();
         if (execution != null) {
             Object query = driver.queryOf(execution);
@@ -72,6 +72,10 @@ final class DriverWatch {
             executions = 0;
         }
         lastExecution = execution;
+    }
+
+    boolean showsEveryCall() {
+        return driver.showsEveryCall();
     }
 
     boolean isBusy() {

@@ -126,7 +126,7 @@ final class EarlierHolders {
     /** Candidates with the same stack go together, the largest group first. Who has which connection is not known. */
     private void assignLikely(List<Thread> candidates) {
         unknown.forEach((raw, tracked) -> {
-            PostgresDriver driver = PostgresDriver.of((Connection) raw, reflection);
+            DriverProbe driver = DriverProbe.of((Connection) raw, reflection);
             Thread user = driver == null ? null : driver.user();
             if (user != null) {
                 tracked.view.heldBy(user, false);

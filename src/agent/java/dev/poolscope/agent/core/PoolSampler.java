@@ -82,7 +82,9 @@ final class PoolSampler {
             }
             tracked.sampledBorrow = 0;
             tracked.returnSite = null;
-            if (tracked.driver == null && Stacks.isInDriver(sample.stack) && !sample.abandoned) {
+            if ((tracked.driver == null || !tracked.driver.showsEveryCall())
+                    && Stacks.isInDriver(sample.stack)
+                    && !sample.abandoned) {
                 sample.inDriver = true;
                 view.lastInDriver = System.nanoTime();
             }
@@ -131,7 +133,7 @@ final class PoolSampler {
         if (!tracked.driverSought) {
             tracked.driverSought = true;
             Connection raw = hooks.entries().rawConnection(tracked.entry);
-            PostgresDriver driver = raw == null ? null : PostgresDriver.of(raw, reflection);
+            DriverProbe driver = raw == null ? null : DriverProbe.of(raw, reflection);
             tracked.driver = driver == null ? null : new DriverWatch(driver);
         }
         return tracked.driver;

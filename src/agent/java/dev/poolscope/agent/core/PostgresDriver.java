@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what one pgjdbc connection is doing from its fields. It takes no lock and changes nothing. */
-final class PostgresDriver {
+/** Reads what one pgjdbc connection is doing from its fields. */
+final class PostgresDriver implements DriverProbe {
     private final Object executor;
     private final Object sync;
     private final Field transactionState;
@@ -53,22 +53,26 @@ final class PostgresDriver {
 
     static Object unwrap(Connection connection) throws ClassNotFoundException, SQLException {
         ClassLoader loader = connection.getClass().getClassLoader();
-        return connection.unwrap(Class.forName("org.postgresql.PGConnection", false, loader));
+        Class<?> type = Class.forName("org.postgresql.PGConnection", false, loader);
+        if (!type.isInstance(connection) && MySqlDriver.isOwn(connection)) {
+            throw new SQLException("Not pgjdbc");
+        }
+        return connection.unwrap(type);
     }
 
-    boolean inTransaction() {
+    @Override
+    public boolean inTransaction() {
         return !((Enum<?>) Reflection.get(transactionState, executor)).name().equals("IDLE");
     }
 
-    /** The thread that is talking to the server, if the driver tells. */
-    @Nullable
-    Thread user() {
+    @Override
+    public @Nullable Thread user() {
         return lock != null && lock.isLocked() ? (Thread) Reflection.call(lockOwner, lock) : null;
     }
 
     /** An object that is new for each execution; null between them. An implicit BEGIN precedes it, and a SYNC follows. */
-    @Nullable
-    Object execution() {
+    @Override
+    public @Nullable Object execution() {
         try {
             for (Iterator<?> requests = pendingExecutions.descendingIterator(); requests.hasNext(); ) {
                 Object request = requests.next();
@@ -82,17 +86,19 @@ final class PostgresDriver {
         }
     }
 
-    Object queryOf(Object execution) {
+    @Override
+    public Object queryOf(Object execution) {
         return Reflection.get(requestQuery, execution);
     }
 
-    String sqlOf(Object query) {
+    @Override
+    public String sqlOf(Object query) {
         return (String) Reflection.call(nativeSql, query);
     }
 
     /** The prepared statement's cache entry, which counts its executions. Only the holder may read the cache. */
-    @Nullable
-    Object counterOf(Object query) {
+    @Override
+    public @Nullable Object counterOf(Object query) {
         for (Object entry : statementCache.values()) {
             if (query.equals(Reflection.get(cachedQuery, entry))) {
                 return entry;
@@ -101,7 +107,8 @@ final class PostgresDriver {
         return null;
     }
 
-    int count(Object counter) {
+    @Override
+    public int count(Object counter) {
         return (Integer) Reflection.get(executeCount, counter);
     }
 

@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** Keeps passwords in the process. A URL is rebuilt from the parts known to be harmless, not searched for bad ones. */
 final class Secrets {
     private static final int MAX_URL_LENGTH = 4_000;
-    private static final String HOST = "(?:[\\w.-]++|\\[[\\w:.%]++\\])(?::\\d{1,5})?";
+    private static final String HOST =
+            "(?:(?:address=)?(?:\\((?:(?:host|port|type|protocol)=[\\w.:\\[\\]-]++,?)++\\))++"
+                    + "|(?:[\\w.-]++|\\[[\\w:.%]++\\])(?::\\d{1,5})?)";
     private static final String PARAMETERS = "(?:[?;:][\\w.]++=.*|[?;])?";
     private static final Pattern ORACLE =
             Pattern.compile("(jdbc:oracle:\\w++:)(?:[^@\"]++|\"[^\"]*+\")*+(@[^?@\"]*+)" + PARAMETERS, Pattern.DOTALL);

@@ -20,7 +20,8 @@ final class SessionClaims {
     /** Null for a closed connection, another driver, or a driver version with other private fields. */
     @Nullable
     Json of(@Nullable Connection connection) {
-        return connection == null ? null : known.computeIfAbsent(connection, this::read);
+        Json lasting = connection == null ? null : known.computeIfAbsent(connection, this::read);
+        return connection == null || lasting != null ? lasting : mysql(connection);
     }
 
     private @Nullable Json read(Connection connection) {
@@ -55,6 +56,12 @@ final class SessionClaims {
                                     ((Number) threshold).intValue() != 0 && !"SIMPLE".equals(String.valueOf(mode))));
         }
         return claim;
+    }
+
+    /** Never kept, since these drivers can reconnect by themselves. */
+    private @Nullable Json mysql(Connection connection) {
+        MySqlDriver driver = MySqlDriver.of(connection, reflection);
+        return driver == null ? null : claim(driver.sessionId(), 0, 0, driver.clientPort());
     }
 
     /** The thin driver keeps what the server told it at login. */

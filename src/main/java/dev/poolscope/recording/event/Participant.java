@@ -131,7 +131,9 @@ public record Participant(
                 session == null ? Double.NaN : session.transactionMs(),
                 text(
                         session,
-                        known -> known.blockers().stream().map(String::valueOf).collect(Collectors.joining(" "))),
+                        known -> known.blockers().stream()
+                                .map(ServerSession::label)
+                                .collect(Collectors.joining(" "))),
                 text(session, ServerSession::sql),
                 sessionCertainty,
                 holderCertainty);

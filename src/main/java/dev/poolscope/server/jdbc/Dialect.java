@@ -1,11 +1,11 @@
 package dev.poolscope.server.jdbc;
-import dev.poolscope.server.jdbc.mysql.MySqlDialect;
 
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
 import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.Vendor;
 import dev.poolscope.server.jdbc.h2.H2Dialect;
+import dev.poolscope.server.jdbc.mysql.MySqlDialect;
 import dev.poolscope.server.jdbc.oracle.OracleDialect;
 import dev.poolscope.server.jdbc.postgres.PostgresDialect;
 import dev.poolscope.util.BadInputException;
@@ -46,7 +46,7 @@ public abstract class Dialect {
             case ORACLE -> Optional.of(new OracleDialect());
             case H2 -> Optional.of(new H2Dialect());
             case MYSQL -> Optional.of(new MySqlDialect());
- case SQL_SERVER, OTHER -> Optional.empty();
+            case SQL_SERVER, OTHER -> Optional.empty();
         };
     }
 

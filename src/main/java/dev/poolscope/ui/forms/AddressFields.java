@@ -7,8 +7,6 @@ import dev.poolscope.ui.kit.Field;
 import dev.poolscope.ui.kit.Segmented;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.util.BadInputException;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,16 +19,12 @@ import javafx.scene.layout.HBox;
 
 /** Host, port and database, which write the URL field and follow what is typed or pasted there. */
 final class AddressFields extends HBox {
-    private static final String POSTGRESQL = "jdbc:postgresql://";
-    private static final String ORACLE = "jdbc:oracle:thin:@//";
+    private static final List<Vendor> VENDORS = List.of(Vendor.POSTGRESQL, Vendor.ORACLE, Vendor.MYSQL);
 
     private static final Pattern AROUND_ADDRESS = Pattern.compile("(?s)(.*?//(?:[^?]*@)?)[^?]*(.*)");
 
     private final TextField url;
-    private final Segmented<Vendor> vendor = new Segmented<>(
-            List.of(Vendor.POSTGRESQL, Vendor.ORACLE),
-            Vendor.POSTGRESQL,
-            kind -> kind == Vendor.ORACLE ? "Oracle" : "PostgreSQL");
+    private final Segmented<Vendor> vendor = new Segmented<>(VENDORS, Vendor.POSTGRESQL, Vendor::label);
     private final Field<String> host =
             Field.of("Host", "", AddressFields::checkedHost).prompt("db1.example.com");
     private final Field<Integer> port = Field.count("Port", Vendor.POSTGRESQL.defaultPort(), 1, 65_535);
@@ -89,7 +83,9 @@ final class AddressFields extends HBox {
     private void readUrl() {
         JdbcUrl read = typedUrl()
                 .filter(typed -> typed.hosts().size() == 1 && !url.getText().contains("${"))
-                .filter(typed -> Stream.of(POSTGRESQL, ORACLE).anyMatch(typed.toString()::startsWith))
+                .filter(typed -> VENDORS.contains(typed.vendor())
+                        && !typed.toString().contains("(")
+                        && typed.vendor().plainUrlStarts().stream().anyMatch(typed.toString()::startsWith))
                 .orElse(null);
         setDisable(read == null && !url.getText().isBlank());
         host.input().setText(read == null ? "" : read.hosts().getFirst().name());
@@ -108,13 +104,10 @@ final class AddressFields extends HBox {
         Host address = new Host(host.value(), port.value());
         String typed = url.getText().strip();
         Matcher around = AROUND_ADDRESS.matcher(typed);
-        boolean oracle = vendor.value() == Vendor.ORACLE;
-        String name = oracle
-                ? database.value()
-                : URLEncoder.encode(database.value(), StandardCharsets.UTF_8).replace("+", "%20");
+        String path = vendor.value().pathOf(database.value());
         url.setText(
                 around.matches()
-                        ? around.group(1) + address + "/" + name + around.group(2)
-                        : (oracle ? ORACLE : POSTGRESQL) + address + "/" + name);
+                        ? around.group(1) + address + path + around.group(2)
+                        : vendor.value().plainUrlStarts().getFirst() + address + path);
     }
 }

@@ -31,6 +31,8 @@ final class PropertiesEditor extends VBox {
             "tcpKeepAlive",
             "prepareThreshold",
             "options",
+            "sslMode",
+            "serverSslCert",
             "oracle.net.wallet_location",
             "oracle.net.tns_admin",
             "oracle.net.ssl_server_dn_match",

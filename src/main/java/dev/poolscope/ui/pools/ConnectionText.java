@@ -162,6 +162,6 @@ final class ConnectionText {
     }
 
     private static String blockers(ServerSession session) {
-        return session.blockers().stream().map(String::valueOf).collect(Collectors.joining(", "));
+        return session.blockers().stream().map(ServerSession::label).collect(Collectors.joining(", "));
     }
 }

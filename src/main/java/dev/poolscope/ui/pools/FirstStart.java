@@ -20,7 +20,8 @@ final class FirstStart extends VBox {
     private static final List<Map.Entry<ActionId, String>> CARDS = List.of(
             Map.entry(ActionId.DEMO, "Real pools under load on a throw-away database: one too small, one leaking."),
             Map.entry(
-                    ActionId.CONNECT, "See the sessions and locks of your PostgreSQL or Oracle, and host pools on it."),
+                    ActionId.CONNECT,
+                    "See the sessions and locks of your PostgreSQL, Oracle or MySQL, and host pools on it."),
             Map.entry(ActionId.ATTACH, "Watch and rescue its pools: here, over ssh, in Docker or Kubernetes."),
             Map.entry(ActionId.IMPORT, "Read pools from an application's configuration or a spreadsheet."));
 

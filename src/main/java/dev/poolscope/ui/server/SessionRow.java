@@ -114,8 +114,9 @@ record SessionRow(ServerSession session, String group, boolean pooled, int block
 
     /** What it waits for and whom it holds up. */
     String waits() {
-        String blockedBy =
-                session.blockers().stream().map(ServerSession::label).collect(Collectors.joining(", ", "waits for ", ""));
+        String blockedBy = session.blockers().stream()
+                .map(ServerSession::label)
+                .collect(Collectors.joining(", ", "waits for ", ""));
         if (blocking == 0) {
             return isBlocked() ? blockedBy : Objects.requireNonNullElse(session.waitEvent(), "");
         }

@@ -56,7 +56,8 @@ abstract class DialectContract {
         login = login();
         dialect = Dialect.forUrl(login.url());
         link = new ServerLink("main", () -> login, connector);
-        TestPostgres.execute(plainLogin(), "create table " + TABLE + " (n integer)", "insert into " + TABLE + " values (0)");
+        TestPostgres.execute(
+                plainLogin(), "create table " + TABLE + " (n integer)", "insert into " + TABLE + " values (0)");
     }
 
     @AfterEach
@@ -114,7 +115,8 @@ abstract class DialectContract {
 
         assertThat(link.kill(holderKey)).isTrue();
         assertThat(update.get(60, TimeUnit.SECONDS)).isTrue();
-        assertThat(TestPostgres.queryLong(plainLogin(), "select n from " + TABLE)).isEqualTo(1);
+        assertThat(TestPostgres.queryLong(plainLogin(), "select n from " + TABLE))
+                .isEqualTo(1);
     }
 
     @Test
@@ -150,7 +152,8 @@ abstract class DialectContract {
             connection.setAutoCommit(false);
             Sql.execute(connection, "update " + TABLE + " set n = 5");
         }
-        assertThat(TestPostgres.queryLong(plainLogin(), "select n from " + TABLE)).isZero();
+        assertThat(TestPostgres.queryLong(plainLogin(), "select n from " + TABLE))
+                .isZero();
     }
 
     @Test

@@ -148,7 +148,7 @@ class PostgresServerTest {
     @ValueSource(
             strings = {
                 "postgres://app:hunter2@db/shop",
-                "jdbc:mysql://db/shop?password=hunter2",
+                "jdbc:sqlserver://db;password=hunter2",
                 "jdbc:postgresql://app:hunter2@db/shop",
                 "jdbc:postgresql://db:99999/shop?password=hunter2",
                 "jdbc:postgresql://db:5432",

@@ -1,67 +1,16 @@
 package dev.poolscope.server.jdbc.mysql;
 
-import dev.poolscope.server.DriverError;
-import dev.poolscope.server.ErrorCause;
-import dev.poolscope.server.Host;
-import dev.poolscope.server.IdleLimits;
-import dev.poolscope.server.JdbcUrl;
-import dev.poolscope.server.MySqlText;
-import dev.poolscope.server.MySqlUrl;
-import dev.poolscope.server.ServerLimits;
 import dev.poolscope.server.ServerSession;
-import dev.poolscope.server.ServerSession.State;
-import dev.poolscope.server.SessionClaim;
-import dev.poolscope.server.SessionKey;
-import dev.poolscope.server.SessionTag;
-import dev.poolscope.server.UrlParameters;
-import dev.poolscope.server.Vendor;
-import dev.poolscope.server.jdbc.Dialect;
-import dev.poolscope.server.jdbc.DriverWatch;
-import dev.poolscope.server.jdbc.LoadRules;
-import dev.poolscope.server.jdbc.ServerLink;
-import dev.poolscope.server.jdbc.ServerQueries;
 import dev.poolscope.server.jdbc.Sql;
-import dev.poolscope.server.jdbc.SqlNames;
-import dev.poolscope.util.BadInputException;
-import dev.poolscope.util.Fault;
-import dev.poolscope.util.TargetException;
-import java.io.IOException;
-import java.lang.reflect.Field;
-import java.net.Socket;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.mariadb.jdbc.Configuration;
-import org.mariadb.jdbc.HostAddress;
-import org.mariadb.jdbc.client.impl.StandardClient;
-import org.mariadb.jdbc.client.util.ClosableLock;
-import org.mariadb.jdbc.message.ClientMessage;
-import org.mariadb.jdbc.util.constants.ServerStatus;
 
 /** InnoDB's open transactions, and who waits for whose rows. */
 final class InnoDb {
@@ -75,9 +24,11 @@ final class InnoDb {
         select trx_mysql_thread_id, trx_id, timestampdiff(second, trx_started, now()), trx_state = 'LOCK WAIT', trx_lock_structs
           from information_schema.innodb_trx""";
     private static final String MARIADB_WAITS =
-            "select distinct requesting_trx_id, blocking_trx_id from information_schema.innodb_lock_waits limit " + MAX_WAITS;
-    private static final String MYSQL_WAITS = "select distinct requesting_engine_transaction_id, blocking_engine_transaction_id"
-            + " from performance_schema.data_lock_waits limit " + MAX_WAITS;
+            "select distinct requesting_trx_id, blocking_trx_id from information_schema.innodb_lock_waits limit "
+                    + MAX_WAITS;
+    private static final String MYSQL_WAITS =
+            "select distinct requesting_engine_transaction_id, blocking_engine_transaction_id"
+                    + " from performance_schema.data_lock_waits limit " + MAX_WAITS;
 
     /** {@code blockers} is empty unless it waits for a lock. */
     record Transaction(long seconds, List<Long> blockers) {}
@@ -102,38 +53,55 @@ final class InnoDb {
     }
 
     private Map<Long, Transaction> read() throws SQLException {
-        List<Row> rows = Sql.list(monitor, TRANSACTIONS,
+        List<Row> rows = Sql.list(
+                monitor,
+                TRANSACTIONS,
                 row -> new Row(row.getLong(1), row.getString(2), row.getLong(3), row.getBoolean(4), row.getLong(5)));
         Map<String, Set<String>> waits = rows.stream().anyMatch(Row::waits) ? waits() : Map.of();
-        Map<String, List<Row>> locking = rows.stream().filter(row -> row.locks > 0).collect(Collectors.groupingBy(Row::id));
+        Map<String, List<Row>> locking =
+                rows.stream().filter(row -> row.locks > 0).collect(Collectors.groupingBy(Row::id));
         var transactions = new HashMap<Long, Transaction>();
         for (Row row : rows) {
-            transactions.put(row.session, new Transaction(row.seconds, row.waits ? blockersOf(row, waits, locking) : List.of()));
+            transactions.put(
+                    row.session, new Transaction(row.seconds, row.waits ? blockersOf(row, waits, locking) : List.of()));
         }
         return transactions;
     }
 
     private Map<String, Set<String>> waits() throws SQLException {
         return MySqlGrants.ifAllowed(() -> Sql.list(
-                        monitor, monitor.isMariaDb() ? MARIADB_WAITS : MYSQL_WAITS, row -> Map.entry(row.getString(1), row.getString(2))))
+                        monitor,
+                        monitor.isMariaDb() ? MARIADB_WAITS : MYSQL_WAITS,
+                        row -> Map.entry(row.getString(1), row.getString(2))))
                 .orElse(List.of())
                 .stream()
-                .collect(Collectors.groupingBy(Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toSet())));
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toSet())));
     }
 
     private static List<Long> blockersOf(Row waiter, Map<String, Set<String>> waits, Map<String, List<Row>> locking) {
         // MariaDB gives the id 0 to every transaction that has written nothing, so an id may fit several.
-        boolean ambiguous = locking.getOrDefault(waiter.id, List.of()).stream().filter(Row::waits).count() > 1;
+        boolean ambiguous = locking.getOrDefault(waiter.id, List.of()).stream()
+                        .filter(Row::waits)
+                        .count()
+                > 1;
         Set<String> ahead = waits.getOrDefault(waiter.id, Set.of());
         List<String> holders = ahead.stream()
                 .filter(id -> id.equals(waiter.id) || Collections.disjoint(waits.getOrDefault(id, Set.of()), ahead))
                 .toList();
         var blockers = new TreeSet<Long>();
         for (String id : holders.isEmpty() ? ahead : holders) {
-            List<Row> possible = locking.getOrDefault(id, List.of()).stream().filter(row -> !row.equals(waiter)).toList();
+            List<Row> possible = locking.getOrDefault(id, List.of()).stream()
+                    .filter(row -> !row.equals(waiter))
+                    .toList();
             // An XA transaction whose client has gone has session 0.
-            blockers.add(possible.size() == 1 && possible.getFirst().session != 0 ? possible.getFirst().session : ServerSession.UNNAMED_BLOCKER);
+            blockers.add(
+                    possible.size() == 1 && possible.getFirst().session != 0
+                            ? possible.getFirst().session
+                            : ServerSession.UNNAMED_BLOCKER);
         }
-        return blockers.isEmpty() || (ambiguous && blockers.size() > 1) ? List.of(ServerSession.UNNAMED_BLOCKER) : List.copyOf(blockers);
+        return blockers.isEmpty() || (ambiguous && blockers.size() > 1)
+                ? List.of(ServerSession.UNNAMED_BLOCKER)
+                : List.copyOf(blockers);
     }
 }

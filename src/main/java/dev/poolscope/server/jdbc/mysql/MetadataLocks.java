@@ -1,67 +1,14 @@
 package dev.poolscope.server.jdbc.mysql;
 
-import dev.poolscope.server.DriverError;
-import dev.poolscope.server.ErrorCause;
-import dev.poolscope.server.Host;
-import dev.poolscope.server.IdleLimits;
-import dev.poolscope.server.JdbcUrl;
-import dev.poolscope.server.MySqlText;
-import dev.poolscope.server.MySqlUrl;
-import dev.poolscope.server.ServerLimits;
-import dev.poolscope.server.ServerSession;
-import dev.poolscope.server.ServerSession.State;
-import dev.poolscope.server.SessionClaim;
-import dev.poolscope.server.SessionKey;
-import dev.poolscope.server.SessionTag;
-import dev.poolscope.server.UrlParameters;
-import dev.poolscope.server.Vendor;
-import dev.poolscope.server.jdbc.Dialect;
-import dev.poolscope.server.jdbc.DriverWatch;
-import dev.poolscope.server.jdbc.LoadRules;
-import dev.poolscope.server.jdbc.ServerLink;
-import dev.poolscope.server.jdbc.ServerQueries;
 import dev.poolscope.server.jdbc.Sql;
-import dev.poolscope.server.jdbc.SqlNames;
-import dev.poolscope.util.BadInputException;
-import dev.poolscope.util.Fault;
-import dev.poolscope.util.TargetException;
-import java.io.IOException;
-import java.lang.reflect.Field;
-import java.net.Socket;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.mariadb.jdbc.Configuration;
-import org.mariadb.jdbc.HostAddress;
-import org.mariadb.jdbc.client.impl.StandardClient;
-import org.mariadb.jdbc.client.util.ClosableLock;
-import org.mariadb.jdbc.message.ClientMessage;
-import org.mariadb.jdbc.util.constants.ServerStatus;
 
 /** Who waits for whose metadata lock. The server lists the locks and the requests, and leaves their conflicts to us. */
 final class MetadataLocks {
@@ -77,25 +24,31 @@ final class MetadataLocks {
 
     private static final String EXCLUSIVE = "EXCLUSIVE";
     private static final Set<String> WRITING = Set.of("SHARED_WRITE", "SHARED_WRITE_LOW_PRIO");
-    private static final Set<String> UPGRADABLE = Set.of("SHARED_UPGRADABLE", "SHARED_NO_WRITE", "SHARED_NO_READ_WRITE");
+    private static final Set<String> UPGRADABLE =
+            Set.of("SHARED_UPGRADABLE", "SHARED_NO_WRITE", "SHARED_NO_READ_WRITE");
 
     private record Lock(long session, String object, String type, boolean granted) {}
 
     private MetadataLocks() {}
 
     /** The blockers of those of these waiting sessions for which the server shows any. */
-    static Map<Long, List<Long>> blockersOf(Set<Long> waiting, Connection monitor, boolean instrumented) throws SQLException {
+    static Map<Long, List<Long>> blockersOf(Set<Long> waiting, Connection monitor, boolean instrumented)
+            throws SQLException {
         List<Lock> locks = instrumented ? read(monitor, OF_PERFORMANCE_SCHEMA) : List.of();
-        if (locks.stream().allMatch(Lock::granted) && !Sql.list(monitor, HAS_PLUGIN, _ -> true).isEmpty()) {
+        if (locks.stream().allMatch(Lock::granted)
+                && !Sql.list(monitor, HAS_PLUGIN, _ -> true).isEmpty()) {
             locks = withUpgrades(read(monitor, OF_PLUGIN), waiting);
         }
         var blockers = new HashMap<Long, List<Long>>();
-        for (List<Lock> onObject : locks.stream().collect(Collectors.groupingBy(Lock::object)).values()) {
+        for (List<Lock> onObject :
+                locks.stream().collect(Collectors.groupingBy(Lock::object)).values()) {
             Map<Boolean, List<Lock>> byGranted = onObject.stream().collect(Collectors.partitioningBy(Lock::granted));
             List<Lock> granted = byGranted.getOrDefault(true, List.of());
             List<Lock> requests = byGranted.getOrDefault(false, List.of());
             // A request that no holder stands in the way of queues behind one that waits for a holder.
-            List<Lock> ahead = requests.stream().filter(request -> !against(request, granted).isEmpty()).toList();
+            List<Lock> ahead = requests.stream()
+                    .filter(request -> !against(request, granted).isEmpty())
+                    .toList();
             for (Lock request : requests) {
                 List<Long> holders = against(request, granted);
                 blockers.put(request.session, holders.isEmpty() ? against(request, ahead) : holders);
@@ -107,7 +60,10 @@ final class MetadataLocks {
 
     private static List<Lock> read(Connection monitor, String sql) throws SQLException {
         return MySqlGrants.ifAllowed(() -> Sql.list(
-                        monitor, sql, row -> new Lock(row.getLong(1), row.getString(2), String.valueOf(row.getString(3)), row.getBoolean(4))))
+                        monitor,
+                        sql,
+                        row -> new Lock(
+                                row.getLong(1), row.getString(2), String.valueOf(row.getString(3)), row.getBoolean(4))))
                 .orElse(List.of());
     }
 
@@ -125,7 +81,8 @@ final class MetadataLocks {
 
     private static List<Long> against(Lock request, List<Lock> others) {
         return others.stream()
-                .filter(other -> other.session != request.session && (excludes(other.type, request.type) || excludes(request.type, other.type)))
+                .filter(other -> other.session != request.session
+                        && (excludes(other.type, request.type) || excludes(request.type, other.type)))
                 .map(Lock::session)
                 .distinct()
                 .sorted()

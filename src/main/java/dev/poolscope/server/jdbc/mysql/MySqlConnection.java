@@ -1,67 +1,15 @@
 package dev.poolscope.server.jdbc.mysql;
 
-import dev.poolscope.server.DriverError;
-import dev.poolscope.server.ErrorCause;
-import dev.poolscope.server.Host;
-import dev.poolscope.server.IdleLimits;
-import dev.poolscope.server.JdbcUrl;
-import dev.poolscope.server.MySqlText;
-import dev.poolscope.server.MySqlUrl;
-import dev.poolscope.server.ServerLimits;
-import dev.poolscope.server.ServerSession;
-import dev.poolscope.server.ServerSession.State;
-import dev.poolscope.server.SessionClaim;
-import dev.poolscope.server.SessionKey;
-import dev.poolscope.server.SessionTag;
-import dev.poolscope.server.UrlParameters;
-import dev.poolscope.server.Vendor;
-import dev.poolscope.server.jdbc.Dialect;
 import dev.poolscope.server.jdbc.DriverWatch;
-import dev.poolscope.server.jdbc.LoadRules;
-import dev.poolscope.server.jdbc.ServerLink;
-import dev.poolscope.server.jdbc.ServerQueries;
 import dev.poolscope.server.jdbc.Sql;
-import dev.poolscope.server.jdbc.SqlNames;
-import dev.poolscope.util.BadInputException;
-import dev.poolscope.util.Fault;
-import dev.poolscope.util.TargetException;
-import java.io.IOException;
-import java.lang.reflect.Field;
-import java.net.Socket;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Properties;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.HostAddress;
-import org.mariadb.jdbc.client.impl.StandardClient;
 import org.mariadb.jdbc.client.util.ClosableLock;
-import org.mariadb.jdbc.message.ClientMessage;
-import org.mariadb.jdbc.util.constants.ServerStatus;
 
 /**
  * The driver's connection to one host. The driver's own abort and cancel log in again and send KILL for a bare id, which
@@ -88,7 +36,8 @@ final class MySqlConnection extends org.mariadb.jdbc.Connection {
         this.client = client;
         this.application = application;
         HostAddress address = client.getHostAddress();
-        place = new Place(String.valueOf(address.host), address.port, client.getContext().getThreadId());
+        place = new Place(
+                String.valueOf(address.host), address.port, client.getContext().getThreadId());
     }
 
     static MySqlConnection open(Configuration configuration, String application) throws SQLException {

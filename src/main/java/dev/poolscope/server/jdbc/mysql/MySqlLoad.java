@@ -1,67 +1,23 @@
 package dev.poolscope.server.jdbc.mysql;
 
-import dev.poolscope.server.DriverError;
-import dev.poolscope.server.ErrorCause;
-import dev.poolscope.server.Host;
-import dev.poolscope.server.IdleLimits;
-import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.MySqlText;
-import dev.poolscope.server.MySqlUrl;
-import dev.poolscope.server.ServerLimits;
-import dev.poolscope.server.ServerSession;
-import dev.poolscope.server.ServerSession.State;
-import dev.poolscope.server.SessionClaim;
-import dev.poolscope.server.SessionKey;
-import dev.poolscope.server.SessionTag;
-import dev.poolscope.server.UrlParameters;
-import dev.poolscope.server.Vendor;
-import dev.poolscope.server.jdbc.Dialect;
-import dev.poolscope.server.jdbc.DriverWatch;
 import dev.poolscope.server.jdbc.LoadRules;
-import dev.poolscope.server.jdbc.ServerLink;
-import dev.poolscope.server.jdbc.ServerQueries;
 import dev.poolscope.server.jdbc.Sql;
 import dev.poolscope.server.jdbc.SqlNames;
 import dev.poolscope.util.BadInputException;
-import dev.poolscope.util.Fault;
-import dev.poolscope.util.TargetException;
-import java.io.IOException;
-import java.lang.reflect.Field;
-import java.net.Socket;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.mariadb.jdbc.Configuration;
-import org.mariadb.jdbc.HostAddress;
-import org.mariadb.jdbc.client.impl.StandardClient;
-import org.mariadb.jdbc.client.util.ClosableLock;
-import org.mariadb.jdbc.message.ClientMessage;
-import org.mariadb.jdbc.util.constants.ServerStatus;
 
 /** Load on MySQL and MariaDB. A read-only session refuses writes and DDL; the checks here cover what it lets through. */
 final class MySqlLoad implements LoadRules, LoadRules.ScratchSchemas {
@@ -75,9 +31,10 @@ final class MySqlLoad implements LoadRules, LoadRules.ScratchSchemas {
     private static final Pattern SHARED_LOCK = Pattern.compile("(?i)\\b(for\\s++share|lock\\s++in\\s++share)\\b");
 
     /** The server's own functions, and its usual plugins', whose effect outlives a rollback. */
-    private static final Pattern ACTING = Pattern.compile("get_lock|release_lock|release_all_locks|setval|set_firewall_mode"
-            + "|load_rewrite_rules|sys_(exec|eval|set)|(group_replication|asynchronous_connection_failover|keyring|audit_log"
-            + "|version_tokens|spider|mysql_firewall|innodb_redo_log)_\\w+|service_\\w+_locks");
+    private static final Pattern ACTING =
+            Pattern.compile("get_lock|release_lock|release_all_locks|setval|set_firewall_mode"
+                    + "|load_rewrite_rules|sys_(exec|eval|set)|(group_replication|asynchronous_connection_failover|keyring|audit_log"
+                    + "|version_tokens|spider|mysql_firewall|innodb_redo_log)_\\w+|service_\\w+_locks");
 
     private static final String STORED = """
         select routine_name, null from information_schema.routines
@@ -85,7 +42,8 @@ final class MySqlLoad implements LoadRules, LoadRules.ScratchSchemas {
         union all
         select null, view_definition from information_schema.views where table_name = ? and table_schema in (?, database())""";
 
-    private record Stored(@Nullable String function, @Nullable String view) {}
+    private record Stored(
+            @Nullable String function, @Nullable String view) {}
 
     @Override
     public Guard guard() {
@@ -101,11 +59,13 @@ final class MySqlLoad implements LoadRules, LoadRules.ScratchSchemas {
     public String codeToCheck(String sql) {
         var code = new StringBuilder();
         for (MySqlText.Piece piece : MySqlText.pieces(sql)) {
-            if (piece.kind() == MySqlText.Kind.BLOCK_COMMENT && RUN_BY_SERVER.matcher(piece.text()).lookingAt()) {
+            if (piece.kind() == MySqlText.Kind.BLOCK_COMMENT
+                    && RUN_BY_SERVER.matcher(piece.text()).lookingAt()) {
                 throw refusal("the server runs what a /*! comment holds");
             } else if (piece.kind() == MySqlText.Kind.TEXT && (!piece.closed() || hasEscapedQuote(piece))) {
                 throw refusal("where a text with a backslash before a quote ends depends on sql_mode");
-            } else if (piece.kind() == MySqlText.Kind.NAME && !PLAIN_NAME.matcher(piece.body()).matches()) {
+            } else if (piece.kind() == MySqlText.Kind.NAME
+                    && !PLAIN_NAME.matcher(piece.body()).matches()) {
                 throw refusal("the name " + piece.text() + " cannot be checked");
             }
             code.append(plain(piece));
@@ -127,7 +87,10 @@ final class MySqlLoad implements LoadRules, LoadRules.ScratchSchemas {
         return switch (piece.kind()) {
             case CODE -> piece.text().replaceAll("-(?=-)", "- ").replaceAll("(?<![\\w$])\\$++[\\w$]*+", "\"$0\"");
             case TEXT, NAME ->
-                piece.text().startsWith("'") || !PLAIN_NAME.matcher(piece.body()).matches() ? "''" : '"' + piece.body() + '"';
+                piece.text().startsWith("'")
+                                || !PLAIN_NAME.matcher(piece.body()).matches()
+                        ? "''"
+                        : '"' + piece.body() + '"';
             case LINE_COMMENT, BLOCK_COMMENT -> " ";
         };
     }
@@ -139,7 +102,8 @@ final class MySqlLoad implements LoadRules, LoadRules.ScratchSchemas {
     /** What a stored function declares of its effects is not enforced, so each is refused, also inside a view. */
     @Override
     public Optional<String> objection(Connection connection, Set<SqlNames.Name> names) throws SQLException {
-        List<String> loadable = MySqlGrants.ifAllowed(() -> Sql.list(connection, "select lower(name) from mysql.func", row -> row.getString(1)))
+        List<String> loadable = MySqlGrants.ifAllowed(
+                        () -> Sql.list(connection, "select lower(name) from mysql.func", row -> row.getString(1)))
                 .orElse(List.of());
         var pending = new ArrayDeque<>(names);
         var seen = new HashSet<>(names);
@@ -155,7 +119,9 @@ final class MySqlLoad implements LoadRules, LoadRules.ScratchSchemas {
                 if (stored.function != null && call) {
                     return Optional.of(stored.function + "(), which is stored code");
                 } else if (stored.view != null) {
-                    String code = MySqlText.pieces(stored.view).stream().map(MySqlLoad::plain).collect(Collectors.joining());
+                    String code = MySqlText.pieces(stored.view).stream()
+                            .map(MySqlLoad::plain)
+                            .collect(Collectors.joining());
                     SqlNames.in(code).stream().filter(seen::add).forEach(pending::add);
                 }
             }
@@ -164,8 +130,14 @@ final class MySqlLoad implements LoadRules, LoadRules.ScratchSchemas {
     }
 
     private static List<Stored> find(Connection connection, SqlNames.Name name) throws SQLException {
-        return Sql.list(connection, STORED, row -> new Stored(row.getString(1), row.getString(2)),
-                name.text(), name.qualifier(), name.text(), name.qualifier());
+        return Sql.list(
+                connection,
+                STORED,
+                row -> new Stored(row.getString(1), row.getString(2)),
+                name.text(),
+                name.qualifier(),
+                name.text(),
+                name.qualifier());
     }
 
     @Override
@@ -200,7 +172,8 @@ final class MySqlLoad implements LoadRules, LoadRules.ScratchSchemas {
             sum.append(" + ").append(unit).append(" * d").append(unit).append(".d");
             tables.add(digits + " d" + unit);
         }
-        return "(SELECT " + sum + " AS x FROM " + String.join(", ", tables) + ") numbers WHERE x <= " + last + " ORDER BY x";
+        return "(SELECT " + sum + " AS x FROM " + String.join(", ", tables) + ") numbers WHERE x <= " + last
+                + " ORDER BY x";
     }
 
     @Override

@@ -1,45 +1,18 @@
 package dev.poolscope.server.jdbc.mysql;
 
 import dev.poolscope.server.DriverError;
-import dev.poolscope.server.ErrorCause;
 import dev.poolscope.server.Host;
-import dev.poolscope.server.IdleLimits;
 import dev.poolscope.server.JdbcUrl;
-import dev.poolscope.server.MySqlText;
 import dev.poolscope.server.MySqlUrl;
-import dev.poolscope.server.ServerLimits;
-import dev.poolscope.server.ServerSession;
-import dev.poolscope.server.ServerSession.State;
-import dev.poolscope.server.SessionClaim;
-import dev.poolscope.server.SessionKey;
 import dev.poolscope.server.SessionTag;
 import dev.poolscope.server.UrlParameters;
 import dev.poolscope.server.Vendor;
-import dev.poolscope.server.jdbc.Dialect;
-import dev.poolscope.server.jdbc.DriverWatch;
-import dev.poolscope.server.jdbc.LoadRules;
-import dev.poolscope.server.jdbc.ServerLink;
-import dev.poolscope.server.jdbc.ServerQueries;
-import dev.poolscope.server.jdbc.Sql;
-import dev.poolscope.server.jdbc.SqlNames;
 import dev.poolscope.util.BadInputException;
-import dev.poolscope.util.Fault;
-import dev.poolscope.util.TargetException;
-import java.io.IOException;
-import java.lang.reflect.Field;
-import java.net.Socket;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -48,20 +21,11 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
-import org.mariadb.jdbc.HostAddress;
-import org.mariadb.jdbc.client.impl.StandardClient;
-import org.mariadb.jdbc.client.util.ClosableLock;
-import org.mariadb.jdbc.message.ClientMessage;
-import org.mariadb.jdbc.util.constants.ServerStatus;
 
 /**
  * A login's URL and properties, which may have been written for Connector/J, as MariaDB's driver takes them. The hosts
@@ -84,7 +48,9 @@ final class MySqlOptions {
     MySqlOptions(String written, Properties properties, String application) {
         url = JdbcUrl.parse(written);
         Matcher start = START.matcher(url.toString());
-        mode = start.lookingAt() ? Objects.requireNonNullElse(start.group(1), "").toLowerCase(Locale.ROOT) : "?";
+        mode = start.lookingAt()
+                ? Objects.requireNonNullElse(start.group(1), "").toLowerCase(Locale.ROOT)
+                : "?";
         addresses = MySqlUrl.addresses(url.toString());
         checkAddresses();
         properties.stringPropertyNames().forEach(key -> options.put(key, properties.getProperty(key)));
@@ -94,9 +60,11 @@ final class MySqlOptions {
     }
 
     private void checkAddresses() {
-        if (!MODES.contains(mode) || addresses.isEmpty() || !url.hosts().stream().allMatch(MySqlOptions::isWellFormed)) {
-            throw new BadInputException(
-                    "The URL is not of the form jdbc:" + url.subprotocol() + "://host:port/database, with a port up to 65535.");
+        if (!MODES.contains(mode)
+                || addresses.isEmpty()
+                || !url.hosts().stream().allMatch(MySqlOptions::isWellFormed)) {
+            throw new BadInputException("The URL is not of the form jdbc:" + url.subprotocol()
+                    + "://host:port/database, with a port up to 65535.");
         }
         for (MySqlUrl.Address address : addresses) {
             address.options().forEach((key, value) -> {
@@ -109,14 +77,18 @@ final class MySqlOptions {
     }
 
     private static boolean isWellFormed(Host host) {
-        return host.port() > 0 && host.port() <= 65_535 && host.name().matches("[\\p{L}\\d_.-]+|[\\p{XDigit}.]*(:[\\w.%]*){2,7}");
+        return host.port() > 0
+                && host.port() <= 65_535
+                && host.name().matches("[\\p{L}\\d_.-]+|[\\p{XDigit}.]*(:[\\w.%]*){2,7}");
     }
 
     private void takeFromUrl() {
         boolean undecoded = MySqlUrl.isUndecoded(url.toString());
         try {
-            UrlParameters.take(url.toString(), (_, _) -> true).taken()
-                    .forEach((key, value) -> options.put(key, undecoded ? value : URLDecoder.decode(value, StandardCharsets.UTF_8)));
+            UrlParameters.take(url.toString(), (_, _) -> true)
+                    .taken()
+                    .forEach((key, value) ->
+                            options.put(key, undecoded ? value : URLDecoder.decode(value, StandardCharsets.UTF_8)));
         } catch (IllegalArgumentException malformed) {
             throw new BadInputException("The URL has a % that starts no escape; write it as %25.");
         }
@@ -134,9 +106,11 @@ final class MySqlOptions {
         } else if (used != null && !isTrue(used)) {
             options.putIfAbsent(SSL_MODE, "disable");
         } else if (used != null && MySqlUrl.isUndecoded(url.toString())) {
-            options.putIfAbsent(SSL_MODE, isTrue(options.get("trustServerCertificate"))
-                    ? "trust"
-                    : isTrue(options.get("disableSslHostnameVerification")) ? "verify-ca" : "verify-full");
+            options.putIfAbsent(
+                    SSL_MODE,
+                    isTrue(options.get("trustServerCertificate"))
+                            ? "trust"
+                            : isTrue(options.get("disableSslHostnameVerification")) ? "verify-ca" : "verify-full");
         } else if (isTrue(options.get("verifyServerCertificate"))) {
             options.putIfAbsent(SSL_MODE, "verify-ca");
         } else if (used != null || isTrue(options.get("requireSsl"))) {
@@ -167,7 +141,8 @@ final class MySqlOptions {
     List<Host> hosts(boolean monitor) {
         if (mode.equals("replication")) {
             List<Host> primaries = addresses.stream()
-                    .filter(address -> address.options().getOrDefault("type", "").matches("(?i)primary|master|source"))
+                    .filter(address ->
+                            address.options().getOrDefault("type", "").matches("(?i)primary|master|source"))
                     .map(MySqlUrl.Address::host)
                     .toList();
             return primaries.isEmpty() ? url.hosts().subList(0, 1) : primaries;
@@ -193,7 +168,8 @@ final class MySqlOptions {
         try {
             return Configuration.parse("jdbc:mariadb://" + host + "/", properties);
         } catch (SQLException | IllegalArgumentException refused) {
-            throw new BadInputException("The driver refuses a setting: " + DriverError.of(Vendor.MYSQL, refused).reason() + ".");
+            throw new BadInputException("The driver refuses a setting: "
+                    + DriverError.of(Vendor.MYSQL, refused).reason() + ".");
         }
     }
 }

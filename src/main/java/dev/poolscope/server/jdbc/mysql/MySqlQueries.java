@@ -1,67 +1,16 @@
 package dev.poolscope.server.jdbc.mysql;
 
-import dev.poolscope.server.DriverError;
-import dev.poolscope.server.ErrorCause;
-import dev.poolscope.server.Host;
-import dev.poolscope.server.IdleLimits;
-import dev.poolscope.server.JdbcUrl;
-import dev.poolscope.server.MySqlText;
-import dev.poolscope.server.MySqlUrl;
 import dev.poolscope.server.ServerLimits;
-import dev.poolscope.server.ServerSession;
-import dev.poolscope.server.ServerSession.State;
-import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.SessionKey;
-import dev.poolscope.server.SessionTag;
-import dev.poolscope.server.UrlParameters;
-import dev.poolscope.server.Vendor;
-import dev.poolscope.server.jdbc.Dialect;
-import dev.poolscope.server.jdbc.DriverWatch;
-import dev.poolscope.server.jdbc.LoadRules;
 import dev.poolscope.server.jdbc.ServerLink;
 import dev.poolscope.server.jdbc.ServerQueries;
 import dev.poolscope.server.jdbc.Sql;
-import dev.poolscope.server.jdbc.SqlNames;
-import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
-import java.io.IOException;
-import java.lang.reflect.Field;
-import java.net.Socket;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.mariadb.jdbc.Configuration;
-import org.mariadb.jdbc.HostAddress;
-import org.mariadb.jdbc.client.impl.StandardClient;
-import org.mariadb.jdbc.client.util.ClosableLock;
-import org.mariadb.jdbc.message.ClientMessage;
-import org.mariadb.jdbc.util.constants.ServerStatus;
 
 /** The sessions and limits of MySQL and MariaDB. Without PROCESS, a login sees only its own user's sessions. */
 final class MySqlQueries implements ServerQueries {
@@ -85,12 +34,15 @@ final class MySqlQueries implements ServerQueries {
     MySqlQueries(MySqlConnection monitor) throws SQLException {
         this.monitor = monitor;
         // InnoDB gives times in the system's zone. A site's own defaults must not cut or fail the monitor's queries.
-        Sql.execute(monitor, "set time_zone = 'SYSTEM', sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_mode = ''");
+        Sql.execute(
+                monitor,
+                "set time_zone = 'SYSTEM', sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_mode = ''");
         run = ServerRun.of(monitor);
         grants = MySqlGrants.read(monitor);
         var innoDb = new InnoDb(monitor);
         seesAll = MySqlGrants.ifAllowed(innoDb::transactions).isPresent();
-        sessions = new MySqlSessions(monitor, run, innoDb, Sql.one(monitor, "select @@performance_schema", row -> row.getBoolean(1)));
+        sessions = new MySqlSessions(
+                monitor, run, innoDb, Sql.one(monitor, "select @@performance_schema", row -> row.getBoolean(1)));
     }
 
     @Override
@@ -99,19 +51,24 @@ final class MySqlQueries implements ServerQueries {
             // A session keeps the server-wide privileges that it had at login.
             throw new SQLException("The monitor login's privileges have changed", "08003");
         }
-        readsInstruments = MySqlGrants.ifAllowed(() -> Sql.list(monitor, PROBE_INSTRUMENTS, _ -> true)).isPresent();
+        readsInstruments = MySqlGrants.ifAllowed(() -> Sql.list(monitor, PROBE_INSTRUMENTS, _ -> true))
+                .isPresent();
         ServerLimits limits = MySqlLimits.read(monitor, grants, run.proxied());
         String seeing = grants.grant("PROCESS ON *.*");
-        return Sql.one(monitor, "select substring_index(version(), '-', 1), @@read_only, @@innodb_read_only", row -> new Facts(
-                "mysql:" + run.address() + ":" + run.started(),
-                (monitor.isMariaDb() ? "MariaDB " : "MySQL ") + row.getString(1),
-                limits,
-                seesAll ? null : seeing,
-                signalGrant(),
-                isOn(row.getString(2)) || isOn(row.getString(3)),
-                seesAll
-                        ? List.of()
-                        : List.of("This login sees only the sessions of " + grants.user() + ". To see all: " + seeing + ".")));
+        return Sql.one(
+                monitor,
+                "select substring_index(version(), '-', 1), @@read_only, @@innodb_read_only",
+                row -> new Facts(
+                        "mysql:" + run.address() + ":" + run.started(),
+                        (monitor.isMariaDb() ? "MariaDB " : "MySQL ") + row.getString(1),
+                        limits,
+                        seesAll ? null : seeing,
+                        signalGrant(),
+                        isOn(row.getString(2)) || isOn(row.getString(3)),
+                        seesAll
+                                ? List.of()
+                                : List.of("This login sees only the sessions of " + grants.user() + ". To see all: "
+                                        + seeing + ".")));
     }
 
     private static boolean isOn(String setting) {
@@ -136,13 +93,17 @@ final class MySqlQueries implements ServerQueries {
         if (run.proxied()) {
             return Optional.of("the monitor is connected through a proxy, where an id may mean another session");
         }
-        return Optional.ofNullable(signalGrant()).filter(_ -> !user.equals(grants.user())).map(grant -> "the monitor login needs " + grant);
+        return Optional.ofNullable(signalGrant())
+                .filter(_ -> !user.equals(grants.user()))
+                .map(grant -> "the monitor login needs " + grant);
     }
 
     @Override
     public boolean signal(SessionKey session, Signal signal) throws SQLException {
         if (run.proxied()) {
-            throw new TargetException(Fault.Kind.OTHER, "Nothing was sent, since " + whyNotSignal("").orElseThrow() + ".");
+            throw new TargetException(
+                    Fault.Kind.OTHER,
+                    "Nothing was sent, since " + whyNotSignal("").orElseThrow() + ".");
         } else if (session.birth() != run.birth()) {
             return false;
         } else if (session.id() == run.ownId()) {
@@ -157,7 +118,9 @@ final class MySqlQueries implements ServerQueries {
             } else if (e.getErrorCode() != NOT_OWNER) {
                 throw e;
             }
-            String grant = signalGrant() != null || monitor.isMariaDb() ? connectionAdmin() : grants.grant("SYSTEM_USER ON *.*");
+            String grant = signalGrant() != null || monitor.isMariaDb()
+                    ? connectionAdmin()
+                    : grants.grant("SYSTEM_USER ON *.*");
             throw new TargetException(Fault.Kind.DENIED, "Signalling session " + session + " needs " + grant + ".");
         }
     }

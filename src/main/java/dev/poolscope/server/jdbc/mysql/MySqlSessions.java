@@ -1,73 +1,28 @@
 package dev.poolscope.server.jdbc.mysql;
 
-import dev.poolscope.server.DriverError;
-import dev.poolscope.server.ErrorCause;
-import dev.poolscope.server.Host;
-import dev.poolscope.server.IdleLimits;
-import dev.poolscope.server.JdbcUrl;
-import dev.poolscope.server.MySqlText;
-import dev.poolscope.server.MySqlUrl;
-import dev.poolscope.server.ServerLimits;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerSession.State;
-import dev.poolscope.server.SessionClaim;
-import dev.poolscope.server.SessionKey;
 import dev.poolscope.server.SessionTag;
-import dev.poolscope.server.UrlParameters;
 import dev.poolscope.server.Vendor;
-import dev.poolscope.server.jdbc.Dialect;
-import dev.poolscope.server.jdbc.DriverWatch;
-import dev.poolscope.server.jdbc.LoadRules;
-import dev.poolscope.server.jdbc.ServerLink;
-import dev.poolscope.server.jdbc.ServerQueries;
 import dev.poolscope.server.jdbc.Sql;
-import dev.poolscope.server.jdbc.SqlNames;
-import dev.poolscope.util.BadInputException;
-import dev.poolscope.util.Fault;
-import dev.poolscope.util.TargetException;
-import java.io.IOException;
-import java.lang.reflect.Field;
-import java.net.Socket;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.mariadb.jdbc.Configuration;
-import org.mariadb.jdbc.HostAddress;
-import org.mariadb.jdbc.client.impl.StandardClient;
-import org.mariadb.jdbc.client.util.ClosableLock;
-import org.mariadb.jdbc.message.ClientMessage;
-import org.mariadb.jdbc.util.constants.ServerStatus;
 
 /** Reads a server's sessions from its process list, and adds what InnoDB and performance_schema know of them. */
 final class MySqlSessions {
-    /** The server's own threads take no slot. */
+    /** The server's own threads take no slot. It follows the column for the time. */
     private static final String PROCESSES = """
-        select id, user, host, db, command, state, left(info, 8192) as info, %s as ms
+        id, user, host, db, command, state, left(info, 8192) as info
           from information_schema.processlist
          where user not in ('system user', 'event_scheduler') and command <> 'Daemon' order by id""";
 
@@ -77,15 +32,24 @@ final class MySqlSessions {
           from performance_schema.events_statements_current s join performance_schema.threads t using (thread_id)
          where t.processlist_id is not null and s.timer_start is not null order by s.event_id""";
 
-    private static final String NAMES = "select processlist_id, attr_value from performance_schema.session_connect_attrs"
-            + " where attr_name = 'program_name' and attr_value is not null and processlist_id >= ?";
+    private static final String NAMES =
+            "select processlist_id, attr_value from performance_schema.session_connect_attrs"
+                    + " where attr_name = 'program_name' and attr_value is not null and processlist_id >= ?";
 
     private static final String LOGGING_IN = "unauthenticated user";
     private static final Pattern HOST_AND_PORT = Pattern.compile("(?s)(.*):(\\d{1,5})");
-    private static final Pattern LOCK_WAIT = Pattern.compile("Waiting for (?!query cache)(.+) lock|(User) lock|Waiting for (table flush)");
+    private static final Pattern LOCK_WAIT =
+            Pattern.compile("Waiting for (?!query cache)(.+) lock|(User) lock|Waiting for (table flush)");
 
-    private record Process(long id, String user, String host, @Nullable String database, String command, String state,
-            @Nullable String sql, double ms) {
+    private record Listed(
+            long id,
+            String user,
+            String host,
+            @Nullable String database,
+            String command,
+            String state,
+            @Nullable String sql,
+            double ms) {
         boolean isIdle() {
             return command.equals("Sleep") || command.startsWith("Binlog Dump") || user.equals(LOGGING_IN);
         }
@@ -110,8 +74,10 @@ final class MySqlSessions {
     /** {@code readsInstruments}: the login may read performance_schema. */
     List<ServerSession> read(boolean seesAll, boolean readsInstruments) throws SQLException {
         // MySQL subtracts whole seconds of the clock, so the true time may be a second less.
-        List<Process> processes = Sql.list(monitor, PROCESSES.formatted(monitor.isMariaDb() ? "time_ms" : "(time - 1) * 1000"),
-                row -> new Process(
+        List<Listed> processes = Sql.list(
+                monitor,
+                "select " + (monitor.isMariaDb() ? "time_ms" : "(time - 1) * 1000") + " as ms, " + PROCESSES,
+                row -> new Listed(
                         row.getLong("id"),
                         row.getString("user"),
                         Objects.requireNonNullElse(row.getString("host"), ""),
@@ -125,9 +91,10 @@ final class MySqlSessions {
         Map<Long, Statement> statements = detailed ? statements() : Map.of();
         Set<Long> waiting = processes.stream()
                 .filter(process -> LOCK_WAIT.matcher(process.state).matches())
-                .map(Process::id)
+                .map(Listed::id)
                 .collect(Collectors.toSet());
-        Map<Long, List<Long>> blockers = waiting.isEmpty() ? Map.of() : MetadataLocks.blockersOf(waiting, monitor, detailed);
+        Map<Long, List<Long>> blockers =
+                waiting.isEmpty() ? Map.of() : MetadataLocks.blockersOf(waiting, monitor, detailed);
         if (detailed) {
             readNames(processes);
         }
@@ -137,24 +104,34 @@ final class MySqlSessions {
                 .map(process -> session(
                         refined(process, statements.get(process.id), now),
                         transactions.get(process.id),
-                        waiting.contains(process.id) ? blockers.getOrDefault(process.id, List.of(ServerSession.UNNAMED_BLOCKER)) : List.of(),
+                        waiting.contains(process.id)
+                                ? blockers.getOrDefault(process.id, List.of(ServerSession.UNNAMED_BLOCKER))
+                                : List.of(),
                         seesAll))
                 .toList();
     }
 
     /** A session's outermost statement comes first. */
     private Map<Long, Statement> statements() throws SQLException {
-        return Sql.list(monitor, STATEMENTS, row -> Map.entry(
-                        row.getLong(1), new Statement(row.getString(2), row.getBoolean(3), row.getDouble(4), row.getDouble(5))))
+        return Sql.list(
+                        monitor,
+                        STATEMENTS,
+                        row -> Map.entry(
+                                row.getLong(1),
+                                new Statement(row.getString(2), row.getBoolean(3), row.getDouble(4), row.getDouble(5))))
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (outer, _) -> outer));
     }
 
     /** A name is set at login, so only new sessions are asked for. */
-    private void readNames(List<Process> processes) throws SQLException {
-        List<Long> ids = processes.stream().filter(process -> !process.user.equals(LOGGING_IN)).map(Process::id).toList();
+    private void readNames(List<Listed> processes) throws SQLException {
+        List<Long> ids = processes.stream()
+                .filter(process -> !process.user.equals(LOGGING_IN))
+                .map(Listed::id)
+                .toList();
         names.keySet().retainAll(Set.copyOf(ids));
-        Optional<Long> firstNew = ids.stream().filter(id -> !names.containsKey(id)).findFirst();
+        Optional<Long> firstNew =
+                ids.stream().filter(id -> !names.containsKey(id)).findFirst();
         if (firstNew.isPresent()) {
             Sql.list(monitor, NAMES, row -> Map.entry(row.getLong(1), row.getString(2)), firstNew.get())
                     .forEach(name -> names.put(name.getKey(), Optional.of(name.getValue())));
@@ -163,22 +140,39 @@ final class MySqlSessions {
     }
 
     /** With an exact time, and an idle session's last statement, if both readings met the session in the same state. */
-    private static Process refined(Process process, @Nullable Statement statement, double now) {
+    private static Listed refined(Listed process, @Nullable Statement statement, double now) {
         if (statement == null) {
             return process;
         } else if (statement.running == process.isIdle()) {
-            return new Process(process.id, process.user, process.host, process.database, process.command, process.state, process.sql, 0);
+            return new Listed(
+                    process.id,
+                    process.user,
+                    process.host,
+                    process.database,
+                    process.command,
+                    process.state,
+                    process.sql,
+                    0);
         }
         double ms = now - (statement.running ? statement.startMs : statement.endMs);
-        return new Process(process.id, process.user, process.host, process.database, process.command, process.state,
+        return new Listed(
+                process.id,
+                process.user,
+                process.host,
+                process.database,
+                process.command,
+                process.state,
                 process.isIdle() ? statement.sql : process.sql,
                 // The timers start again after 213 days.
                 Double.isNaN(ms) || ms < process.ms - 1_000 ? process.ms : Math.max(0, ms));
     }
 
-    private ServerSession session(Process process, InnoDb.@Nullable Transaction transaction, List<Long> metadataBlockers, boolean seesAll) {
+    private ServerSession session(
+            Listed process, InnoDb.@Nullable Transaction transaction, List<Long> metadataBlockers, boolean seesAll) {
         State state = stateOf(process, transaction != null, seesAll);
-        boolean waitsForRow = state == State.ACTIVE && transaction != null && !transaction.blockers().isEmpty();
+        boolean waitsForRow = state == State.ACTIVE
+                && transaction != null
+                && !transaction.blockers().isEmpty();
         Matcher address = HOST_AND_PORT.matcher(process.host);
         boolean hasPort = address.matches();
         String tag = process.id == run.ownId() ? SessionTag.MONITOR : monitor.tagOf(process.id, run);
@@ -197,7 +191,7 @@ final class MySqlSessions {
                 transactionMs(process, transaction, state));
     }
 
-    private static State stateOf(Process process, boolean inTransaction, boolean seesAll) {
+    private static State stateOf(Listed process, boolean inTransaction, boolean seesAll) {
         if (process.command.equals("Killed")) {
             return State.ENDING;
         } else if (!process.isIdle()) {
@@ -207,7 +201,7 @@ final class MySqlSessions {
     }
 
     /** At least this long, since InnoDB counts whole seconds. A killed session is listed until it has rolled back. */
-    private static double transactionMs(Process process, InnoDb.@Nullable Transaction transaction, State state) {
+    private static double transactionMs(Listed process, InnoDb.@Nullable Transaction transaction, State state) {
         if (transaction == null) {
             return state == State.ENDING ? process.ms : Double.NaN;
         }
