@@ -371,9 +371,7 @@
             <configuration>
               <target>
                 <!-- The jar joins the application's class path, where ASM must not be found. -->
-                <unzip src="${org.ow2.asm:asm:jar}" dest="${project.build.directory}/agent-classes/META-INF/private">
-                  <patternset includes="org/**" excludes="**/signature/**"/>
-                </unzip>
+                <copy file="${org.ow2.asm:asm:jar}" tofile="${project.build.directory}/agent-classes/META-INF/private/asm.jar"/>
                 <jar destfile="${project.build.outputDirectory}/dev/poolscope/source/agent/poolscope-agent.jar"
                      basedir="${project.build.directory}/agent-classes" manifest="src/agent/MANIFEST.MF"/>
               </target>

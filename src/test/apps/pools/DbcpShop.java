@@ -2,6 +2,7 @@ package pools;
 
 import org.apache.commons.dbcp2.BasicDataSource;
 
+@SuppressWarnings("deprecation") // The older version has no other setter.
 public final class DbcpShop extends PoolShop<BasicDataSource> {
     @Override
     BasicDataSource open(int size, int waitMillis) {

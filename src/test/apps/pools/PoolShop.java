@@ -158,7 +158,7 @@ public abstract class PoolShop<P extends DataSource> implements Runnable {
             for (Callable<Object> way : ways) {
                 try {
                     given.add(way.call());
-                } catch (Exception e) {
+                } catch (Exception | AbstractMethodError e) {
                     given.add("refused");
                 }
             }

@@ -2,6 +2,7 @@ package pools;
 
 import org.apache.tomcat.dbcp.dbcp2.BasicDataSource;
 
+@SuppressWarnings("deprecation") // The older version has no other setter.
 public final class TomcatDbcpShop extends PoolShop<BasicDataSource> {
     @Override
     BasicDataSource open(int size, int waitMillis) {

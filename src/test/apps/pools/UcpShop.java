@@ -6,6 +6,7 @@ import oracle.ucp.admin.UniversalConnectionPoolManagerImpl;
 import oracle.ucp.jdbc.PoolDataSource;
 import oracle.ucp.jdbc.PoolDataSourceFactory;
 
+@SuppressWarnings("deprecation") // The older version has no other setter.
 public final class UcpShop extends PoolShop<PoolDataSource> {
     /** With a data source as its factory, UCP can drop the URL and use the driver's default port. */
     @Override

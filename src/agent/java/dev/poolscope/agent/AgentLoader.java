@@ -1,6 +1,6 @@
 package dev.poolscope.agent;
 
-import java.io.DataInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -8,10 +8,11 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
 
 /**
  * Loads the agent apart from the application. The jar is also on the application's class path, so it keeps its ASM in a
- * folder where only this loader looks.
+ * nested jar, where only this loader looks.
  */
 final class AgentLoader extends URLClassLoader {
     private static final String ASM = "org.objectweb.asm.";
@@ -41,16 +42,22 @@ final class AgentLoader extends URLClassLoader {
     }
 
     private Class<?> definePrivate(String name) throws ClassNotFoundException {
-        ZipEntry entry = jar.getEntry("META-INF/private/" + name.replace('.', '/') + ".class");
-        if (entry == null) {
-            throw new ClassNotFoundException(name);
-        }
-        try (DataInputStream in = new DataInputStream(jar.getInputStream(entry))) {
-            byte[] code = new byte[(int) entry.getSize()];
-            in.readFully(code);
-            return defineClass(name, code, 0, code.length, AgentLoader.class.getProtectionDomain());
+        String path = name.replace('.', '/') + ".class";
+        try (ZipInputStream asm = new ZipInputStream(jar.getInputStream(jar.getEntry("META-INF/private/asm.jar")))) {
+            for (ZipEntry entry; (entry = asm.getNextEntry()) != null; ) {
+                if (entry.getName().equals(path)) {
+                    ByteArrayOutputStream code = new ByteArrayOutputStream();
+                    byte[] buffer = new byte[8_192];
+                    for (int read; (read = asm.read(buffer)) > 0; ) {
+                        code.write(buffer, 0, read);
+                    }
+                    return defineClass(
+                            name, code.toByteArray(), 0, code.size(), AgentLoader.class.getProtectionDomain());
+                }
+            }
         } catch (IOException unreadable) {
             throw new ClassNotFoundException(name, unreadable);
         }
+        throw new ClassNotFoundException(name);
     }
 }

@@ -78,7 +78,7 @@ final class Transcriber {
                 tap.transcript.giveUp("UNFINISHED");
                 untap(entry);
             }
-        } catch (SQLException | ReflectiveOperationException | RuntimeException closed) {
+        } catch (SQLException | ReflectiveOperationException | RuntimeException | LinkageError closed) {
             untap(entry);
         }
     }

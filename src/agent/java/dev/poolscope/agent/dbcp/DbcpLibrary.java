@@ -26,11 +26,11 @@ public final class DbcpLibrary extends ProbedLibrary {
 
     @Override
     protected List<Probe> tapProbes() {
-        String exits = "unwrap isWrapperFor getDelegate getInnermostDelegate";
+        String exits = "unwrap isWrapperFor getInnermostDelegate";
         return Arrays.asList(
-                Probe.readsPastTaps(".dbcp2.DelegatingConnection", exits),
+                Probe.readsPastTaps(".dbcp2.DelegatingConnection", exits + " getDelegate"),
                 Probe.readsPastTaps(".dbcp2.DelegatingStatement", exits),
-                Probe.readsPastTaps(".dbcp2.DelegatingResultSet", exits));
+                Probe.readsPastTaps(".dbcp2.DelegatingResultSet", exits + " getDelegate"));
     }
 
     @Override

@@ -168,6 +168,12 @@ final class DbcpPool extends ProbedPool {
         members.set(wrapper(entry), CONNECTION, connection);
     }
 
+    /** A statement's getDelegate is public, but DBCP runs statements through it too, so it must give the tap. */
+    @Override
+    protected boolean lendsDriverInterfaces() {
+        return true;
+    }
+
     @Override
     protected long lastReturn(Object entry) {
         return (Long) members.get(entry, "borrowedCount");

@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One copy of a library: its probes and its pools. It keeps nothing alive but the pools that are being watched. */
 final class LibraryInUse {
-    final ProbedLibrary library;
-
+    private final ProbedLibrary library;
     private final WeakReference<Class<?>> marker;
     private final String markerName;
     private final Reflection reflection;
@@ -33,7 +32,7 @@ final class LibraryInUse {
     private @Nullable Throwable unpatched;
     private boolean started;
     private boolean everFound;
-    private boolean unreadable;
+    private @Nullable Throwable unreadable;
 
     LibraryInUse(ProbedLibrary library, Class<?> marker, String markerName, Reflection reflection) {
         this.library = library;
@@ -109,13 +108,22 @@ final class LibraryInUse {
         return dispatcher.hasNoticed();
     }
 
-    /** Whether it has a pool that could not be read, or has had one that was never found. */
-    boolean hasUnreadPool() {
-        return started && !isUnloaded() && (unreadable || !everFound);
+    /** The library's name and the cause, if it has a pool that could not be read, or has had one that was never found. */
+    @Nullable
+    String unread() {
+        if (!started || isUnloaded() || (unreadable == null && everFound)) {
+            return null;
+        } else if (unreadable == null) {
+            return library.label + " (not found until it next lends a connection)";
+        }
+        // Only the agent's own messages are known to hold no password.
+        boolean ours = unreadable.getClass() == IllegalStateException.class;
+        return library.label + " ("
+                + (ours ? unreadable.getMessage() : unreadable.getClass().getSimpleName()) + ")";
     }
 
     void findPools(Map<Object, PoolAdapter> found) {
-        unreadable = false;
+        unreadable = null;
         try {
             LibraryCopy copy = copy();
             known.addAll(dispatcher.takeNoticed());
@@ -128,7 +136,7 @@ final class LibraryInUse {
                 adapt(pool, copy);
             }
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unknownVersion) {
-            unreadable = true;
+            unreadable = unknownVersion;
         }
         found.putAll(adapters);
         if (adapters.isEmpty()) {
@@ -157,7 +165,7 @@ final class LibraryInUse {
                 dispatcher.remove(pool);
             }
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unknownVersion) {
-            unreadable = true;
+            unreadable = unknownVersion;
             dispatcher.add(pool, null);
         }
     }

@@ -136,11 +136,7 @@ public final class Members {
         if (cached == null) {
             List<Method> found = new ArrayList<>();
             try {
-                for (Class<?> owner = typeOf(target); owner != null; owner = owner.getSuperclass()) {
-                    found.addAll(Arrays.asList(owner.getDeclaredMethods()));
-                }
-                // For the default methods of interfaces.
-                found.addAll(Arrays.asList(typeOf(target).getMethods()));
+                addMethods(typeOf(target), found);
                 found.removeIf(method -> !method.getName().equals(name));
                 for (Method method : found) {
                     reflection.open(method.getDeclaringClass());
@@ -153,6 +149,20 @@ public final class Members {
             known.put(name, cached);
         }
         return cached;
+    }
+
+    private static void addMethods(@Nullable Class<?> type, List<Method> methods) {
+        if (type != null) {
+            try {
+                methods.addAll(Arrays.asList(type.getDeclaredMethods()));
+            } catch (LinkageError namesAnOptionalLibrary) {
+                // Its public methods are still reached through its interfaces.
+            }
+            addMethods(type.getSuperclass(), methods);
+            for (Class<?> each : type.getInterfaces()) {
+                addMethods(each, methods);
+            }
+        }
     }
 
     private static <T> Map<String, T> of(Map<Class<?>, Map<String, T>> cache, Class<?> type) {

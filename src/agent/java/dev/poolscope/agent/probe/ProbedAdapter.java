@@ -45,6 +45,9 @@ final class ProbedAdapter implements PoolAdapter {
         pool.minimumIdle();
         pool.settings();
         name();
+        for (PoolAction action : PoolAction.values()) {
+            pool.whyNot(action);
+        }
     }
 
     @Override

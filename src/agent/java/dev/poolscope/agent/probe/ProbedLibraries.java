@@ -57,8 +57,9 @@ public final class ProbedLibraries implements PoolLibrary {
     public Collection<String> unread() {
         Collection<String> labels = new TreeSet<>();
         for (LibraryInUse copy : inUse) {
-            if (copy.hasUnreadPool()) {
-                labels.add(copy.library.label);
+            String unread = copy.unread();
+            if (unread != null) {
+                labels.add(unread);
             }
         }
         return labels;

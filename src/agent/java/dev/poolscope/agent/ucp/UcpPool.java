@@ -100,7 +100,10 @@ final class UcpPool extends ProbedPool {
 
     @Override
     protected @Nullable String whyNot(PoolAction action) {
-        boolean plain = pool.getClass().getName().endsWith(".jdbc.ConnectionConnectionPool");
+        String factory =
+                members.call(pool, "getConnectionFactoryAdapter").getClass().getSimpleName();
+        boolean plain =
+                !members.is(pool, "isOraclePool") && (factory.startsWith("Driver") || factory.startsWith("DataSource"));
         return action == PoolAction.CAPTURE && !plain
                 ? "UCP works directly on the objects of Oracle's driver and of XA data sources, so a capture cannot"
                         + " stand between them."

@@ -101,7 +101,7 @@ class PoolLibraryContractTest {
         assertThat(info.library()).isEqualTo(build.library);
         assertThat(info.url()).isEqualTo(login.url());
         assertThat(info.user()).isEqualTo(login.user());
-        assertThat(info.waitLimitMs()).isEqualTo(SHORT_WAIT_MS);
+        assertThat(info.waitLimitMs()).hasValue(SHORT_WAIT_MS);
         assertThat(info.details()).doesNotContainKey("Limits");
         assertThat(info.toString()).doesNotContain(login.password().reveal());
         if (build.library != PoolLibrary.HIKARI) {
@@ -162,7 +162,10 @@ class PoolLibraryContractTest {
         shop.ask("order 4711");
         List<Transcript> borrows = capture.readCapture(id).borrows();
         assertThat(borrows).hasSize(1);
-        assertThat(borrows.getFirst().toString()).contains("select ?::int as item", "4711", "COMMIT");
+        List<Transcript.Entry> steps = borrows.getFirst().steps();
+        assertThat(steps).extracting(step -> step.kind().name()).containsExactly("BEGIN", "SQL", "COMMIT");
+        assertThat(steps.get(1).sql()).isEqualTo("select ?::int as item");
+        assertThat(steps.get(1).values().toString()).contains("4711");
         assertThat(shop.ask("unwrap")).as("the ways to the driver's objects").isEqualTo(untapped);
         capture.stopCapture(id);
         assertThat(shop.ask("unwrap")).isEqualTo(untapped);
@@ -189,7 +192,7 @@ class PoolLibraryContractTest {
         open(LONG_WAIT_MS);
         Soon.asserted(() -> assertThat(app.source.poll())
                 .singleElement()
-                .satisfies(reading -> assertThat(reading.info().waitLimitMs()).isEqualTo(LONG_WAIT_MS)));
+                .satisfies(reading -> assertThat(reading.info().waitLimitMs()).hasValue(LONG_WAIT_MS)));
         app.close();
     }
 
