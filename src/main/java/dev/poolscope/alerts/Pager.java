@@ -7,6 +7,7 @@ import dev.poolscope.findings.FindingKind;
 import dev.poolscope.findings.Incidents;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolReading;
 import dev.poolscope.util.SqlForm;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Decides when to tell of an incident: once as it starts and once when it is over, whichever of its findings leads in
@@ -174,6 +176,9 @@ final class Pager {
         return snapshot.server(part.server())
                         .filter(server -> !server.admitsLogin() && restsOnServer(part))
                         .isPresent()
+                || Stream.concat(Stream.ofNullable(pool), part.pools().stream())
+                        .flatMap(id -> snapshot.pool(id).stream())
+                        .anyMatch(reading -> reading.phase() == PoolReading.Phase.STALE)
                 || (pool != null
                         && snapshot.sources().stream()
                                 .anyMatch(source -> source.name().equals(pool.source()) && source.fault() != null));

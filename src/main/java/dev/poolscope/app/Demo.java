@@ -25,7 +25,7 @@ public final class Demo {
         return open(options, Kind.SHOP);
     }
 
-    /** Starts the server, the pools, their load and, for the shop, a JVM to attach to. It blocks for some seconds. */
+    /** Starts the server, the pools, their load and, for the shop, a service and a JVM to attach to. It blocks for some seconds. */
     public static Workbench open(Workbench.Options options, Kind kind) {
         Workbench workbench = openAlone(options, kind);
         if (kind == Kind.SHOP) {
@@ -34,7 +34,7 @@ public final class Demo {
         return workbench;
     }
 
-    /** As {@link #open}, without the other JVM. */
+    /** As {@link #open}, without the other JVMs. */
     public static Workbench openAlone(Workbench.Options options, Kind kind) {
         return open(options, kind, DemoServer.start(kind.scenario().maxConnections()));
     }

@@ -49,7 +49,7 @@ final class Account {
     }
 
     private void hold(Member pool) {
-        bySource.computeIfAbsent(pool.reading().id().source(), _ -> new ArrayList<>())
+        bySource.computeIfAbsent(pool.reading().info().source(), _ -> new ArrayList<>())
                 .add(pool);
     }
 
@@ -106,7 +106,7 @@ final class Account {
         return (state == null || state.fault() != null)
                 && bySource.entrySet().stream()
                         .filter(source ->
-                                source.getKey().compareTo(pool.reading().id().source()) < 0)
+                                source.getKey().compareTo(pool.reading().info().source()) < 0)
                         .flatMap(source -> source.getValue().stream())
                         .anyMatch(other ->
                                 other.reading().info().looksLike(pool.reading().info()));

@@ -6,7 +6,6 @@ import dev.poolscope.pool.Placement;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolReading;
-import dev.poolscope.server.Host;
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Pooler;
 import dev.poolscope.server.ServerState;
@@ -73,8 +72,7 @@ public final class Budget {
         for (SourceStatus source : fleet.sources()) {
             Pooler pooler = source.pooler();
             if (pooler != null) {
-                String address =
-                        new Host(pooler.host(), pooler.port()).canonical().toString();
+                String address = fleet.poolerKey(source).orElseThrow();
                 poolersByAddress.put(
                         address,
                         accounts.computeIfAbsent("pooler " + address, key -> new Account(source.name(), null, pooler)));
@@ -83,7 +81,8 @@ public final class Budget {
         for (PoolReading pool : fleet.pools()) {
             Account known = byServerName.get(pool.info().server());
             if (known != null && pool.id().isHosted()) {
-                JdbcUrl.observed(pool.info().url())
+                pool.info()
+                        .destination()
                         .filter(url -> url.hosts().size() <= 1)
                         .ifPresent(url -> byAddress.putIfAbsent(url.serverKey(), known));
             }
@@ -103,7 +102,8 @@ public final class Budget {
             if (poolerSources.contains(pool.id().source()) || member.placement().sameAs() != null) {
                 continue;
             }
-            Account account = JdbcUrl.observed(pool.info().url())
+            Account account = pool.info()
+                    .destination()
                     .map(url -> poolersByAddress.get(url.serverKey()))
                     .orElseGet(() -> accountOf(member));
             String line = lineOf(pool.info());
@@ -145,8 +145,10 @@ public final class Budget {
                     .sorted(Comparator.comparingInt(pool -> -pool.placement().open()))
                     .toList();
             PoolLine line = PoolLine.of(source.name(), upstream, pools);
-            Account account =
-                    pools.isEmpty() ? accountOf(source.server(), upstream.url()) : accountOf(pools.getFirst());
+            Account account = pools.isEmpty()
+                    ? accountOf(
+                            source.server(), JdbcUrl.observed(upstream.url()).orElse(null))
+                    : accountOf(pools.getFirst());
             account.add(line, pools);
             pools.forEach(pool -> noteDoubts(line.name(), pool, account));
         }
@@ -163,7 +165,9 @@ public final class Budget {
                 || (own.isEmpty() && (fault != null || source.lastAnswer() == 0))) {
             accountOf(
                             source.server(),
-                            own.isEmpty() ? null : own.getFirst().info().url())
+                            own.isEmpty()
+                                    ? null
+                                    : own.getFirst().info().destination().orElse(null))
                     .add(PoolLine.unread(source.name()), List.of());
             gaps.add(new Verdict.Gap(source.name(), Objects.requireNonNullElse(fault, "It has not answered yet.")));
         } else if (own.isEmpty() && gaps.isEmpty()) {
@@ -177,7 +181,7 @@ public final class Budget {
 
     private void bookSources() {
         Map<String, List<PoolReading>> bySource = fleet.pools().stream()
-                .collect(Collectors.groupingBy(pool -> pool.id().source()));
+                .collect(Collectors.groupingBy(pool -> pool.info().source()));
         var gaps = new LinkedHashMap<SourceStatus, List<Verdict.Gap>>();
         fleet.sources().stream()
                 .filter(SourceStatus::isAttached)
@@ -207,15 +211,17 @@ public final class Budget {
     private Account accountOf(Member pool) {
         return accountOf(
                 pool.placement().server(),
-                pool.placement().isInDoubt() ? null : pool.reading().info().url());
+                pool.placement().isInDoubt()
+                        ? null
+                        : pool.reading().info().destination().orElse(null));
     }
 
-    private Account accountOf(@Nullable String server, @Nullable String url) {
+    private Account accountOf(@Nullable String server, @Nullable JdbcUrl url) {
         Account named = byServerName.get(server);
         if (named != null) {
             return named;
         }
-        String address = JdbcUrl.observed(url).map(JdbcUrl::serverKey).orElse(null);
+        String address = url == null ? null : url.serverKey();
         String name = Objects.requireNonNullElse(server, Objects.requireNonNullElse(address, NO_SERVER));
         Account account = byAddress.get(address);
         if (account == null) {

@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -82,20 +83,25 @@ public final class BudgetService {
 
     public boolean isPinned(PoolLine line) {
         return line.pools().stream()
-                .anyMatch(pool -> passingPins.contains(pool)
+                .anyMatch(pool -> passingPins.contains(pinOf(pool))
                         || definitionOf(pool).filter(PoolDefinition::pinned).isPresent());
+    }
+
+    /** A service's pin outlasts its replicas. */
+    private PoolId pinOf(PoolId pool) {
+        return Objects.requireNonNullElse(monitor.history().serviceOf(pool), pool);
     }
 
     /** Pins or frees a line for this run, unless the workspace keeps its pin: then the result is the change to apply. */
     public Optional<Change> pin(PoolLine line, boolean pinned) {
-        line.pools().forEach(passingPins::remove);
+        line.pools().stream().map(this::pinOf).forEach(passingPins::remove);
         Optional<Change> edit = line.pools().stream()
                 .flatMap(pool -> definitionOf(pool).stream())
                 .filter(pool -> pool.pinned() != pinned && (!pinned || registry.mode() != Mode.READ_ONLY))
                 .findFirst()
                 .map(pool -> new Change.Edit(pool.withPinned(pinned)));
         if (pinned && edit.isEmpty()) {
-            passingPins.addAll(line.pools());
+            line.pools().stream().map(this::pinOf).forEach(passingPins::add);
         }
         return edit;
     }

@@ -62,7 +62,8 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
         }
 
         public boolean changes() {
-            return ceiling() != line.ceiling();
+            // Replicas of different sizes may add up to the same.
+            return ceiling() != line.ceiling() || after != before();
         }
 
         /** It shrinks below its demand, or to one connection with no demand known. */

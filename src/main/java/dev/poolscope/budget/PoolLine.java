@@ -1,5 +1,6 @@
 package dev.poolscope.budget;
 
+import dev.poolscope.pool.Deployment;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.Placement.SessionLogin;
 import dev.poolscope.pool.PoolId;
@@ -11,6 +12,7 @@ import dev.poolscope.pool.SessionMatcher;
 import dev.poolscope.pool.Setting;
 import dev.poolscope.server.Pooler;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -61,7 +63,7 @@ public record PoolLine(
         int minimumIdle = Arrays.stream(minima).max().orElseThrow();
         // More instances of an application bring no more PgBouncers.
         int instances = (info.deployment().library() == PoolLibrary.PGBOUNCER ? WhatIf.AS_SEEN : whatIf)
-                .instances(replicas.size(), info.deployment());
+                .instances(replicas.size(), deploymentOf(replicas));
         // HikariCP reports a minimum that merely follows the maximum as if it had been set.
         boolean follows = info.id().isHosted()
                 ? !info.settings().has(Setting.MINIMUM_IDLE)
@@ -145,6 +147,14 @@ public record PoolLine(
                 .mapToLong(size -> size == 0 ? largest : size)
                 .sum();
         return counted + (long) Math.max(0, instances - seen.length) * largest;
+    }
+
+    /** Another source may show some of the replicas, and know less about them. */
+    private static Deployment deploymentOf(List<PoolReading> replicas) {
+        return replicas.stream()
+                .map(pool -> pool.info().deployment())
+                .max(Comparator.comparingInt(Deployment::instances))
+                .orElseThrow();
     }
 
     private static int openIn(List<Member> pools) {

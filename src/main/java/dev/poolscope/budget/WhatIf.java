@@ -28,8 +28,9 @@ public record WhatIf(int replicas, int overlap, int limit) {
         }
     }
 
+    /** During a deploy, the replicas that are seen have the surge among them already. */
     int instances(int seen, Deployment stated) {
-        return (replicas == 0 ? Math.max(seen, stated.replicas()) : replicas)
+        return (replicas == 0 ? Math.max(seen - stated.surge(), stated.replicas()) : replicas)
                 + (overlap == 0 ? stated.surge() : overlap);
     }
 }

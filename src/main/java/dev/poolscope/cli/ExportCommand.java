@@ -55,6 +55,10 @@ final class ExportCommand extends Subcommand {
     @Nullable
     Path time;
 
+    @Option(names = "--services", paramLabel = "FILE", description = "As --csv, with each service's replicas merged.")
+    @Nullable
+    Path services;
+
     @Option(names = "--sessions", paramLabel = "FILE", description = "Write the servers' sessions over time as CSV.")
     @Nullable
     Path sessions;
@@ -101,7 +105,7 @@ final class ExportCommand extends Subcommand {
     @Override
     public Integer call() {
         Map<Export, Path> outputs = outputs();
-        Duration every = step.of(csv);
+        Duration every = services == null ? step.of(csv) : step.step;
         try (Recording recording = Recording.open(file)) {
             Excerpt excerpt = excerpt(recording);
             var written = new ArrayList<JsonOutput.Fields>();
@@ -134,6 +138,7 @@ final class ExportCommand extends Subcommand {
         for (Export export : Export.values()) {
             Path output = switch (export) {
                 case SAMPLES -> csv.file;
+                case SERVICES -> services;
                 case FINDINGS -> findings;
                 case CONNECTIONS -> connections;
                 case JOURNAL -> journal;
@@ -151,7 +156,7 @@ final class ExportCommand extends Subcommand {
         }
         if (outputs.isEmpty()) {
             throw new BadInputException(
-                    "Say what to write: --csv, --html, --markdown, --time, --sessions, --findings, --connections or --journal, each with a file.");
+                    "Say what to write: --csv, --services, --html, --markdown, --time, --sessions, --findings, --connections or --journal, each with a file.");
         }
         return outputs;
     }

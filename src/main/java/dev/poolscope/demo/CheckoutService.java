@@ -1,24 +1,15 @@
 package dev.poolscope.demo;
 
-import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
-import org.slf4j.LoggerFactory;
 
-/**
- * The demo's application: a JVM of its own with a plain HikariCP pool, which knows nothing of Poolscope. Its refunds
- * forget to close their connection. It ends when its standard input does.
- */
+/** The demo's application to attach to. Its refunds forget to close their connection. */
 final class CheckoutService {
-    static final String URL = "CHECKOUT_URL";
-    static final String USER = "CHECKOUT_USER";
-    static final String PASSWORD = "CHECKOUT_PASSWORD";
 
     private static final int SIZE = 6;
     private static final int CALLERS = 4;
@@ -26,30 +17,18 @@ final class CheckoutService {
 
     private final HikariDataSource pool;
 
-    private interface Job {
-        void run() throws SQLException, InterruptedException;
-    }
-
     private CheckoutService(HikariDataSource pool) {
         this.pool = pool;
     }
 
     static void main() throws IOException {
-        var config = new HikariConfig();
-        config.setPoolName("checkout");
-        config.setJdbcUrl(System.getenv(URL));
-        config.setUsername(System.getenv(USER));
-        config.setPassword(System.getenv(PASSWORD));
-        config.setMaximumPoolSize(SIZE);
-        config.setConnectionTimeout(2_000);
-        try (var pool = new HikariDataSource(config)) {
+        PlainApplication.run("checkout", SIZE, pool -> {
             var service = new CheckoutService(pool);
             for (int caller = 0; caller < CALLERS; caller++) {
-                repeat("http-worker-" + caller, service::placeOrder);
+                PlainApplication.repeat("http-worker-" + caller, service::placeOrder);
             }
-            repeat("refund-worker", service::refund);
-            System.in.transferTo(OutputStream.nullOutputStream());
-        }
+            PlainApplication.repeat("refund-worker", service::refund);
+        });
     }
 
     private void placeOrder() throws SQLException, InterruptedException {
@@ -67,19 +46,5 @@ final class CheckoutService {
             pool.getConnection().createStatement().execute("select 'refund'");
         }
         Thread.sleep(BETWEEN_REFUNDS);
-    }
-
-    private static void repeat(String name, Job job) {
-        Thread.ofPlatform().daemon().name(name).start(() -> {
-            while (true) {
-                try {
-                    job.run();
-                } catch (SQLException e) {
-                    LoggerFactory.getLogger(CheckoutService.class).debug("A request failed: {}", e.getMessage());
-                } catch (InterruptedException e) {
-                    return;
-                }
-            }
-        });
     }
 }

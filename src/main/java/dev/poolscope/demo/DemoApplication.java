@@ -5,10 +5,11 @@ import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Runs {@link CheckoutService} in a child JVM, for the user to attach to. It also ends if this process is killed. */
+/** Runs one of the demo's applications in a child JVM. It also ends if this process is killed. */
 public final class DemoApplication implements AutoCloseable {
     private final Process process;
 
@@ -18,6 +19,10 @@ public final class DemoApplication implements AutoCloseable {
 
     /** Returns at once. With an in-memory H2 URL, the child gets a database of its own. */
     public static DemoApplication start(Login login) {
+        return start(login, CheckoutService.class, List.of());
+    }
+
+    static DemoApplication start(Login login, Class<?> main, List<String> arguments) {
         var child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx64m",
@@ -25,15 +30,16 @@ public final class DemoApplication implements AutoCloseable {
                         "-XX:TieredStopAtLevel=1",
                         "-Djava.rmi.server.hostname=127.0.0.1",
                         "-Dlogback.configurationFile=dev/poolscope/demo/no-log.xml",
-                        CheckoutService.class.getName())
+                        main.getName())
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
+        child.command().addAll(arguments);
         Map<String, String> environment = child.environment();
         environment.put("CLASSPATH", System.getProperty("java.class.path"));
-        environment.put(CheckoutService.URL, login.url());
-        environment.put(CheckoutService.USER, Objects.requireNonNullElse(login.user(), ""));
+        environment.put(PlainApplication.URL, login.url());
+        environment.put(PlainApplication.USER, Objects.requireNonNullElse(login.user(), ""));
         environment.put(
-                CheckoutService.PASSWORD,
+                PlainApplication.PASSWORD,
                 login.password() == null ? "" : login.password().reveal());
         try {
             return new DemoApplication(child.start());

@@ -8,6 +8,7 @@ import dev.poolscope.server.Login;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.workspace.Secrets;
 import dev.poolscope.workspace.ServerSpec;
+import dev.poolscope.workspace.SourceSpec;
 import dev.poolscope.workspace.Workspace;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +23,14 @@ public final class DemoService implements AutoCloseable {
     /** The workspace's name for the demo's server. */
     public static final String SERVER = "demo";
 
+    private static final int REPLICAS = 3;
+
     private final DemoServer server;
     private final PoolRegistry registry;
     private final ChangeService changes;
     private final DemoIncidents incidents;
     private final List<AutoCloseable> callers = new CopyOnWriteArrayList<>();
+    private final List<DemoApplication> replicas = new CopyOnWriteArrayList<>();
     private volatile @Nullable Scenario running;
     private volatile @Nullable DemoApplication application;
 
@@ -61,13 +65,28 @@ public final class DemoService implements AutoCloseable {
         callers.addAll(scenario.drive(registry.hosting()::dataSource));
     }
 
-    /** Starts a JVM to attach to; the demo goes on without it if that fails. It blocks. */
+    /** Starts a JVM to attach to, and a service that is attached; the demo goes on without them if that fails. It blocks. */
     public void startApplication() {
         try {
             application = DemoApplication.start(server.login());
+            startService();
         } catch (TargetException e) {
             LoggerFactory.getLogger(DemoService.class).warn(e.fault().message());
         }
+    }
+
+    private void startService() {
+        for (int replica = 1; replica <= REPLICAS; replica++) {
+            replicas.add(DemoApplication.start(
+                    server.login(),
+                    Storefront.class,
+                    replica == REPLICAS ? List.of(Storefront.SLOW_CARRIER) : List.of()));
+        }
+        List<String> targets =
+                replicas.stream().map(replica -> "pid:" + replica.pid()).toList();
+        // On H2, each replica has a database of its own.
+        String named = server.admin().isPresent() ? SERVER : null;
+        changes.applyOrThrow(new Change.Attach(new SourceSpec("storefront", targets, named, Map.of())));
     }
 
     /** Empty for a pool that the user added. */
@@ -99,5 +118,6 @@ public final class DemoService implements AutoCloseable {
         if (application != null) {
             application.close();
         }
+        replicas.forEach(DemoApplication::close);
     }
 }

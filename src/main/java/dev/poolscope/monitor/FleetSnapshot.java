@@ -4,6 +4,7 @@ import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.Placement;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
+import dev.poolscope.server.Host;
 import dev.poolscope.server.ServerState;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,6 +66,23 @@ public record FleetSnapshot(
         pools.forEach(pool -> merged.putIfAbsent(pool.info().serviceId(), pool));
         services.forEach(service -> merged.put(service.id(), service.reading()));
         return List.copyOf(merged.values());
+    }
+
+    /** The machine that {@code localhost} means to a source's pools; null for this one, or if it has none. */
+    public @Nullable String hostOf(SourceStatus source) {
+        return pools.stream()
+                .filter(pool -> pool.id().source().equals(source.name()))
+                .findFirst()
+                .map(pool -> pool.info().origin().host())
+                .orElse(null);
+    }
+
+    /** A PgBouncer's address, as the {@code serverKey} of a URL that leads to it. */
+    public Optional<String> poolerKey(SourceStatus source) {
+        return Optional.ofNullable(source.pooler())
+                .map(pooler -> new Host(pooler.host(), pooler.port())
+                        .seenFrom(hostOf(source))
+                        .toString());
     }
 
     public Optional<ServerState> server(@Nullable String name) {

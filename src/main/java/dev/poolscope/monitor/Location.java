@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param service null unless the source is a replica
  * @param host see {@link Origin#host}
- * @param process equal for two sources that read one process; null if unknown
+ * @param process see {@link Origin#process}
  */
 record Location(
         @Nullable String service,
@@ -23,11 +23,12 @@ record Location(
         Origin given = pool.origin();
         String name = Objects.requireNonNullElse(given.instance(), instance);
         return service == null
-                ? new Origin(given.service(), name, given.servicePool(), host)
+                ? new Origin(given.service(), name, given.servicePool(), host, process)
                 : new Origin(
                         given.isReplica() ? given.service() : service,
                         name,
                         new PoolId(service, pool.serviceId().name()),
-                        host);
+                        host,
+                        process);
     }
 }

@@ -126,8 +126,9 @@ public final class Monitor implements AutoCloseable {
                 .findFirst();
     }
 
-    public void watch(ServerLink link, String url) {
-        placer.addServer(link.name(), url);
+    /** {@code bastion} is the machine from which the server is reached; null for this one. */
+    public void watch(ServerLink link, String url, @Nullable String bastion) {
+        placer.addServer(link.name(), url, bastion);
         servers.put(link.name(), new ServerWatch(link));
     }
 

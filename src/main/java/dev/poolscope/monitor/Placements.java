@@ -7,7 +7,6 @@ import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PooledConnection;
 import dev.poolscope.pool.SessionMatcher;
-import dev.poolscope.server.Host;
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.ServerState;
 import java.util.ArrayList;
@@ -59,7 +58,7 @@ final class Placements {
                             pool.phase() == PoolReading.Phase.STALE ? lastOpen.getOrDefault(pool.id(), 0) : 0);
             pools.add(new Unplaced(
                     pool.info(),
-                    JdbcUrl.observed(pool.info().url()).orElse(null),
+                    pool.info().destination().orElse(null),
                     SessionMatcher.Pool.of(pool.info(), open, connections.getOrDefault(pool.id(), List.of()))));
         }
         return new Placements(fleet, urls).place(pools);
@@ -87,14 +86,12 @@ final class Placements {
     private Map<PoolId, Placement> place(List<Unplaced> all) {
         openSites(all.stream().filter(pool -> pool.id().isHosted()).toList());
         Set<String> poolers = fleet.sources().stream()
-                .map(SourceStatus::pooler)
-                .filter(Objects::nonNull)
-                .map(pooler ->
-                        new Host(pooler.host(), pooler.port()).canonical().toString())
+                .flatMap(source -> fleet.poolerKey(source).stream())
                 .collect(Collectors.toSet());
+        Map<PoolId, PoolId> twins = twinsIn(all);
         var attached = new ArrayList<Unplaced>();
         for (Unplaced pool : all) {
-            if (pool.id().isHosted()) {
+            if (pool.id().isHosted() || twins.containsKey(pool.id())) {
                 continue;
             }
             if (pool.url() != null && poolers.contains(pool.url().serverKey())) {
@@ -120,7 +117,29 @@ final class Placements {
                         pool.id(), new Placement(own.server(), pool.open(), Set.of(), null, own.doubt(), mayUse(pool)));
             }
         }
+        twins.forEach((twin, first) -> {
+            Placement own = Objects.requireNonNull(placed.get(first));
+            placed.put(twin, new Placement(own.server(), own.open(), Set.of(), first, null, Set.of()));
+        });
         return placed;
+    }
+
+    /** Each pool that a second source shows in the same process, with the one that counts: the first with a URL. */
+    private static Map<PoolId, PoolId> twinsIn(List<Unplaced> pools) {
+        var firsts = new HashMap<List<String>, PoolId>();
+        var twins = new HashMap<PoolId, PoolId>();
+        for (Unplaced pool : pools.stream()
+                .sorted(Comparator.comparing(one -> one.url() == null))
+                .toList()) {
+            String process = pool.info().origin().process();
+            PoolId first = process == null
+                    ? null
+                    : firsts.putIfAbsent(List.of(process, pool.id().name()), pool.id());
+            if (first != null) {
+                twins.put(pool.id(), first);
+            }
+        }
+        return twins;
     }
 
     private void openSites(List<Unplaced> hosted) {
@@ -204,7 +223,7 @@ final class Placements {
 
     private static List<String> addressOf(Unplaced pool) {
         return List.of(
-                pool.id().source(),
+                pool.info().source(),
                 pool.url() == null ? pool.info().serviceId().name() : pool.url().serverKey());
     }
 

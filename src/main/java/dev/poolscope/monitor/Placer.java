@@ -38,8 +38,9 @@ final class Placer {
     private final Map<PoolId, Settled> settled = new HashMap<>();
     private final Map<PoolId, Integer> lastOpen = new HashMap<>();
 
-    void addServer(String name, String url) {
-        JdbcUrl.observed(url).ifPresent(read -> urls.put(name, read));
+    /** {@code bastion} is the machine from which it is reached; null for this one. */
+    void addServer(String name, String url, @Nullable String bastion) {
+        JdbcUrl.observed(url).ifPresent(read -> urls.put(name, read.seenFrom(bastion)));
     }
 
     void forgetServer(String name) {
@@ -50,9 +51,8 @@ final class Placer {
     void listConnections(PoolSource source, List<PoolReading> pools) {
         var asked = new HashSet<String>();
         for (PoolReading pool : urls.isEmpty() ? List.<PoolReading>of() : pools) {
-            JdbcUrl url = pool.id().isHosted()
-                    ? null
-                    : JdbcUrl.observed(pool.info().url()).orElse(null);
+            JdbcUrl url =
+                    pool.id().isHosted() ? null : pool.info().destination().orElse(null);
             if (url == null
                     || pool.sample().getOr(Metric.TOTAL, 0) == 0
                     || urls.values().stream().anyMatch(server -> Placements.leadsTo(url, server))
@@ -103,7 +103,7 @@ final class Placer {
     }
 
     private Placement steadied(PoolInfo pool, Placement now, FleetSnapshot fleet) {
-        if (now.isSettled()) {
+        if (now.isSettled() || now.sameAs() != null) {
             // Remember only placements that sessions confirmed.
             if (!now.logins().isEmpty()) {
                 settled.put(pool.id(), new Settled(fleet.time(), pool.server(), pool.url(), now));

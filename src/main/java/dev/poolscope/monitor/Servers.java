@@ -5,6 +5,7 @@ import dev.poolscope.server.Login;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.jdbc.Connector;
 import dev.poolscope.server.jdbc.ServerLink;
+import dev.poolscope.source.Targets;
 import dev.poolscope.source.hosted.Logins;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
@@ -62,7 +63,12 @@ public final class Servers implements Logins, AutoCloseable {
             if (known == null || !known.spec.equals(spec)) {
                 ServerLink link = linkTo(spec);
                 byName.put(spec.name(), new Server(spec, link, new ConcurrentHashMap<>()));
-                monitor.watch(link, secrets.address(spec, null).url());
+                monitor.watch(
+                        link,
+                        secrets.address(spec, null).url(),
+                        Optional.ofNullable(spec.via())
+                                .flatMap(Targets::farHost)
+                                .orElse(null));
             }
         }
         byName.values().removeIf(server -> !specs.contains(server.spec));

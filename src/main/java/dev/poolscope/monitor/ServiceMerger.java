@@ -133,7 +133,7 @@ final class ServiceMerger {
                 typical.url(),
                 typical.user(),
                 new Origin(
-                        typical.origin().service(), null, id, typical.origin().host()),
+                        typical.origin().service(), null, id, typical.origin().host(), null),
                 typical.library(),
                 typical.settings(),
                 unknown,

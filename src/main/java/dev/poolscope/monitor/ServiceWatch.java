@@ -93,7 +93,10 @@ final class ServiceWatch implements Watch, AutoCloseable {
             return;
         }
         var fresh = new LinkedHashMap<String, Discovery.Instance>();
-        found.forEach(instance -> fresh.putIfAbsent(instance.id(), instance));
+        var processes = new HashSet<String>();
+        found.stream()
+                .filter(instance -> processes.add(instance.process()))
+                .forEach(instance -> fresh.put(instance.id(), instance));
         var next = new ArrayList<Replica>();
         var ended = new ArrayList<Replica>();
         replicas.forEach(known -> (fresh.remove(known.id) != null ? next : ended).add(known));
@@ -113,7 +116,7 @@ final class ServiceWatch implements Watch, AutoCloseable {
             free = instance.name() + "-" + copy;
         }
         PoolSource source = instance.open().apply(name + "@" + free);
-        var site = new Location(name, free, instance.host(), instance.id());
+        var site = new Location(name, free, instance.host(), instance.process());
         return new Replica(instance.id(), free, watches.apply(source, site));
     }
 

@@ -8,15 +8,17 @@ import org.jspecify.annotations.Nullable;
  * @param service the workspace's source, or the application that Prometheus's labels name
  * @param instance the pod, container, process or address; null for a service's pool, which runs in all of them
  * @param host the machine that {@code localhost} in its URL means; null for this one
+ * @param process equal for two sources that read one process; null if unknown
  * @param servicePool the service's pool that this one is a replica of, or is; null for a pool that stands alone
  */
 public record Origin(
         String service,
         @Nullable String instance,
         @Nullable PoolId servicePool,
-        @Nullable String host) {
+        @Nullable String host,
+        @Nullable String process) {
     public Origin(String service, @Nullable String instance, @Nullable PoolId servicePool) {
-        this(service, instance, servicePool, null);
+        this(service, instance, servicePool, null, null);
     }
 
     /** As a source gives it. The monitor adds the instance. */

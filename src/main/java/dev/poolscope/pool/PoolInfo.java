@@ -1,5 +1,6 @@
 package dev.poolscope.pool;
 
+import dev.poolscope.server.JdbcUrl;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -61,6 +62,11 @@ public record PoolInfo(
     /** The workspace's name for its source. A replica's {@link PoolId#source} names the instance too. */
     public String source() {
         return serviceId().source();
+    }
+
+    /** Where its URL leads, for comparing with servers: {@code localhost} is the pool's own machine. */
+    public Optional<JdbcUrl> destination() {
+        return JdbcUrl.observed(url).map(parsed -> parsed.seenFrom(origin.host()));
     }
 
     /** Whether another source may be showing this very pool: it has the same name in its application, and size. */

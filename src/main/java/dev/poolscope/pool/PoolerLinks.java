@@ -40,11 +40,12 @@ public final class PoolerLinks {
         return servers;
     }
 
-    /** The client with this address and port. */
+    /** The client with this address and port; empty if several have them, as two pods behind one address may. */
     public Optional<Link> at(SessionClaim.Client client) {
-        return byPort.getOrDefault(client.port(), List.of()).stream()
+        List<Link> same = byPort.getOrDefault(client.port(), List.of()).stream()
                 .filter(link -> link.host.equals(client.host()))
-                .findFirst();
+                .toList();
+        return same.size() == 1 ? Optional.of(same.getFirst()) : Optional.empty();
     }
 
     /** The client that this session serves. */
@@ -65,21 +66,34 @@ public final class PoolerLinks {
 
     /** The pool's connections, each claiming the session that served it both now and at the {@code later} reading. */
     public List<PooledConnection> follow(SessionMatcher.Pool pool, PoolerLinks later) {
+        long direct = pool.connections().stream()
+                .filter(connection -> connection.client().flatMap(this::at).isPresent())
+                .count();
         return pool.connections().stream()
                 .map(connection -> find(connection, pool)
-                        .map(link -> connection.withClaim(claim(connection, link, later.find(connection, pool))))
+                        .map(link -> connection.withClaim(claim(
+                                connection,
+                                link,
+                                later.find(connection, pool),
+                                isProof(link, connection, direct, pool))))
                         .orElse(connection))
                 .toList();
     }
 
-    private static SessionClaim claim(PooledConnection connection, Link link, Optional<Link> later) {
+    /**
+     * Behind address translation, a pod's own address and port may be those of a stranger on another host. So most of
+     * the pool's connections must be there under their own; and if that is only one, no other client may have its port.
+     */
+    private boolean isProof(Link link, PooledConnection connection, long direct, SessionMatcher.Pool pool) {
+        return connection.client().flatMap(this::at).filter(link::equals).isPresent()
+                && 2 * direct > pool.connections().size()
+                && (direct > 1 || byPort.getOrDefault(link.port, List.of()).size() == 1);
+    }
+
+    private static SessionClaim claim(PooledConnection connection, Link link, Optional<Link> later, boolean proven) {
         SessionClaim.Client client = connection.client().orElseThrow();
         var relay = new SessionClaim.Relay(
-                link.pool.source(),
-                link.pool.name(),
-                link.host.equals(client.host()),
-                link.queued,
-                link.losesNamedStatements);
+                link.pool.source(), link.pool.name(), proven, link.queued, link.losesNamedStatements);
         return later.map(Link::server)
                 .filter(server -> server.equals(link.server))
                 .map(server -> new SessionClaim(server.key(), server.clientPort(), client, relay))

@@ -19,6 +19,7 @@ import java.util.Locale;
 /** What can be exported from a range, for the command and the dialog alike. */
 public enum Export {
     SAMPLES("Samples", "csv"),
+    SERVICES("Services", "csv"),
     TIME("Time", "csv"),
     SESSIONS("Sessions", "csv"),
     FINDINGS("Findings", "csv"),
@@ -51,9 +52,16 @@ public enum Export {
     public long write(Excerpt excerpt, Path file, CsvStyle style, boolean replace, Duration step) {
         Events events = excerpt.events();
         return switch (this) {
-            case SAMPLES ->
+            case SAMPLES, SERVICES ->
                 SnapshotCsv.writeRange(
-                        file, style, replace, excerpt.timeline(), excerpt.pools(), excerpt.from(), excerpt.to(), step);
+                        file,
+                        style,
+                        replace,
+                        excerpt.timeline(),
+                        this == SAMPLES ? excerpt.members() : excerpt.pools(),
+                        excerpt.from(),
+                        excerpt.to(),
+                        step);
             // A slice that ends as the range begins belongs to it, as a sample does.
             case TIME ->
                 ProfileCsv.write(
@@ -62,7 +70,7 @@ public enum Export {
                         replace,
                         receiver -> excerpt.histories()
                                 .time()
-                                .forEach(excerpt.pools(), excerpt.from() - 1, excerpt.to(), receiver),
+                                .forEach(excerpt.members(), excerpt.from() - 1, excerpt.to(), receiver),
                         excerpt.histories().code());
             case SESSIONS ->
                 SessionCsv.write(file, style, replace, excerpt.histories().sessions(), excerpt.from(), excerpt.to());

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A host and port as a URL names them. The name is in lower case, and an IPv6 address has no brackets. */
 public record Host(String name, int port) {
@@ -31,6 +32,11 @@ public record Host(String name, int port) {
     /** With one spelling for this machine, so that hosts can be compared. */
     public Host canonical() {
         return LOOPBACK.contains(name) ? new Host("127.0.0.1", port) : this;
+    }
+
+    /** As {@link #canonical}, for an address that is used on that machine; null is this one. */
+    public Host seenFrom(@Nullable String machine) {
+        return machine != null && isLoopback() ? new Host(machine, port) : canonical();
     }
 
     public boolean isLoopback() {

@@ -93,6 +93,18 @@ public record JdbcUrl(
                 .toList());
     }
 
+    /** Where it leads when it is used on that machine, to which its loopback addresses belong; null is this one. */
+    public JdbcUrl seenFrom(@Nullable String machine) {
+        return machine == null
+                ? this
+                : new JdbcUrl(
+                        login,
+                        vendor,
+                        hosts.stream().map(host -> host.seenFrom(machine)).toList(),
+                        database,
+                        service);
+    }
+
     private String address(List<Host> named) {
         String all = named.stream().map(Host::toString).collect(Collectors.joining(","));
         return all.isEmpty() || service.isEmpty() ? all + service : all + "/" + service;

@@ -27,6 +27,11 @@ public interface Discovery extends AutoCloseable {
         public Instance(String id, String name, Function<String, PoolSource> open) {
             this(id, name, open, null);
         }
+
+        /** Equal however the process was found. The id of one on this machine starts with {@code pid:1234@}. */
+        public String process() {
+            return id.startsWith("pid:") && id.contains("@") ? id.substring(0, id.indexOf('@')) : id;
+        }
     }
 
     SourceKind kind();

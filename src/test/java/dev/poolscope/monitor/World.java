@@ -258,7 +258,7 @@ final class World {
         List<Server> monitored = servers.stream()
                 .filter(server -> server.access != Access.NOT_MONITORED)
                 .toList();
-        monitored.forEach(server -> placer.addServer(server.name, server.url("postgres")));
+        monitored.forEach(server -> placer.addServer(server.name, server.url("postgres"), null));
         sources.values().forEach(source -> placer.listConnections(source, source.poll()));
         List<ServerState> states = monitored.stream().map(Server::state).toList();
         placer.place(sample(states, false));

@@ -163,7 +163,9 @@ record Impact(
         return profiles.computeIfAbsent(
                 new Scope(of, span),
                 _ -> Profile.of(
-                        receiver -> histories.time().forEach(of, span.from - 1_000, span.to, receiver),
+                        receiver -> histories
+                                .time()
+                                .forEach(excerpt.timeline().members(of), span.from - 1_000, span.to, receiver),
                         histories.code()));
     }
 }

@@ -67,7 +67,9 @@ final class LeadChart {
     }
 
     private Html ofPool(PoolId pool) {
-        List<Slice> slices = excerpt.histories().time().slices(List.of(pool), excerpt.from(), excerpt.to());
+        List<Slice> slices = excerpt.histories()
+                .time()
+                .slices(excerpt.timeline().members(List.of(pool)), excerpt.from(), excerpt.to());
         StripSpec queue = StripSpec.waiting(pool);
         Map<StripSpec.Line, Trace> traces =
                 StripSpec.read(List.of(queue), excerpt.timeline(), excerpt.from(), excerpt.to(), SvgPlot.COLUMNS);

@@ -9,13 +9,16 @@ import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.recording.event.Excerpt;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The parts of the report that come from samples. */
 final class PoolSections {
     private static final int MAX_CHARTED = 12;
+    private static final int MAX_REPLICAS = 20;
     private static final int MAX_MARKERS = 60;
 
     private final Excerpt excerpt;
@@ -42,10 +45,36 @@ final class PoolSections {
         return tag(
                 "section",
                 Html.table("table.figures", header, summaries.stream().map(PoolSections::row)),
+                summaries.stream()
+                        .limit(MAX_CHARTED)
+                        .map(summary -> replicas(summary.pool(), header))
+                        .toList(),
                 tag(
                         "p.muted",
                         "Worst first. A p99 is that of the worst interval, since percentiles cannot be averaged. A"
                                 + " dash is a value that the source did not give."));
+    }
+
+    /** Those that ran in the range, worst first; nothing for a pool that stands alone. */
+    private Html replicas(PoolId pool, List<String> header) {
+        List<PoolId> members = excerpt.timeline().services().getOrDefault(pool, List.of());
+        List<PoolSummary> ran =
+                PoolSummary.worstFirst(excerpt.timeline(), members, excerpt.from(), excerpt.to()).stream()
+                        .filter(replica -> replica.sample().has(Metric.ACTIVE))
+                        .toList();
+        return ran.isEmpty()
+                ? Html.NONE
+                : Html.of(
+                        tag(
+                                "h3",
+                                "The replicas of " + pool
+                                        + (ran.size() > MAX_REPLICAS
+                                                ? ": the worst " + MAX_REPLICAS + " of " + ran.size()
+                                                : "")),
+                        Html.table(
+                                "table.figures",
+                                header,
+                                ran.stream().limit(MAX_REPLICAS).map(PoolSections::row)));
     }
 
     private static List<Object> row(PoolSummary summary) {
@@ -89,8 +118,9 @@ final class PoolSections {
 
     private Html charts(PoolId pool, Map<StripSpec.Line, Trace> traces) {
         List<StripSpec> strips = StripSpec.detail(pool);
+        Set<PoolId> members = Set.copyOf(excerpt.timeline().members(List.of(pool)));
         List<JournalEntry> changes = excerpt.events().changes().reversed().stream()
-                .filter(change -> change.pools().contains(pool))
+                .filter(change -> change.pools().contains(pool) || !Collections.disjoint(members, change.pools()))
                 .limit(MAX_MARKERS)
                 .toList();
         return tag(

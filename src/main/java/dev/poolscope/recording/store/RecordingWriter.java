@@ -32,7 +32,7 @@ public final class RecordingWriter implements AutoCloseable {
     private final Terms terms;
     private final PackedTable<Slice> slices;
     private final PackedTable<ServerSample> sessions;
-    private final PoolTable poolTable;
+    private final PoolNumbers poolNumbers;
     private @Nullable ApplicationCode storedCode;
     private boolean sessionsSinceTick;
     private boolean sqlNoted;
@@ -46,8 +46,8 @@ public final class RecordingWriter implements AutoCloseable {
         this.database = RecordingFile.claim(file, ifExists);
         this.retention = retention;
         this.sql = sql;
-        this.poolTable = new PoolTable(database);
-        this.events = new EventWriter(database, poolTable::idOf);
+        this.poolNumbers = new PoolNumbers(database);
+        this.events = new EventWriter(database, poolNumbers::idOf);
         this.terms = new Terms(database);
         this.slices = SliceCodec.table(database, terms);
         this.sessions = SessionCodec.table(database, terms);
@@ -94,14 +94,14 @@ public final class RecordingWriter implements AutoCloseable {
         }
         sessionsSinceTick = false;
         begin();
-        long time = samples.add(snapshot.time(), pools, poolTable);
+        long time = samples.add(snapshot.time(), pools, poolNumbers);
         if (Schema.minuteOf(time) != minute) {
             minute = Schema.minuteOf(time);
 
             slices.rollUp(time);
             sessions.rollUp(time);
             retention.trim(database, time);
-            poolTable.forgetEnded(samples.reader);
+            poolNumbers.forgetEnded(samples.reader);
             terms.forget();
         }
     }

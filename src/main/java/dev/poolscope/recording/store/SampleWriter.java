@@ -35,7 +35,7 @@ final class SampleWriter {
     }
 
     /** Returns the time under which they are stored: the one given, or the next free one. */
-    long add(long time, List<PoolReading> pools, PoolTable table) {
+    long add(long time, List<PoolReading> pools, PoolNumbers table) {
         long tick = time > latest ? time : afterClockStep(time);
         if (Schema.minuteOf(tick) > latest) {
             rollUpBefore(Schema.minuteOf(tick));

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** What the export dialog can write, and for which stretches of time. */
 enum ExportChoice {
     SAMPLES(Export.SAMPLES, "A CSV row for each pool and sample."),
+    SERVICES(Export.SERVICES, "As Samples, with one row for a service's pool in place of its replicas'."),
     TIME(Export.TIME, "Connection time as CSV, by activity, code and statement."),
     SESSIONS(Export.SESSIONS, "The servers' sessions over time as CSV, by client, activity and statement."),
     FINDINGS(Export.FINDINGS, "A CSV row for each finding, with its evidence."),
@@ -51,7 +52,7 @@ enum ExportChoice {
     }
 
     boolean mayHoldSql() {
-        return this != SAMPLES && this != JOURNAL && this != CHART;
+        return this != SAMPLES && this != SERVICES && this != JOURNAL && this != CHART;
     }
 
     List<When> times(boolean live) {

@@ -51,7 +51,7 @@ final class ExportDialog {
         subject = model.subject;
         file.input().textProperty().bindBidirectional(model.file);
         range = new RangeFields("From", "To", subject.shown(), subject.whole());
-        pools = new PoolChooser(subject.timeline().pools(), subject.selected());
+        pools = new PoolChooser(subject.timeline().poolsAndServices(), subject.selected());
         sql = new SqlChooser(subject.sql());
         content = Ui.column(
                 Field.labelled("What", new VBox(4, what, description)),

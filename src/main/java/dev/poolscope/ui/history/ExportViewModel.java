@@ -114,8 +114,10 @@ final class ExportViewModel {
             FleetSnapshot snapshot,
             Consumer<Fault> onFault) {
         Export export = Objects.requireNonNull(what.export);
-        List<PoolReading> now =
-                snapshot.pools().stream().filter(pool -> wanted.test(pool.id())).toList();
+        List<PoolReading> now = snapshot.pools().stream()
+                .filter(pool ->
+                        wanted.test(pool.id()) || wanted.test(pool.info().serviceId()))
+                .toList();
         if (when.get() == When.CONTINUOUS) {
             return replace -> {
                 csv.start(path, style, replace, wanted, onFault);

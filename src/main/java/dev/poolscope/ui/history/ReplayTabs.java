@@ -23,7 +23,7 @@ final class ReplayTabs {
         var tab = new Tab("Time", pane.view());
         whileSelected(
                 tab,
-                () -> pane.show(replay.histories.time(), replay.selected.get()),
+                () -> pane.show(replay.histories.time(), replay.recording.members(replay.selected.get())),
                 replay.selected,
                 replay.time.rangeProperty());
         return tab;

@@ -43,7 +43,7 @@ final class ReplayViewModel {
         sql = recording.sqlForm();
         landmarks = Landmark.in(events);
         whole = new TimeView.Range(events.earliest(recording.start()), events.latest(recording.end()));
-        pools = PoolSummary.worstFirst(recording, recording.pools(), whole.from(), whole.to());
+        pools = PoolSummary.worstFirst(recording, recording.poolsAndServices(), whole.from(), whole.to());
         selected = new SimpleObjectProperty<>(
                 pools.stream().limit(1).map(PoolSummary::pool).toList());
         // The span is the whole recording, which is what the charts' space bar goes back to.
@@ -110,8 +110,9 @@ final class ReplayViewModel {
     }
 
     void jumpTo(Landmark landmark) {
-        List<PoolId> known =
-                landmark.pools().stream().filter(recording.pools()::contains).toList();
+        List<PoolId> known = landmark.pools().stream()
+                .filter(recording.poolsAndServices()::contains)
+                .toList();
         if (!known.isEmpty() && Collections.disjoint(known, selected.get())) {
             selected.set(List.of(known.getFirst()));
         }

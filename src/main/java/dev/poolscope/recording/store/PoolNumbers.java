@@ -10,7 +10,7 @@ import java.util.Map;
  * Numbers a recording's pools, and notes which are replicas of a service's. Each deploy brings new ones, so those of
  * which nothing is left are deleted, and their numbers used again.
  */
-final class PoolTable {
+final class PoolNumbers {
     private static final String ENDED = """
         SELECT pool.id, source, name FROM replica JOIN pool ON pool.id = replica.pool
         WHERE NOT EXISTS (SELECT 1 FROM minute WHERE minute.pool = pool.id)
@@ -25,7 +25,7 @@ final class PoolTable {
     private final BitSet used = new BitSet();
     private final BitSet linked = new BitSet();
 
-    PoolTable(Database database) {
+    PoolNumbers(Database database) {
         this.database = database;
     }
 
@@ -36,9 +36,9 @@ final class PoolTable {
     int idOf(PoolInfo pool) {
         int id = idOf(pool.id());
         PoolId servicePool = pool.origin().servicePool();
-        if (servicePool != null) {
-            int service = idOf(servicePool);
-            link(service, service);
+        Integer service = ids.get(servicePool);
+        // A replica that is recorded without its service stands alone.
+        if (service != null && (service == id || linked.get(service))) {
             link(id, service);
         }
         return id;
