@@ -209,9 +209,9 @@ final class ExportCommand extends Subcommand {
             }
         }
         return names.isEmpty()
-                ? recording.pools()
-                : recording.members(recorded.stream()
+                ? recorded
+                : recorded.stream()
                         .filter(pool -> names.stream().anyMatch(name -> Selection.isNamed(pool, name)))
-                        .toList());
+                        .toList();
     }
 }

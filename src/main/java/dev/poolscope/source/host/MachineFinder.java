@@ -34,7 +34,10 @@ final class MachineFinder implements JvmFinder {
             }
             JvmChoice.Chosen chosen = choice.choose(open, machine.label(), instanceName);
             List<Replica> replicas = chosen.jvms().stream()
-                    .map(jvm -> new Replica(jvm.instance() + "@" + jvm.startTicks(), jvm.instance(), () -> jvm))
+                    .map(jvm -> new Replica(
+                            (machine.isLocal() ? "pid:" + jvm.pid() : jvm.instance()) + "@" + jvm.startTicks(),
+                            jvm.instance(),
+                            () -> jvm))
                     .toList();
             return new Found(replicas, chosen.skipped(), choice.whyNone(machine.label()));
         } catch (TargetException e) {
