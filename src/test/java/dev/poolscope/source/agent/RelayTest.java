@@ -173,7 +173,7 @@ class RelayTest {
                 flags);
     }
 
-    private static long pidOf(TestStore store) {
+    static long pidOf(TestStore store) {
         return ProcessHandle.of(store.pid())
                 .orElseThrow()
                 .children()
