@@ -28,7 +28,8 @@ final class TargetOptions {
             index = "0",
             paramLabel = "TARGET",
             description =
-                    "A workspace file, jdbc: or postgresql:// URL, pid:N, jmx://host:port, http(s):// metrics page or Actuator,"
+                    "A workspace file, jdbc: or postgresql:// URL, pid:N, jvm:TEXT, ssh://host/TEXT, docker://CONTAINER,"
+                            + " k8s://NAMESPACE/KIND/NAME, jmx://host:port, http(s):// metrics page or Actuator,"
                             + " prometheus+http(s)://host:port or pgbouncer://user@host:port.")
     String target;
 

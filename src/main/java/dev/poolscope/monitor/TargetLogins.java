@@ -1,5 +1,6 @@
 package dev.poolscope.monitor;
 
+import dev.poolscope.workspace.SshAnswers;
 import java.time.Duration;
 
 /** Logs in to a workbench's servers and sources, and asks for the passwords that they refuse. It blocks. */
@@ -9,10 +10,14 @@ public record TargetLogins(Servers servers, Attachments attachments, Monitor mon
 
     public FleetSnapshot logInToAll() {
         servers.logInToAll();
+        SshAnswers ssh = servers.secrets().ssh();
         FleetSnapshot snapshot;
+        int asked;
         do {
+            // The time that the user takes over a question of ssh is not the target's.
+            asked = ssh.asked();
             snapshot = monitor.sampleNow(LOGIN_TIMEOUT).join();
-        } while (snapshot.sources().stream().anyMatch(attachments::askAgain));
+        } while (ssh.asked() != asked || snapshot.sources().stream().anyMatch(attachments::askAgain));
         return snapshot;
     }
 

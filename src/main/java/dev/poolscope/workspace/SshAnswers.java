@@ -22,6 +22,8 @@ public final class SshAnswers {
     /** The questions that the user has declined, which another host's login may ask too. */
     private final Set<String> declined = ConcurrentHashMap.newKeySet();
 
+    private int asked;
+
     SshAnswers(Prompt prompt) {
         this.prompt = prompt;
     }
@@ -40,6 +42,7 @@ public final class SshAnswers {
             return Optional.empty();
         }
         byQuestion.remove(text);
+        asked++;
         Optional<Secret> answer = prompt.askSsh(question);
         if (answer.isEmpty()) {
             declined.add(text);
@@ -49,6 +52,11 @@ public final class SshAnswers {
             byQuestion.put(text, answer.get());
         }
         return answer;
+    }
+
+    /** How often the user has been asked. It waits for the answer to an open question. */
+    public synchronized int asked() {
+        return asked;
     }
 
     /** Forgets an answer that did not get the user in. */

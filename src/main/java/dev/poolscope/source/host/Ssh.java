@@ -4,7 +4,6 @@ import dev.poolscope.server.Host;
 import dev.poolscope.source.Address;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
-import dev.poolscope.util.Redaction;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.workspace.Secrets;
 import java.util.ArrayList;
@@ -50,8 +49,7 @@ public record Ssh(@Nullable String user, String host, int port) {
                 .filter(it -> it.scheme().equals("ssh")
                         && it.path().matches("/?")
                         && it.query().isEmpty())
-                .orElseThrow(() -> new BadInputException(
-                        "'" + Redaction.address(text) + "' is not written like ssh://[user@]host[:port]."));
+                .orElseThrow(() -> new BadInputException("An ssh host is written like ssh://[user@]host[:port]."));
         if (address.password() != null) {
             throw new BadInputException("An ssh address takes no password; ssh asks for one if it needs one.");
         }
