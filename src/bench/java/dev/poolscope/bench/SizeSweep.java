@@ -45,7 +45,8 @@ record SizeSweep(NavigableMap<Integer, Double> shares) {
         var order = new ArrayList<>(sizes);
         try (var run = LoadRun.start("sweep", workload, pool, new Pace.Callers(8, Duration.ZERO))) {
             clock.sleep(WARM_UP);
-            for (long start = System.nanoTime(); System.nanoTime() - start < seconds * 1e9; ) {
+            long start = System.nanoTime();
+for (long roundStart = start; roundStart - start < seconds * 1e9; roundStart = System.nanoTime()) {
                 Collections.shuffle(order);
                 var round = new TreeMap<Integer, Double>();
                 for (int size : order) {
@@ -67,7 +68,9 @@ record SizeSweep(NavigableMap<Integer, Double> shares) {
                     round.put(size, tally.perSecondAtMixOf(all.add(tally)));
                 }
                 double sum = round.values().stream().mapToDouble(rate -> rate).sum();
-                round.forEach((size, rate) -> totals.merge(size, rate / sum, Double::sum));
+                // The first round only shows how long each size needs to settle.
+                double weight = start == roundStart ? 0 : 1 / sum;
+                round.forEach((size, rate) -> totals.merge(size, weight * rate, Double::sum));
             }
         }
         double best = Collections.max(totals.values());
