@@ -46,7 +46,7 @@ record SizeSweep(NavigableMap<Integer, Double> shares) {
         try (var run = LoadRun.start("sweep", workload, pool, new Pace.Callers(8, Duration.ZERO))) {
             clock.sleep(WARM_UP);
             long start = System.nanoTime();
-for (long roundStart = start; roundStart - start < seconds * 1e9; roundStart = System.nanoTime()) {
+            for (long roundStart = start; roundStart - start < seconds * 1e9; roundStart = System.nanoTime()) {
                 Collections.shuffle(order);
                 var round = new TreeMap<Integer, Double>();
                 for (int size : order) {
