@@ -19,6 +19,7 @@ final class ProbedEntries implements PoolEntries {
     private static final long SETTLE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private static final long URGENT_NANOS = TimeUnit.MINUTES.toNanos(5);
+    private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
     private static final long EVICT_MILLIS = 2_000;
 
     private final ProbedLibrary library;
@@ -32,9 +33,10 @@ final class ProbedEntries implements PoolEntries {
     private final AtomicBoolean choosing = new AtomicBoolean();
     private volatile boolean draining;
 
-    /** We have made room, and few libraries tell their waiting callers. */
-    private volatile boolean hasRoom;
+    /** Few libraries tell their waiting callers when we make room. */
+    private volatile long roomMadeAt = System.nanoTime() - SETTLE_NANOS;
 
+    private long servedAt = roomMadeAt;
     private @Nullable Thread adder;
     private long resizedAt;
 
@@ -109,7 +111,7 @@ final class ProbedEntries implements PoolEntries {
     public boolean closeIdleIf(Object entry, BooleanSupplier condition) {
         boolean closed = pool.closeIdleIf(entry, condition);
         if (closed) {
-            hasRoom = true;
+            madeRoom();
         }
         return closed;
     }
@@ -128,7 +130,7 @@ final class ProbedEntries implements PoolEntries {
             }
             pool.evict(entry);
             evicted.add(entry);
-            hasRoom = true;
+            madeRoom();
         });
         try {
             evictor.join(EVICT_MILLIS);
@@ -148,14 +150,14 @@ final class ProbedEntries implements PoolEntries {
             return false;
         }
         boolean closed = pool.closeOnReturn(entry);
-        hasRoom = true;
+        madeRoom();
         return closed;
     }
 
     void startResize() {
         resizedAt = System.nanoTime();
         draining = true;
-        hasRoom = true;
+        madeRoom();
         continueResize();
     }
 
@@ -175,16 +177,23 @@ final class ProbedEntries implements PoolEntries {
         return draining && since < URGENT_NANOS;
     }
 
+    private void madeRoom() {
+        roomMadeAt = System.nanoTime();
+    }
+
+    /** Tries for a while, since a pool declines while it believes that it is opening a connection itself. */
     private void serveCallers() {
-        if (hasRoom && (adder == null || !adder.isAlive())) {
-            hasRoom = false;
-            if (needsConnection()) {
-                adder = inBackground(() -> {
-                    for (int left = pool.waiting(); left > 0 && needsConnection(); left--) {
-                        pool.addConnection();
-                    }
-                });
-            }
+        long now = System.nanoTime();
+        if (now - roomMadeAt < SETTLE_NANOS
+                && now - servedAt > RETRY_NANOS
+                && (adder == null || !adder.isAlive())
+                && needsConnection()) {
+            servedAt = now;
+            adder = inBackground(() -> {
+                for (int left = pool.waiting(); left > 0 && needsConnection(); left--) {
+                    pool.addConnection();
+                }
+            });
         }
     }
 

@@ -27,8 +27,10 @@ public final class UcpLibrary extends ProbedLibrary {
 
     @Override
     protected List<Probe> tapProbes() {
-        return Collections.singletonList(
-                Probe.readsPastTaps(".ucp.jdbc.proxy.other.ConnectionProxy", "unwrap isWrapperFor"));
+        return Arrays.asList(
+                Probe.readsPastTaps(".ucp.jdbc.proxy.other.ConnectionProxy", "unwrap isWrapperFor"),
+                Probe.readsPastTaps(".ucp.jdbc.proxy.other.StatementProxy", "unwrap isWrapperFor"),
+                Probe.readsPastTaps(".ucp.jdbc.proxy.other.ResultSetProxy", "unwrap isWrapperFor"));
     }
 
     @Override
