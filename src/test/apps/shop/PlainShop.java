@@ -30,7 +30,7 @@ public final class PlainShop extends Shop {
     public static void main(String[] arguments) throws Exception {
         HikariConfig config = config("shop");
         config.setMaximumPoolSize(Integer.getInteger("shop.size", 4));
-        config.setConnectionTimeout(60_000);
+        config.setConnectionTimeout(Integer.getInteger("shop.timeout", 60_000));
         config.setAllowPoolSuspension(Boolean.getBoolean("shop.suspendable"));
         config.setRegisterMbeans(Boolean.getBoolean("shop.mbeans"));
         new PlainShop(new HikariDataSource(config), new PrometheusMeterRegistry(PrometheusConfig.DEFAULT)).serve();

@@ -49,7 +49,8 @@ class Shop {
             case "leak" -> leak();
             case "hold" -> spawn("holder", Integer.parseInt(argument), this::hold);
             case "run" -> spawn("runner", 1, () -> run(argument));
-            case "load" -> spawn("caller", Integer.parseInt(argument), this::load);
+            case "load" -> spawn("caller", Integer.parseInt(argument), () -> load("select 1"));
+            case "repeat" -> spawn("caller", Integer.parseInt(argument.split(" ")[0]), () -> load(argument.split(" ", 2)[1]));
             case "interrupt" -> interrupt();
             case "release" -> release();
             case "acquired" -> timer("acquire").count();
@@ -57,6 +58,7 @@ class Shop {
             case "returned" -> timer("usage").count();
             case "timeouts" ->
                 (long) registry.get("hikaricp.connections.timeout").counter().count();
+            case "maximum" -> pool.getMaximumPoolSize();
             case "hooks" -> hooks();
             case "threads" ->
                 Thread.getAllStackTraces().keySet().stream()
@@ -112,9 +114,9 @@ class Shop {
         }
     }
 
-    private boolean load() throws SQLException, InterruptedException {
+    private boolean load(String sql) throws SQLException, InterruptedException {
         while (!release.await(1, TimeUnit.MILLISECONDS)) {
-            run("select 1");
+            run(sql);
         }
         return true;
     }
