@@ -98,7 +98,7 @@ public final class ShopReplicas implements AutoCloseable {
     }
 
     public static String nameOf(TestShop shop) {
-        return String.valueOf(shop.pid());
+        return shop.target();
     }
 
     public static PoolId poolOf(TestShop shop) {
