@@ -50,7 +50,8 @@ class Shop {
             case "hold" -> spawn("holder", Integer.parseInt(argument), this::hold);
             case "run" -> spawn("runner", 1, () -> run(argument));
             case "load" -> spawn("caller", Integer.parseInt(argument), () -> load("select 1"));
-            case "repeat" -> spawn("caller", Integer.parseInt(argument.split(" ")[0]), () -> load(argument.split(" ", 2)[1]));
+            case "repeat" ->
+                spawn("caller", Integer.parseInt(argument.split(" ")[0]), () -> load(argument.split(" ", 2)[1]));
             case "interrupt" -> interrupt();
             case "release" -> release();
             case "acquired" -> timer("acquire").count();

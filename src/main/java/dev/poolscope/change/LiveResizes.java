@@ -84,7 +84,7 @@ public final class LiveResizes {
                     + (resize.oldMaximum == Integer.MAX_VALUE
                             ? " has no maximum again"
                             : " is back at its old size of " + resize.oldMaximum)
-                    + (resize.service == null ? "" : " in at least one replica")
+                    + (pool.equals(resize.service) ? " in at least one replica" : "")
                     + (pool.equals(resize.pool)
                             ? ": the resize to " + resize.maximum + ", " + ago + ", did not last."
                             : ", if it is the restart of " + resize.pool + ", which " + ago + " was resized to "
@@ -220,7 +220,14 @@ public final class LiveResizes {
         return Optional.of(new Undone(
                 service,
                 new Resized(
-                        service, last.url, (int) size, last.maximum, last.minimumIdle, time, last.config, service)));
+                        Objects.requireNonNullElse(last.service, last.pool),
+                        last.url,
+                        (int) size,
+                        last.maximum,
+                        last.minimumIdle,
+                        time,
+                        last.config,
+                        service)));
     }
 
     private static boolean isRunning(PoolId pool, List<PoolReading> fleet) {

@@ -28,9 +28,12 @@ class AdviceSurfaceTest {
     @Tag("slow")
     void eachIsToldItsOwnWayToNameTheServer() {
         try (TestShop shop = TestShop.plain(TestPostgres.shared().newDatabase())) {
-            String printed = CliRun.of("diagnose", shop.target(), "--duration", "1s").out()
-                    + CliRun.of("resize", shop.target(), "--max", "6").err();
-            assertThat(printed).contains("give --server", "Give --server", "give --config").doesNotContain("Servers and sources");
+            String printed =
+                    CliRun.of("diagnose", shop.target(), "--duration", "1s").out()
+                            + CliRun.of("resize", shop.target(), "--max", "6").err();
+            assertThat(printed)
+                    .contains("give --server", "Give --server", "give --config")
+                    .doesNotContain("Servers and sources");
 
             try (Workbench window = new Target(shop.target(), null).open(Workbenches.options())) {
                 PoolId pool = window.connect().pools().getFirst().id();

@@ -75,7 +75,8 @@ class ServiceFeaturesTest {
 
             Outcome closed = press(workbench, again);
             assertThat(closed.parts()).hasSize(2).allMatch(Outcome::isDone);
-            Soon.asserted(() -> assertThat(events).containsExactly("raised leak:checkout/shop", "cleared leak:checkout/shop"));
+            Soon.asserted(() ->
+                    assertThat(events).containsExactly("raised leak:checkout/shop", "cleared leak:checkout/shop"));
         }
     }
 
@@ -89,7 +90,9 @@ class ServiceFeaturesTest {
             Outcome outcome = press(workbench, await(workbench, FindingKind.TOO_SMALL, queued));
             assertThat(outcome.isDone()).as(outcome.result()).isTrue();
             assertThat(outcome.result()).contains("got no worse");
-            assertThat(replicas.maximums().get(0)).isGreaterThan(2).isEqualTo(replicas.maximums().get(1));
+            assertThat(replicas.maximums().get(0))
+                    .isGreaterThan(2)
+                    .isEqualTo(replicas.maximums().get(1));
             assertThat(replicas.maximums().get(2)).isEqualTo(2);
         }
     }
@@ -111,16 +114,20 @@ class ServiceFeaturesTest {
             assertThat(workbench.advice().preview(List.of(POOL)).at(3).waitingShare())
                     .as("in one queue, four callers would wait for three connections")
                     .isZero();
-            assertThat(workbench.advice().preview(List.of(POOL)).at(2).waitingShare()).isBetween(0.4, 0.85);
+            assertThat(workbench.advice().preview(List.of(POOL)).at(2).waitingShare())
+                    .isBetween(0.4, 0.85);
 
             var ended = new AtomicBoolean();
-            CaptureReport report = workbench.captures().capture(List.of(POOL), Duration.ofSeconds(4), folder.resolve("work"), borrows -> {
-                if (borrows > 200 && !ended.getAndSet(true)) {
-                    replicas.end(light);
-                }
-            });
+            CaptureReport report = workbench
+                    .captures()
+                    .capture(List.of(POOL), Duration.ofSeconds(4), folder.resolve("work"), borrows -> {
+                        if (borrows > 200 && !ended.getAndSet(true)) {
+                            replicas.end(light);
+                        }
+                    });
             assertThat(report.scripts()).hasSize(2);
-            assertThat(report.notes()).anyMatch(note -> note.startsWith(ShopReplicas.poolOf(light) + " was not captured to the end."));
+            assertThat(report.notes())
+                    .anyMatch(note -> note.startsWith(ShopReplicas.poolOf(light) + " was not captured to the end."));
 
             replicas.awaitAll(workbench);
             assertThat(workbench.profiles().slices(List.of(POOL), 0, Long.MAX_VALUE))
@@ -134,17 +141,23 @@ class ServiceFeaturesTest {
     private static Finding await(Workbench workbench, FindingKind kind, List<TestShop> shops) {
         List<PoolId> pools = shops.stream().map(ShopReplicas::poolOf).toList();
         var found = new CopyOnWriteArrayList<Finding>();
-        Soon.asserted(() -> assertThat(workbench.findings().latest().findings()).singleElement().satisfies(finding -> {
-            assertThat(finding.kind()).isEqualTo(kind);
-            assertThat(finding.pools()).containsExactlyInAnyOrderElementsOf(pools);
-            assertThat(finding.remedy()).isNotNull();
-            found.add(finding);
-        }));
+        Soon.asserted(() -> assertThat(workbench.findings().latest().findings())
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.kind()).isEqualTo(kind);
+                    assertThat(finding.pools()).containsExactlyInAnyOrderElementsOf(pools);
+                    assertThat(finding.remedy()).isNotNull();
+                    found.add(finding);
+                }));
         return found.getLast();
     }
 
     private static Outcome press(Workbench workbench, Finding finding) {
         return Workbenches.apply(
-                workbench, workbench.findings().changeFor(Objects.requireNonNull(finding.remedy())).orElseThrow());
+                workbench,
+                workbench
+                        .findings()
+                        .changeFor(Objects.requireNonNull(finding.remedy()))
+                        .orElseThrow());
     }
 }

@@ -36,7 +36,9 @@ class CanaryJudgeTest {
     private static Samples samples(Load before, IntFunction<Load> after) {
         return new Samples(
                 IntStream.range(-TICKS, 0).mapToObj(before::at).toList(),
-                IntStream.range(0, TICKS).mapToObj(tick -> after.apply(tick).at(tick)).toList());
+                IntStream.range(0, TICKS)
+                        .mapToObj(tick -> after.apply(tick).at(tick))
+                        .toList());
     }
 
     private static CanaryJudge judge(Samples canary, Samples others, int from, int to) {
@@ -46,9 +48,11 @@ class CanaryJudgeTest {
     @Test
     void aNewTimeoutIsHarmButTheUsualOnesAreNot() {
         var failing = new Load(4, 0, 100, 5, 30);
-        assertThat(judge(samples(CALM, tick -> tick == 3 ? failing : CALM), samples(CALM, _ -> CALM), 8, 4).harm())
+        assertThat(judge(samples(CALM, tick -> tick == 3 ? failing : CALM), samples(CALM, _ -> CALM), 8, 4)
+                        .harm())
                 .hasValue("5 callers timed out, where none would have at its old size");
-        assertThat(judge(samples(failing, _ -> new Load(4, 0, 100, 7, 30)), samples(CALM, _ -> CALM), 4, 8).harm())
+        assertThat(judge(samples(failing, _ -> new Load(4, 0, 100, 7, 30)), samples(CALM, _ -> CALM), 4, 8)
+                        .harm())
                 .isEmpty();
     }
 
@@ -62,16 +66,19 @@ class CanaryJudgeTest {
     @Test
     void aQueueThatGrowsIsHarmAndAPauseIsNot() {
         Samples calm = samples(CALM, _ -> CALM);
-        assertThat(judge(samples(CALM, tick -> new Load(2, tick / 2, 60, 0, 30)), calm, 8, 2).harm())
+        assertThat(judge(samples(CALM, tick -> new Load(2, tick / 2, 60, 0, 30)), calm, 8, 2)
+                        .harm())
                 .hasValueSatisfying(harm -> assertThat(harm).startsWith("its queue grew from 0 to "));
-        assertThat(judge(samples(CALM, tick -> tick / 2 == 2 ? new Load(6, 50, 5, 0, 900) : CALM), calm, 8, 6).harm())
+        assertThat(judge(samples(CALM, tick -> tick / 2 == 2 ? new Load(6, 50, 5, 0, 900) : CALM), calm, 8, 6)
+                        .harm())
                 .isEmpty();
     }
 
     @Test
     void anotherReplicasOldQueueExcusesNothing() {
         var queued = new Load(8, 30, 200, 0, 40);
-        assertThat(judge(samples(CALM, _ -> new Load(2, 6, 60, 0, 30)), samples(queued, _ -> queued), 8, 2).harm())
+        assertThat(judge(samples(CALM, _ -> new Load(2, 6, 60, 0, 30)), samples(queued, _ -> queued), 8, 2)
+                        .harm())
                 .isPresent();
     }
 
@@ -79,9 +86,11 @@ class CanaryJudgeTest {
     void growthOnASaturatedServerIsHarmAlthoughItSlowsTheOthersToo() {
         var full = new Load(4, 20, 100, 0, 40);
         Samples others = samples(full, _ -> new Load(4, 20, 50, 0, 80));
-        assertThat(judge(samples(full, _ -> new Load(16, 8, 200, 0, 80)), others, 4, 16).harm())
+        assertThat(judge(samples(full, _ -> new Load(16, 8, 200, 0, 80)), others, 4, 16)
+                        .harm())
                 .hasValue("its borrows took 80 ms instead of 40 ms, and the service did no more work");
-        assertThat(judge(samples(full, _ -> new Load(16, 8, 250, 0, 64)), samples(full, _ -> full), 4, 16).harm())
+        assertThat(judge(samples(full, _ -> new Load(16, 8, 250, 0, 64)), samples(full, _ -> full), 4, 16)
+                        .harm())
                 .as("slower borrows that buy throughput")
                 .isEmpty();
     }
@@ -122,7 +131,6 @@ class CanaryJudgeTest {
                         .harm()
                         .isPresent())
                 .count();
-        System.out.println("RATE " + perSecond + " " + usageMs + " " + from + "->" + to + " " + stopped);
         assertThat((double) stopped / RUNS).isBetween(least, most);
     }
 

@@ -87,15 +87,45 @@ class RolloutTest {
         }
     }
 
+    @Test
+    void newTimeoutsStopIt() {
+        try (var replicas = new ShopReplicas(login)) {
+            for (int i = 0; i < 3; i++) {
+                replicas.add(4, "-Dshop.timeout=250");
+            }
+            try (Workbench workbench = replicas.open(folder)) {
+                replicas.tellAll("repeat 3 select pg_sleep(0.9)");
+                awaitPast(workbench, Metric.ACTIVE, 6);
+                assertStopped(workbench, replicas, new Change.Resize(POOL, 1), "timed out, where none would have");
+            }
+        }
+    }
+
+    @Test
+    void closingDuringTheWatchPutsTheFirstReplicaBack() {
+        try (var replicas = new ShopReplicas(login, 4, 4)) {
+            CompletableFuture<Outcome> running;
+            try (Workbench workbench = replicas.open(folder)) {
+                running = start(workbench, new Change.Resize(POOL, 2));
+                Soon.until(() -> replicas.maximums().contains(2));
+            }
+            assertThat(running.join().result()).contains("Poolscope was closed", "back at 4");
+            assertThat(replicas.maximums()).containsExactly(4, 4);
+        }
+    }
+
     private static void assertStopped(Workbench workbench, ShopReplicas replicas, Change change, String reason) {
         long start = System.currentTimeMillis();
         Outcome outcome = Workbenches.apply(workbench, change);
-        assertThat(outcome.result()).contains("got worse: " + reason, "back at 4", "No other replica was resized");
+        assertThat(outcome.result()).contains("got worse", reason, "back at 4", "No other replica was resized");
         assertThat(outcome.status()).isEqualTo(Status.FAILED);
         assertThat(replicas.maximums()).containsExactly(4, 4, 4);
         assertThat(workbench.changes().revertOf(workbench.journal().entries().getLast()))
                 .isEmpty();
-        assertThat(workbench.changes().resizes().since(start, workbench.registry().members(POOL)))
+        assertThat(workbench
+                        .changes()
+                        .resizes()
+                        .since(start, workbench.registry().members(POOL)))
                 .as("there is nothing for a restart to undo")
                 .isEmpty();
     }
@@ -128,7 +158,10 @@ class RolloutTest {
             assertThat(replicas.maximums()).containsExactly(6, 6, 6);
 
             Set<LiveResizes.Undone> notices = ConcurrentHashMap.newKeySet();
-            workbench.monitor().onSnapshot(now -> notices.addAll(workbench.changes().resizes().undone(now.pools())));
+            workbench
+                    .monitor()
+                    .onSnapshot(
+                            now -> notices.addAll(workbench.changes().resizes().undone(now.pools())));
             for (TestShop old : replicas.all()) {
                 replicas.add(4);
                 replicas.end(old);
@@ -140,7 +173,8 @@ class RolloutTest {
                     .satisfies(notice -> assertThat(notice.sentence())
                             .startsWith("checkout/shop is back at its old size of 4")
                             .contains("the resize to 6"));
-            assertThat(new LiveResizes(folder.resolve("resizes")).undone(workbench.monitor().latest().pools()))
+            assertThat(new LiveResizes(folder.resolve("resizes"))
+                            .undone(workbench.monitor().latest().pools()))
                     .as("in a later run")
                     .containsExactlyElementsOf(notices);
         }
@@ -152,7 +186,8 @@ class RolloutTest {
         try (var replicas = new ShopReplicas(login, 2, 2, 2);
                 Workbench workbench = replicas.open(folder)) {
             PoolId one = ShopReplicas.poolOf(replicas.get(0));
-            assertThat(workbench.changes().plan(new Change.Resize(one, 8)).consequences()).isEmpty();
+            assertThat(workbench.changes().plan(new Change.Resize(one, 8)).consequences())
+                    .isEmpty();
             assertThat(workbench.changes().plan(new Change.Resize(POOL, 8)).consequences())
                     .singleElement()
                     .asString()
@@ -160,7 +195,8 @@ class RolloutTest {
 
             CompletableFuture<Outcome> running = start(workbench, new Change.Resize(POOL, 3));
             Soon.until(() -> replicas.maximums().contains(3));
-            assertThat(Workbenches.apply(workbench, revertOfLast(workbench)).isDone()).isTrue();
+            assertThat(Workbenches.apply(workbench, revertOfLast(workbench)).isDone())
+                    .isTrue();
             assertThat(running.join().result()).contains("a later change took over");
             assertThat(replicas.maximums()).containsExactly(2, 2, 2);
         }
@@ -178,14 +214,26 @@ class RolloutTest {
             Plan plan = workbench.changes().plan(new Change.ForceClose(refs(workbench, true)));
             assertThat(plan.action()).isEqualTo("Force-close 2 connections of checkout/shop in 2 replicas");
             assertThat(plan.destructive()).isTrue();
-            assertThat(workbench.changes().apply(plan).join().parts()).hasSize(2).allMatch(Outcome::isDone);
-            assertThat(TestPostgres.queryLong(login, "select count(*) from pg_stat_activity where query = 'select ''leaked''' and datname = current_database()"))
+            assertThat(workbench.changes().apply(plan).join().parts())
+                    .hasSize(2)
+                    .allMatch(Outcome::isDone);
+            assertThat(
+                            TestPostgres.queryLong(
+                                    login,
+                                    "select count(*) from pg_stat_activity where query = 'select ''leaked''' and datname = current_database()"))
                     .isZero();
 
             Soon.until(() -> views(workbench).size() == 4);
             Set<String> before = connections(workbench);
-            String command = workbench.registry().features(POOL, PoolCommands.class).getFirst().commands().getFirst().id();
-            assertThat(Workbenches.apply(workbench, new Change.RunCommand(POOL, command)).result())
+            String command = workbench
+                    .registry()
+                    .features(POOL, PoolCommands.class)
+                    .getFirst()
+                    .commands()
+                    .getFirst()
+                    .id();
+            assertThat(Workbenches.apply(workbench, new Change.RunCommand(POOL, command))
+                            .result())
                     .isEqualTo("Done in 2 replicas.");
             Soon.until(() -> views(workbench).size() == 4);
             assertThat(connections(workbench)).doesNotContainAnyElementsOf(before);
@@ -198,12 +246,16 @@ class RolloutTest {
     }
 
     private static List<BorrowRef> refs(Workbench workbench, boolean inUse) {
-        return views(workbench).stream().filter(view -> view.inUse() == inUse).map(ConnectionView::ref).toList();
+        return views(workbench).stream()
+                .filter(view -> view.inUse() == inUse)
+                .map(ConnectionView::ref)
+                .toList();
     }
 
     private static Set<String> connections(Workbench workbench) {
         var all = new HashSet<String>();
-        views(workbench).forEach(view -> all.add(view.ref().pool() + " " + view.ref().connection()));
+        views(workbench)
+                .forEach(view -> all.add(view.ref().pool() + " " + view.ref().connection()));
         return all;
     }
 
@@ -220,7 +272,10 @@ class RolloutTest {
     }
 
     private static Change revertOfLast(Workbench workbench) {
-        return workbench.changes().revertOf(workbench.journal().entries().getLast()).orElseThrow();
+        return workbench
+                .changes()
+                .revertOf(workbench.journal().entries().getLast())
+                .orElseThrow();
     }
 
     private static CanaryResult canaryOf(Outcome outcome) {

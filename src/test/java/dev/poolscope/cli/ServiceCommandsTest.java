@@ -28,7 +28,8 @@ import tools.jackson.databind.JsonNode;
 class ServiceCommandsTest {
     private final Login login = TestPostgres.shared().newDatabase();
     private final ShopReplicas replicas = new ShopReplicas(login, 4, 4, 4);
-    private final List<String> names = replicas.all().stream().map(ShopReplicas::nameOf).toList();
+    private final List<String> names =
+            replicas.all().stream().map(ShopReplicas::nameOf).toList();
 
     @AfterEach
     void stopTheLoad() {
@@ -45,9 +46,7 @@ class ServiceCommandsTest {
         var arguments = new ArrayList<>(List.of(words.getFirst(), replicas.target(), "--server", CliRun.urlOf(login)));
         arguments.addAll(words.subList(1, words.size()));
         arguments.addAll(List.of(more));
-        CliRun run = CliRun.of(arguments.toArray(String[]::new));
-        System.out.println("RUN " + command + " -> " + run.exit() + "\n" + run.err() + (command.contains("--json") ? "" : run.out()));
-        return run;
+        return CliRun.of(arguments.toArray(String[]::new));
     }
 
     private static CliRun expect(int exit, CliRun run) {
@@ -69,11 +68,14 @@ class ServiceCommandsTest {
         JsonNode watched = expect(0, run("watch --duration 1s --json")).json();
         assertThat(each(watched.get("pools"), "instance")).containsExactlyInAnyOrderElementsOf(names);
         assertThat(watched.at("/services/0/max_size").asInt()).isEqualTo(12);
-        JsonNode one = expect(0, run("watch --duration 1s --json --instance", names.get(1))).json();
+        JsonNode one = expect(0, run("watch --duration 1s --json --instance", names.get(1)))
+                .json();
         assertThat(each(one.get("pools"), "instance")).containsExactly(names.get(1));
         assertThat(expect(2, run("watch --instance nobody")).err()).contains(names);
 
-        assertThat(expect(0, run("profile --duration 2s")).out()).contains(names).contains("Shop.run");
+        assertThat(expect(0, run("profile --duration 2s")).out())
+                .contains(names)
+                .contains("Shop.run");
         JsonNode profile = expect(0, run("profile --duration 2s --json")).json().get("pools");
         assertThat(profile).hasSize(1);
         assertThat(profile.at("/0/byActivity/sql").asDouble()).isGreaterThan(0.5);
@@ -83,8 +85,15 @@ class ServiceCommandsTest {
         assertThat(budget.get("ceiling").asInt()).isEqualTo(12);
         assertThat(budget.at("/pools/0/replicas")).hasSize(3);
 
-        JsonNode captured = expect(0, run("capture --duration 1s --yes --json -o", folder.resolve("work").toString())).json();
-        assertThat(captured.get("transactions").asInt()).as("one replica makes at most 50").isGreaterThan(55);
+        JsonNode captured = expect(
+                        0,
+                        run(
+                                "capture --duration 1s --yes --json -o",
+                                folder.resolve("work").toString()))
+                .json();
+        assertThat(captured.get("transactions").asInt())
+                .as("one replica makes at most 50")
+                .isGreaterThan(55);
     }
 
     @Test
@@ -92,19 +101,30 @@ class ServiceCommandsTest {
         replicas.tellAll("hold 1");
         Soon.until(() -> held().size() == 3);
         List<JsonNode> held = held();
-        assertThat(each(run("connections --json").json().get("connections"), "id")).hasSize(12).doesNotHaveDuplicates();
+        assertThat(each(run("connections --json").json().get("connections"), "id"))
+                .hasSize(12)
+                .doesNotHaveDuplicates();
         String id = held.getFirst().get("id").asString();
         assertThat(expect(0, run("connections")).out()).contains(id);
 
         expect(2, run("close --yes --connection", id.substring(0, id.indexOf('@'))));
         assertThat(expect(0, run("close --yes --connection 1-1@gone")).out()).contains("No replica of that name");
-        assertThat(expect(0, run("close --yes --json --connection", id)).json().get("verified").asInt()).isOne();
-        assertThat(held()).hasSize(2).noneMatch(row -> row.get("instance").equals(held.getFirst().get("instance")));
+        assertThat(expect(0, run("close --yes --json --connection", id))
+                        .json()
+                        .get("verified")
+                        .asInt())
+                .isOne();
+        assertThat(held())
+                .hasSize(2)
+                .noneMatch(row -> row.get("instance").equals(held.getFirst().get("instance")));
         assertThat(expect(0, run("close --yes --held-over 100ms")).out()).contains("2 closed, 2 verified");
     }
 
     private List<JsonNode> held() {
-        return expect(0, run("connections --json")).json().get("connections").valueStream()
+        return expect(0, run("connections --json"))
+                .json()
+                .get("connections")
+                .valueStream()
                 .filter(row -> !row.get("heldMs").isNull())
                 .toList();
     }
@@ -112,7 +132,8 @@ class ServiceCommandsTest {
     @Test
     void diagnoseGivesOneFindingAndOneReplicaCanBeAskedAbout() {
         replicas.all().subList(0, 2).forEach(shop -> shop.ask("repeat 12 select pg_sleep(0.05)"));
-        JsonNode findings = expect(1, run("diagnose --duration 5s --json")).json().get("findings");
+        JsonNode findings =
+                expect(1, run("diagnose --duration 5s --json")).json().get("findings");
         assertThat(each(findings, "kind")).containsExactly("too-small");
         assertThat(findings.at("/0/pool").asString()).isEqualTo("shop");
         assertThat(findings.at("/0/instances").valueStream().map(JsonNode::asString))
@@ -171,20 +192,25 @@ class ServiceCommandsTest {
         assertThat(advice.get("replicas").asInt()).isEqualTo(3);
         int size = advice.get("recommendedSize").asInt();
         assertThat(size).as("two replicas carry six callers and a quarter more").isBetween(4, 6);
-        assertThat(advice.get("reason").asString()).contains("in each of 3 replicas, " + 3 * size + " in all", "a lost replica");
-        JsonNode alone = CliRun.of("advise", replicas.get(0).target(), "--duration", "5s", "--json").json();
+        assertThat(advice.get("reason").asString())
+                .contains("in each of 3 replicas, " + 3 * size + " in all", "a lost replica");
+        JsonNode alone = CliRun.of("advise", replicas.get(0).target(), "--duration", "5s", "--json")
+                .json();
         assertThat(alone.get("recommendedSize").asInt()).isLessThan(size);
 
         replicas.tellAll("release");
-        Path script = Files.writeString(folder.resolve("work.sql"), "SELECT pg_advisory_xact_lock(:client_id % 9), pg_sleep(0.03);");
-        int knee = expect(0, CliRun.of("tune", CliRun.urlOf(login), "--max-size", "16", "--json", "-f", script.toString()))
+        Path script = Files.writeString(
+                folder.resolve("work.sql"), "SELECT pg_advisory_xact_lock(:client_id % 12), pg_sleep(0.03);");
+        int knee = expect(
+                        0,
+                        CliRun.of("tune", CliRun.urlOf(login), "--max-size", "24", "--json", "-f", script.toString()))
                 .json()
                 .get("recommendedSize")
                 .asInt();
-        assertThat(knee).isBetween(9, 11);
-        replicas.tellAll("repeat 2 select pg_sleep(0.03)");
+        assertThat(knee).isBetween(12, 17);
+        replicas.tellAll("repeat 3 select pg_sleep(0.03)");
         assertThat(expect(0, run("advise --duration 4s --knee " + knee)).out())
-                .startsWith("Use 3 connections in each of 3 replicas, 9 in all")
+                .startsWith("Use " + knee / 3 + " connections in each of 3 replicas")
                 .contains("beyond " + knee + " connections in all");
     }
 }

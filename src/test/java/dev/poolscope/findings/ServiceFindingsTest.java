@@ -40,7 +40,17 @@ class ServiceFindingsTest {
 
     private static Finding finding(FindingKind kind, String name, long since, Remedy remedy) {
         return new Finding(
-                kind, replica(name), "db", "", Severity.SERIOUS, since, "Trouble in " + name + ".", List.of(), BiggerPool.HELPS, "", remedy);
+                kind,
+                replica(name),
+                "db",
+                "",
+                Severity.SERIOUS,
+                since,
+                "Trouble in " + name + ".",
+                List.of(),
+                BiggerPool.HELPS,
+                "",
+                remedy);
     }
 
     private static Finding leak(String name, long since) {
@@ -56,10 +66,17 @@ class ServiceFindingsTest {
     }
 
     private List<Standing> look(int second, String running, Finding... found) {
-        List<PoolReading> members =
-                running.chars().mapToObj(Character::toString).map(name -> reading(replica(name), name)).toList();
+        List<PoolReading> members = running.chars()
+                .mapToObj(Character::toString)
+                .map(name -> reading(replica(name), name))
+                .toList();
         var fleet = new FleetSnapshot(
-                0, members, List.of(), List.of(), Map.of(), List.of(new ServicePool(reading(SERVICE, null), members, null, null)));
+                0,
+                members,
+                List.of(),
+                List.of(),
+                Map.of(),
+                List.of(new ServicePool(reading(SERVICE, null), members, null, null)));
         return services.merge(
                 Stream.of(found).map(one -> new Standing(one, false, 0)).toList(), fleet, 1_000L * second, policy);
     }
@@ -70,14 +87,18 @@ class ServiceFindingsTest {
 
     @Test
     void oneFindingNamesItsReplicasAndClosesInEach() {
-        assertThat(incidents(look(0, "abc", leak("c", 5), leak("b", 9)))).singleElement().satisfies(leak -> {
-            assertThat(leak.id()).isEqualTo("leak:shop/orders");
-            assertThat(leak.summary()).isEqualTo("Trouble in c. Seen in c, and also in b (2 of 3 replicas).");
-            assertThat(leak.remedy()).isInstanceOfSatisfying(Remedy.CloseConnections.class, close -> {
-                assertThat(close.verb()).isEqualTo("Force-close 2 connections");
-                assertThat(close.borrows()).extracting(BorrowRef::pool).containsExactly(replica("c"), replica("b"));
-            });
-        });
+        assertThat(incidents(look(0, "abc", leak("c", 5), leak("b", 9))))
+                .singleElement()
+                .satisfies(leak -> {
+                    assertThat(leak.id()).isEqualTo("leak:shop/orders");
+                    assertThat(leak.summary()).isEqualTo("Trouble in c. Seen in c, and also in b (2 of 3 replicas).");
+                    assertThat(leak.remedy()).isInstanceOfSatisfying(Remedy.CloseConnections.class, close -> {
+                        assertThat(close.verb()).isEqualTo("Force-close 2 connections");
+                        assertThat(close.borrows())
+                                .extracting(BorrowRef::pool)
+                                .containsExactly(replica("c"), replica("b"));
+                    });
+                });
     }
 
     @Test
@@ -90,13 +111,15 @@ class ServiceFindingsTest {
 
     @Test
     void aQueueBesideAnotherReplicasLeakIsItsSymptomAndOffersNoResize() {
-        assertThat(incidents(look(0, "ab", leak("a", 0), tooSmall("b", 15)))).singleElement().satisfies(leak -> {
-            assertThat(leak.kind()).isEqualTo(FindingKind.LEAK);
-            assertThat(leak.symptoms()).singleElement().satisfies(queue -> {
-                assertThat(queue.pools()).containsExactly(replica("b"));
-                assertThat(queue.remedy()).isNull();
-            });
-        });
+        assertThat(incidents(look(0, "ab", leak("a", 0), tooSmall("b", 15))))
+                .singleElement()
+                .satisfies(leak -> {
+                    assertThat(leak.kind()).isEqualTo(FindingKind.LEAK);
+                    assertThat(leak.symptoms()).singleElement().satisfies(queue -> {
+                        assertThat(queue.pools()).containsExactly(replica("b"));
+                        assertThat(queue.remedy()).isNull();
+                    });
+                });
     }
 
     @Test
@@ -128,6 +151,9 @@ class ServiceFindingsTest {
                 .flatMap(Finding::pools)
                 .containsExactly(replica("b"));
         policy = new FindingPolicy(Map.of(), List.of("leak:shop/orders"));
-        assertThat(look(1, "ab", leak("a", 0), leak("b", 0))).map(Standing::finding).singleElement().matches(policy::mutes);
+        assertThat(look(1, "ab", leak("a", 0), leak("b", 0)))
+                .map(Standing::finding)
+                .singleElement()
+                .matches(policy::mutes);
     }
 }

@@ -5,7 +5,6 @@ import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.server.Login;
-import dev.poolscope.source.Resizing;
 import dev.poolscope.workspace.SourceSpec;
 import dev.poolscope.workspace.Workspace;
 import java.nio.file.Path;
@@ -88,8 +87,7 @@ public final class ShopReplicas implements AutoCloseable {
                 .map(ServicePool::members)
                 .filter(members -> members.size() == shops.size()
                         && members.stream().allMatch(member -> member.phase() == PoolReading.Phase.RUNNING)
-                        && shops.stream()
-                                .allMatch(shop -> members.stream().anyMatch(member -> runsIn(member, shop))))
+                        && shops.stream().allMatch(shop -> members.stream().anyMatch(member -> runsIn(member, shop))))
                 .isPresent());
     }
 
