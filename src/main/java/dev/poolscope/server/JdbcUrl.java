@@ -4,7 +4,9 @@ import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Redaction;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -27,6 +29,10 @@ public record JdbcUrl(
     private static final Pattern WRAPPERS =
             Pattern.compile("^jdbc:(?:(?:p6spy|log4jdbc|otel|tracing|aws-wrapper):){1,5}");
 
+    /** Each pool's URL is asked for several times a tick. */
+    private static final Map<String, Optional<JdbcUrl>> OBSERVED = new ConcurrentHashMap<>();
+
+    private static final int MAX_OBSERVED = 2_000;
     private static final Pattern SCHEME = Pattern.compile("(?s)jdbc:(\\w+):(.*)");
     private static final Pattern SUBPROTOCOL = Pattern.compile("jdbc:((?:oracle:)?\\w+):");
 
@@ -43,8 +49,15 @@ public record JdbcUrl(
 
     /** For a URL that an application or a source reported, which may be missing or be no JDBC URL at all. */
     public static Optional<JdbcUrl> observed(@Nullable String text) {
+        if (OBSERVED.size() > MAX_OBSERVED) {
+            OBSERVED.clear();
+        }
+        return text == null || !isOne(text) ? Optional.empty() : OBSERVED.computeIfAbsent(text, JdbcUrl::tryParse);
+    }
+
+    private static Optional<JdbcUrl> tryParse(String text) {
         try {
-            return text == null || !isOne(text) ? Optional.empty() : Optional.of(parse(text));
+            return Optional.of(parse(text));
         } catch (BadInputException unreadable) {
             return Optional.empty();
         }

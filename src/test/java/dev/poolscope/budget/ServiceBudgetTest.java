@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.poolscope.change.Change;
 import dev.poolscope.pool.Deployment;
 import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.Origin;
+import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolReading;
+import dev.poolscope.pool.PoolSettings;
+import dev.poolscope.pool.SourceKind;
 import dev.poolscope.testing.Replicas;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -46,5 +52,22 @@ class ServiceBudgetTest {
                 .containsExactly(IntStream.range(0, 3)
                         .mapToObj(replica -> new Change.Resize(Replicas.id("r" + replica), 7))
                         .toArray(Change[]::new));
+    }
+
+    @Test
+    void localhostOnAnotherHostIsNotThisMachinesServer() {
+        String url = "jdbc:postgresql://localhost:5432/shop";
+        PoolReading here = Fleets.hosted("here", PoolSettings.DEFAULTS, "main", url, "app");
+        var info = new PoolInfo(
+                Replicas.id("a"), SourceKind.AGENT, null, url, "app", PoolSettings.DEFAULTS, Map.of(), Map.of());
+        var far = new PoolReading(
+                info.withOrigin(new Origin("shop", "a", Replicas.SERVICE, "app1", null)),
+                PoolReading.Phase.RUNNING,
+                Replicas.second(0).build(),
+                null);
+
+        assertThat(Budget.of(Fleets.fleet(Fleets.server(100), List.of(here, far))))
+                .extracting(server -> server.name() + " " + server.ceiling())
+                .containsExactly("main 10", "app1:5432 10");
     }
 }

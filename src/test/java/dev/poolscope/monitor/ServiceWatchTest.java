@@ -7,12 +7,19 @@ import dev.poolscope.monitor.history.History;
 import dev.poolscope.monitor.history.Samples;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolReading;
+import dev.poolscope.pool.Sample;
+import dev.poolscope.pool.SourceKind;
+import dev.poolscope.source.Capability;
+import dev.poolscope.source.PoolFeature;
+import dev.poolscope.source.RemoteSource;
 import dev.poolscope.testing.FakeService;
 import dev.poolscope.testing.Replicas;
 import dev.poolscope.testing.Soon;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -155,5 +162,42 @@ class ServiceWatchTest {
 
         monitor.forgetSource("shop");
         Soon.until(() -> monitor.latest().services().isEmpty());
+    }
+
+    @Test
+    void thePastOfAServiceHasItsEndedReplicasToo() {
+        var history = new History();
+        Backfill.run(
+                new RemoteSource("shop", SourceKind.PROMETHEUS) {
+                    @Override
+                    public void backfill(Duration span, Consumer<List<PoolReading>> moments) {
+                        for (int step = 1; step <= 4; step++) {
+                            Sample.Builder sample = Replicas.second(step * 30_000L);
+                            moments.accept(Stream.of("steady", step <= 2 ? "old" : "new")
+                                    .map(name -> Replicas.reading(name, kind(), PoolReading.Phase.RUNNING, sample))
+                                    .toList());
+                        }
+                    }
+
+                    @Override
+                    public List<PoolReading> poll() {
+                        return List.of();
+                    }
+
+                    @Override
+                    public <T extends PoolFeature> Capability<T> capability(String pool, Class<T> feature) {
+                        return new Capability.Missing<>("It is made up.");
+                    }
+
+                    @Override
+                    public void close() {}
+                },
+                history);
+
+        assertThat(Samples.all(history, SERVICE))
+                .extracting(sample -> sample.get(Metric.BORROWS))
+                .containsExactly(40.0, 40.0, 40.0, 40.0);
+        assertThat(history.members(List.of(SERVICE)))
+                .containsExactly(Replicas.id("new"), Replicas.id("old"), Replicas.id("steady"));
     }
 }
