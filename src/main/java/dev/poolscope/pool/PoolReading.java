@@ -54,7 +54,11 @@ public record PoolReading(
         return switch (state) {
             case FINDING, NOTE -> finding.label();
             case TIMING_OUT, QUEUING ->
-                state.label() + ": " + finding.label().toLowerCase(Locale.ROOT).replaceFirst("^pool ", "");
+                state.label() + ": "
+                        + finding.label()
+                                .toLowerCase(Locale.ROOT)
+                                .replaceFirst("^pool ", "")
+                                .replace("sql", "SQL");
             default -> state.label();
         };
     }

@@ -55,6 +55,7 @@ class ManyPoolsTest extends WindowTest {
         press(KeyCode.ENTER);
         see("Resized 3 pools");
         see("max 9");
+        see("timeouts as bars");
         screenshot("overlay");
 
         run("Edit settings");

@@ -67,6 +67,7 @@ class RescueTest extends WindowTest {
         screenshot("attach-server");
         click("#confirm");
         untilNoSheet();
+        see("The server of shop is now");
 
         choose("Connections", "select 'leaked'");
         choose("select 'leaked'", "Shop.serve(Shop.java:");

@@ -17,6 +17,7 @@ import javafx.beans.InvalidationListener;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.value.ObservableBooleanValue;
+import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.SelectionMode;
@@ -24,6 +25,7 @@ import javafx.scene.control.TableView;
 import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.VBox;
+import javafx.scene.text.TextAlignment;
 import org.kordamp.ikonli.feather.Feather;
 
 /**
@@ -65,7 +67,8 @@ final class ApplicationRoute implements Route {
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
         table.setPrefHeight(190);
         table.setMinHeight(100);
-        placeholder.setMaxWidth(620);
+        placeholder.setPadding(new Insets(0, 40, 0, 40));
+        placeholder.setTextAlignment(TextAlignment.CENTER);
         target.setPromptText(
                 "Filter the list, or type a target such as ssh://app1/checkout or k8s://shop/deployment/checkout");
         target.setOnKeyPressed(key -> {

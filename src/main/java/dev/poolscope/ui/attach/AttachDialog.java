@@ -181,12 +181,12 @@ public final class AttachDialog {
                     .map(PoolReading::id)
                     .orElse(pools.getFirst()));
         }
-        for (Attaching.Result result : attached) {
-            new LinkDialog(context, attaching).offerIfUnlinked(result.source());
-            if (result.note() != null) {
-                context.notices().show(Tone.WARNING, result.note());
-            }
-        }
+        new LinkDialog(context, attaching)
+                .offerIfUnlinked(attached.stream().map(Attaching.Result::source).toList());
+        attached.stream()
+                .map(Attaching.Result::note)
+                .filter(Objects::nonNull)
+                .forEach(note -> context.notices().show(Tone.WARNING, note));
     }
 
     /** Where another route may work, the banner gets a button that takes it. {@code which} names one of several. */

@@ -34,13 +34,16 @@ public final class LinkDialog {
                                 sources().isEmpty() ? Optional.of("No application is attached.") : Optional.empty()));
     }
 
-    void offerIfUnlinked(String source) {
-        if (named(source).filter(spec -> isUnlinked(spec)).isPresent()) {
+    void offerIfUnlinked(List<String> attached) {
+        List<String> unlinked = attached.stream()
+                .filter(source -> named(source).filter(spec -> isUnlinked(spec)).isPresent())
+                .toList();
+        if (!unlinked.isEmpty()) {
             context.notices()
                     .show(
                             Tone.WARNING,
-                            "Sessions and the budget need the database server of " + source + ".",
-                            Ui.button("Link its server…", () -> show(source)));
+                            "Sessions and the budget need the database server of " + String.join(", ", unlinked) + ".",
+                            Ui.button("Link its server…", () -> show(unlinked.getFirst())));
         }
     }
 

@@ -92,9 +92,10 @@ final class ConnectionsTab {
                 "Thread",
                 300,
                 row -> ConnectionText.describe(row.waiter().caller()));
-        reports.setMinHeight(132);
+        reports.setMinHeight(96);
         reports.setPrefHeight(230);
-        connections.view().setPrefHeight(170);
+        connections.view().setMinHeight(Tables.ROW_HEIGHT + 2 * Tables.TWO_LINE_ROW_HEIGHT);
+        connections.view().setPrefHeight(230);
         waiters.setPrefHeight(170);
         listing = new VBox(
                 8,

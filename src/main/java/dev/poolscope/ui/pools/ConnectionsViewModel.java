@@ -30,8 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** The connections of one pool or service, longest held first, and what may be done with the selected ones. */
 final class ConnectionsViewModel {
     static final String SELECTION_ENDED =
-            "That connection has been returned, lent again or closed, so this is how it was last seen. Only a borrow that lasts"
-                    + " can be closed.";
+            "That borrow has ended, so this is how it was last seen. Only a borrow that lasts can be closed.";
     private static final Comparator<ConnectionView> LONGEST_HELD = Comparator.<ConnectionView>comparingDouble(
                     row -> -row.connection().heldMs())
             .thenComparing(ConnectionText::key);

@@ -76,6 +76,7 @@ final class PoolDetail {
         connections = new ConnectionsTab(context);
         settings = new SettingsTab(context);
         name.setId("pool-name");
+        Ui.tooltipWhenCut(origin);
         badge.setId("pool-state");
         start = Ui.primary(Ui.button(
                 PoolActions.START, Feather.PLAY, () -> context.actions().run(ActionId.START_POOLS)));

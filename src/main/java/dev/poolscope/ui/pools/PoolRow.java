@@ -77,7 +77,7 @@ final class PoolRow {
                     ? Words.count(replicas.size(), "replica")
                     : ServiceText.instance(service, odd.pool()) + " stands out among " + replicas.size();
         }
-        return odd().map(odd -> "stands out: " + odd.reason()).orElse("");
+        return odd().map(odd -> "stands out: " + ServiceText.reason(odd)).orElse("");
     }
 
     /** Present for a service that has an odd replica, and for that replica. */

@@ -62,9 +62,16 @@ final class ServiceLine {
                 .findFirst();
         ServicePool.Odd odd = service.odd();
         if (running.isPresent()) {
-            set(Totals.sentence(running.get().action(), running.get().result()), Tone.INFO, "", null);
+            set(
+                    running.get().result().isEmpty()
+                            ? running.get().action()
+                            : running.get().result(),
+                    Tone.INFO,
+                    "",
+                    null);
         } else if (odd != null) {
-            String sentence = ServiceText.instance(service, odd.pool()) + " stands out: " + odd.reason() + ".";
+            String sentence =
+                    ServiceText.instance(service, odd.pool()) + " stands out: " + ServiceText.reason(odd) + ".";
             set(
                     service.partial() == null ? sentence : sentence + " " + service.partial(),
                     Tone.WARNING,
@@ -82,7 +89,11 @@ final class ServiceLine {
     private void showReplica(ServicePool service, PoolId replica) {
         ServicePool.Odd odd = service.odd();
         if (odd != null && odd.pool().equals(replica)) {
-            set("This replica stands out: " + odd.reason() + ".", Tone.WARNING, "Show the service", service.id());
+            set(
+                    "This replica stands out: " + ServiceText.reason(odd) + ".",
+                    Tone.WARNING,
+                    "Show the service",
+                    service.id());
         } else {
             set("A resize here changes this replica alone.", null, "Show the service", service.id());
         }

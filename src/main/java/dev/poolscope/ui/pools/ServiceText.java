@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -30,6 +31,12 @@ final class ServiceText {
                 .map(member -> instance(member.info()))
                 .findFirst()
                 .orElse(replica.source());
+    }
+
+    /** To follow a colon. */
+    static String reason(ServicePool.Odd odd) {
+        return odd.reason().substring(0, 1).toLowerCase(Locale.ROOT)
+                + odd.reason().substring(1);
     }
 
     /** As in "app1, app2, app3 and 4 more". */

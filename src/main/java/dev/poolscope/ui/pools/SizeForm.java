@@ -70,7 +70,7 @@ final class SizeForm {
         model.show(selected, context.snapshot());
         boolean hasService =
                 selected.stream().anyMatch(pool -> pool.info().origin().isService());
-        maximumLabel.setText(hasService ? "max per replica" : "max");
+        maximumLabel.setText(hasService ? "max each" : "max");
         whatIf.show(selected);
         Optional<String> obstacle = model.obstacle();
         controls.setDisable(obstacle.isPresent());

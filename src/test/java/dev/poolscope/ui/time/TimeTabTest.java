@@ -120,8 +120,6 @@ class TimeTabTest extends WindowTest {
         screenshot("time-connections");
         click("Live");
         var table = (TableView<?>) find("#connection-table");
-        // A read that was under way may still arrive.
-        awaitTicks();
         List<?> frozen = fromFx(() -> List.copyOf(table.getItems()));
         awaitTicks();
         assertThat(fromFx(() -> frozen.equals(table.getItems()))).isTrue();
