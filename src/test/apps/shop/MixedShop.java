@@ -9,14 +9,19 @@ import io.agroal.api.security.NamePrincipal;
 import io.agroal.api.security.SimplePassword;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import javax.management.ObjectName;
 import javax.sql.DataSource;
 import oracle.ucp.jdbc.PoolDataSource;
 import oracle.ucp.jdbc.PoolDataSourceFactory;
@@ -29,6 +34,7 @@ public final class MixedShop {
     private static final String USER = System.getenv("SPRING_DATASOURCE_USERNAME");
     private static final String PASSWORD = System.getenv("SPRING_DATASOURCE_PASSWORD");
     private static final String DRIVER = OnlyTheTestServer.class.getName();
+    private static final BlockingQueue<Boolean> NUDGES = new LinkedBlockingQueue<>();
     private static final List<Object> KEPT = new ArrayList<>();
 
     /** So that a library which ignored its URL could not fall back on some default address. */
@@ -49,6 +55,19 @@ public final class MixedShop {
             String[] words = line.split(" ");
             Object answer = switch (words[0]) {
                 case "open" -> borrowFrom(open(line.substring("open ".length())));
+                case "unreachable" -> openOnAStack();
+                case "resource" -> TomcatResource.open(DRIVER, URL, USER, PASSWORD, words[1]);
+                case "borrow" -> borrowTwo((DataSource) KEPT.get(KEPT.size() - 1));
+                case "asm" ->
+                    ManagementFactory.getPlatformMBeanServer()
+                            .invoke(
+                                    new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                                    "vmClassHierarchy",
+                                    new Object[] {new String[0]},
+                                    new String[] {String[].class.getName()})
+                            .toString()
+                            .contains("|--org.objectweb.asm");
+                case "nudge" -> NUDGES.add(true);
                 case "look" -> Class.forName(words[1]).getMethods().length;
                 case "refused" -> refused(words[1], words[2], words[3], words[4]);
                 case "load" -> {
@@ -61,6 +80,33 @@ public final class MixedShop {
             System.out.println("= " + answer);
         }
         System.exit(0);
+    }
+
+    /** A pool that only a thread's local variable leads to. It lends once at the start, and at each nudge. */
+    private static boolean openOnAStack() throws Exception {
+        var started = new CompletableFuture<Boolean>();
+        new Thread(() -> {
+                    try {
+                        DataSource pool = open("DBCP2");
+                        do {
+                            pool.getConnection().close();
+                            started.complete(true);
+                        } while (NUDGES.take());
+                    } catch (Exception e) {
+                        started.completeExceptionally(e);
+                    }
+                })
+                .start();
+        return started.get();
+    }
+
+    private static boolean borrowTwo(DataSource pool) {
+        try (Connection first = pool.getConnection();
+                Connection second = pool.getConnection()) {
+            return first != second;
+        } catch (SQLException e) {
+            return false;
+        }
     }
 
     /** Returns where its connections lead. */
@@ -105,6 +151,11 @@ public final class MixedShop {
                 pool.setUrl(URL);
                 pool.setUsername(USER);
                 pool.setPassword(PASSWORD);
+                return pool;
+            }
+            case "DBCP2 with a cache" -> {
+                var pool = (BasicDataSource) open("DBCP2");
+                pool.setPoolPreparedStatements(true);
                 return pool;
             }
             case "Druid" -> {

@@ -31,7 +31,7 @@ public final class ShopBuilds {
     private static final Path CLASSES = FOLDER.resolve("classes");
     private static final String LIBRARIES = "postgresql-|slf4j-api|micrometer-|prometheus-metrics|HdrHistogram";
     private static final String OTHER_POOLS =
-            "tomcat-j|agroal-|c3p0-|mchange-|commons-(dbcp2|pool2|logging)|druid-|ucp11|ojdbc11";
+            "tomcat-|jakarta.annotation|agroal-|c3p0-|mchange-|commons-(dbcp2|pool2|logging)|druid-|ucp11|ojdbc11";
     private static final String SPRING =
             "spring-(?!boot-loader)|commons-logging|logback-|jul-to-slf4j|snakeyaml|jackson-|tomcat-|jakarta|jspecify";
     private static boolean compiled;
@@ -56,6 +56,16 @@ public final class ShopBuilds {
         Path jar = Files.createDirectories(FOLDER).resolve("HikariCP-unknown.jar");
         try (var out = new JarOutputStream(Files.newOutputStream(jar))) {
             copyClasses(hikari(7), out, text -> text.replace("metricsTracker", "metricsCounter"));
+        }
+        return jar;
+    }
+
+    /** A Tomcat JDBC in which that member has another name, as a future version's might. */
+    public static Path unknownTomcat(String member) throws IOException {
+        Path jar = Files.createDirectories(FOLDER).resolve("tomcat-without-" + member + ".jar");
+        String renamed = member.substring(0, member.length() - 1) + "_";
+        try (var out = new JarOutputStream(Files.newOutputStream(jar))) {
+            copyClasses(jars("tomcat-jdbc").getFirst(), out, text -> text.replace(member, renamed));
         }
         return jar;
     }

@@ -1,6 +1,7 @@
 package dev.poolscope.testing;
 
 import dev.poolscope.server.Login;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,6 +46,12 @@ public final class TestShop implements AutoCloseable {
     /** Has no pool until it is told to open one, of HikariCP or another library. */
     public static TestShop mixed(Login login, String... flags) {
         return new TestShop(login, ownJava(), List.of(flags), "-cp", ShopBuilds.mixedClassPath(), "shop.MixedShop");
+    }
+
+    /** The same, with the classes of that jar in place of a library's own. */
+    public static TestShop mixed(Login login, Path first) {
+        String path = first + File.pathSeparator + ShopBuilds.mixedClassPath();
+        return new TestShop(login, ownJava(), List.of(), "-cp", path, "shop.MixedShop");
     }
 
     /**

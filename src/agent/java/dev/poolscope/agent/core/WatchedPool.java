@@ -56,12 +56,27 @@ final class WatchedPool {
 
     /** Returns whether a resize is under way. */
     boolean maintain() {
+        try {
+            maintainHooks();
+            return adapter.continueResize();
+        } catch (RuntimeException | LinkageError failure) {
+            // One pool's surprise must not end the watch on the others.
+            giveUp(failure);
+            return false;
+        }
+    }
+
+    private void giveUp(Throwable failure) {
+        unhook();
+        limitation = "The agent removed its hooks from this pool after "
+                + failure.getClass().getName() + "; detach and attach again.";
+    }
+
+    private void maintainHooks() {
         if (meter != null) {
             Throwable failure = meter.hooks().failure();
             if (failure != null) {
-                unhook();
-                limitation = "The agent removed its hooks from this pool after "
-                        + failure.getClass().getName() + "; detach and attach again.";
+                giveUp(failure);
             } else if (!meter.hooks().isInstalled()) {
                 unhook();
                 hook();
@@ -69,7 +84,6 @@ final class WatchedPool {
                 meter.maintain();
             }
         }
-        return adapter.continueResize();
     }
 
     @Nullable

@@ -131,10 +131,11 @@ final class DbcpPool extends ProbedPool {
         }
     }
 
-    /** With a cause, it is about a new connection that could not be activated or validated. */
+    /** A new connection that cannot be activated or validated gives the same exception, but for its text. */
     @Override
     protected boolean isTimeout(Throwable thrown) {
-        return thrown instanceof NoSuchElementException && thrown.getCause() == null && total() >= maximum();
+        return thrown instanceof NoSuchElementException
+                && !String.valueOf(thrown.getMessage()).startsWith("Unable to");
     }
 
     @Override

@@ -149,8 +149,12 @@ final class ProbedAdapter implements PoolAdapter {
     @Override
     public void detach() {
         hooks.remove();
-        if (!pool.isClosed()) {
-            entries.continueResize();
+        try {
+            if (!pool.isClosed()) {
+                entries.continueResize();
+            }
+        } catch (IllegalStateException refused) {
+            // The probes must still be removed.
         }
     }
 }

@@ -29,7 +29,7 @@ public final class OtherLibraries {
 
     public static Stream<String> reasons(List<String> libraries) {
         return libraries.stream()
-                .map(library -> "It has a pool of " + library
-                        + ", which Poolscope cannot read; only HikariCP pools are shown.");
+                .map(library ->
+                        "It has a pool of " + library + ", which Poolscope cannot read; that pool is not shown.");
     }
 }
