@@ -45,6 +45,20 @@ public abstract class PoolShop<P extends DataSource> implements Runnable {
     /** Active, idle and maximum, by the library's own public methods. */
     abstract int[] counts() throws Exception;
 
+    /** A command that only this library has. */
+    Object answerItself(String command) throws Exception {
+        throw new IllegalArgumentException(command);
+    }
+
+    /** For a pool that connects in the background, since the first login can take longer than a caller waits. */
+    final P onceConnected(P opened) throws Exception {
+        pool = opened;
+        for (int tries = 0; tries < 3_000 && counts()[1] == 0; tries++) {
+            Thread.sleep(10);
+        }
+        return opened;
+    }
+
     void close() throws Exception {
         ((AutoCloseable) pool).close();
     }
@@ -103,7 +117,7 @@ public abstract class PoolShop<P extends DataSource> implements Runnable {
             case "sees-asm":
                 return ClassLoader.getSystemResource("org/objectweb/asm/ClassReader.class") != null;
             default:
-                throw new IllegalArgumentException(words[0]);
+                return answerItself(words[0]);
         }
     }
 

@@ -1,9 +1,12 @@
 package dev.poolscope.agent;
 
+import dev.poolscope.agent.agroal.AgroalLibrary;
+import dev.poolscope.agent.c3p0.C3p0Library;
 import dev.poolscope.agent.core.Agent;
 import dev.poolscope.agent.core.PoolLibrary;
 import dev.poolscope.agent.core.Reflection;
 import dev.poolscope.agent.dbcp.DbcpLibrary;
+import dev.poolscope.agent.druid.DruidLibrary;
 import dev.poolscope.agent.hikari.HikariLibrary;
 import dev.poolscope.agent.probe.ProbedLibraries;
 import dev.poolscope.agent.tomcat.TomcatLibrary;
@@ -24,6 +27,13 @@ public final class Bootstrap {
     private static List<PoolLibrary> libraries(Reflection reflection) {
         return Arrays.asList(
                 new HikariLibrary(reflection),
-                new ProbedLibraries(reflection, new UcpLibrary(), new TomcatLibrary(), new DbcpLibrary()));
+                new ProbedLibraries(
+                        reflection,
+                        new UcpLibrary(),
+                        new TomcatLibrary(),
+                        new DbcpLibrary(),
+                        new AgroalLibrary(),
+                        new C3p0Library(),
+                        new DruidLibrary()));
     }
 }

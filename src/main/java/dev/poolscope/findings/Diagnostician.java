@@ -47,6 +47,7 @@ public final class Diagnostician {
             new SlowSqlRule(),
             new StuckInDriverRule(),
             new LongBorrowsRule(),
+            new UnlistedBorrowsRule(),
             new StuckPoolRule(),
             new IdleClientsRule(),
             new NamedStatementsRule(),

@@ -28,6 +28,8 @@ final class Suspicions {
     static Optional<String> ofALeak(PoolCase pool) {
         if (!pool.isListed()) {
             return unaccountedBorrows(pool);
+        } else if (UnlistedBorrowsRule.count(pool) > 0) {
+            return Optional.of(UnlistedBorrowsRule.sentence(pool) + ", and Druid keeps no record of who has them.");
         }
         long old = pool.borrowed().stream()
                 .filter(view -> view.session() == null && view.connection().heldAtLeast())

@@ -32,6 +32,12 @@ final class AgroalDescription extends LibraryDescription {
                 millis("leak-detection-interval", 0).means(Setting.LEAK_DETECTION_THRESHOLD));
     }
 
+    /** Until it has had its minimum once, it opens connections only as they are needed. */
+    @Override
+    public boolean fillsToMinimum(PoolSettings settings) {
+        return false;
+    }
+
     @Override
     public boolean checksBeforeLending(PoolSettings settings) {
         return isOn(settings, "validate-on-borrow") || time(settings, "foreground-validation-interval") <= 3_000;

@@ -45,6 +45,11 @@ final class DruidDescription extends LibraryDescription {
     }
 
     @Override
+    public boolean listsBorrowed() {
+        return false;
+    }
+
+    @Override
     public boolean checksBeforeLending(PoolSettings settings) {
         return isOn(settings, "testOnBorrow");
     }

@@ -103,6 +103,11 @@ public class LibraryDescription {
         return false;
     }
 
+    /** Whether it keeps a list of its borrowed connections, so that the agent finds all those from before it came. */
+    public boolean listsBorrowed() {
+        return true;
+    }
+
     /**
      * The longest that a connection can have been idle when it is lent, since by then it is pinged, closed or replaced.
      * Infinite if nothing sees to that, and NaN if it is not known.

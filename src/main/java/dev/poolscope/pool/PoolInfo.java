@@ -156,6 +156,10 @@ public record PoolInfo(
         return library != null && library.description().fillsToMinimum(settings);
     }
 
+    public boolean listsEarlierBorrows() {
+        return library == null || library.description().listsBorrowed();
+    }
+
     public boolean checksBeforeLending() {
         return library != null && library.description().checksBeforeLending(settings);
     }

@@ -24,7 +24,13 @@ public enum PoolBuild {
     TOMCAT(PoolLibrary.TOMCAT, "TomcatShop", 25, "tomcat-j"),
     DBCP_OLD(PoolLibrary.DBCP2, "DbcpShop", 8, "commons-(dbcp2|pool2)"),
     DBCP(PoolLibrary.DBCP2, "DbcpShop", 25, "commons-(dbcp2|pool2)"),
-    DBCP_IN_TOMCAT(PoolLibrary.DBCP2, "TomcatDbcpShop", 17, "tomcat-(dbcp|juli)");
+    DBCP_IN_TOMCAT(PoolLibrary.DBCP2, "TomcatDbcpShop", 17, "tomcat-(dbcp|juli)"),
+    AGROAL_OLD(PoolLibrary.AGROAL, "AgroalShop", 17, "agroal-"),
+    AGROAL(PoolLibrary.AGROAL, "AgroalShop", 25, "agroal-"),
+    C3P0_OLD(PoolLibrary.C3P0, "C3p0Shop", 8, "c3p0-|mchange-"),
+    C3P0(PoolLibrary.C3P0, "C3p0Shop", 25, "c3p0-|mchange-"),
+    DRUID_OLD(PoolLibrary.DRUID, "DruidShop", 8, "druid-"),
+    DRUID(PoolLibrary.DRUID, "DruidShop", 25, "druid-");
 
     public final PoolLibrary library;
     final int java;

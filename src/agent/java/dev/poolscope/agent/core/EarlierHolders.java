@@ -5,6 +5,7 @@ import java.lang.reflect.Modifier;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -12,6 +13,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,9 @@ final class EarlierHolders {
             "physicalConnection",
             "delegate",
             "_conn",
+            "conn",
+            "inner",
+            "wrappedConnection",
             "next",
             "target",
             "h");
@@ -65,13 +70,18 @@ final class EarlierHolders {
         if (unknown.isEmpty()) {
             return;
         }
+        Set<Object> entries = Collections.newSetFromMap(new IdentityHashMap<>());
+        entries.addAll(hooks.entries().entries());
         ThreadLocals locals = new ThreadLocals(reflection);
         List<Thread> candidates = new ArrayList<>();
         List<Thread> threads = Threads.all(reflection);
         for (Thread thread : threads.subList(0, Math.min(threads.size(), MAX_THREADS))) {
             int before = unknown.size();
             for (Object value : locals.of(thread).values()) {
-                follow(value, thread, 0);
+                // A pool's own cache of the entry that a thread used last proves nothing.
+                if (!entries.contains(value)) {
+                    follow(value, thread, 0);
+                }
             }
             if (unknown.size() == before
                     && candidates.size() < MAX_CANDIDATES

@@ -9,10 +9,7 @@ import java.util.TreeSet;
 final class OtherLibraries {
     /** By the end of the name, since Tomcat and others carry relocated copies. */
     private static final String[][] MARKER_CLASSES = {
-        {".agroal.pool.ConnectionHandler", "Agroal"},
-        {".resourcepool.BasicResourcePool", "c3p0"},
         {".dbcp.PoolableConnection", "Commons DBCP 1"},
-        {".druid.stat.DruidDataSourceStatManager", "Druid"},
         {".jca.adapters.jdbc.BaseWrapperManagedConnection", "WildFly's IronJacamar"}
     };
 

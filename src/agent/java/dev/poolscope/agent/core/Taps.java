@@ -11,6 +11,10 @@ public final class Taps {
         return (Connection) Tap.untapped(lent);
     }
 
+    public static boolean isTap(Object lent) {
+        return Tap.behind(lent) != null;
+    }
+
     /** The driver's object, for an application that asks what a pool's object wraps. */
     public static @Nullable Object peek(@Nullable Object lent) {
         return Tap.untapped(lent);

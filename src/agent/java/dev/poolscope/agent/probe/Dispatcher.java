@@ -7,6 +7,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the calls of one library's probes to the hooks of their pool, and notices pools that are new. */
@@ -14,12 +15,14 @@ final class Dispatcher {
     private static final int MAX_NOTICED = 64;
 
     private final Predicate<Object> poolsConnections;
+    private final UnaryOperator<Object> poolOfEntry;
     private final Queue<Object> noticed = new ConcurrentLinkedQueue<>();
 
     /** Copied at each change, so that the application reads it without a lock. A known pool may have no hooks. */
     private volatile IdentityHashMap<Object, @Nullable ProbedHooks> pools = new IdentityHashMap<>();
 
-    Dispatcher(Predicate<Object> poolsConnections) {
+    Dispatcher(Predicate<Object> poolsConnections, UnaryOperator<Object> poolOfEntry) {
+        this.poolOfEntry = poolOfEntry;
         this.poolsConnections = poolsConnections;
     }
 
@@ -89,6 +92,11 @@ final class Dispatcher {
                         call.failed((Throwable) value);
                     } else {
                         call.borrowed(value);
+                    }
+                } else if (subject != null && event == Event.LEND) {
+                    hooks = pools.get(poolOfEntry.apply(subject));
+                    if (hooks != null) {
+                        hooks.onLend(subject);
                     }
                 } else if (subject != null) {
                     hooks = pools.get(subject);

@@ -11,6 +11,8 @@ enum Event {
     /** Gets the pool and the argument. Returning {@link Boolean#FALSE} skips the rest of the method. */
     RETURN,
     START,
+    /** Gets an entry that is being lent. */
+    LEND,
     /** Gets a value that may be a tap, and returns the driver's object. */
     UNWRAP,
     /** The same for a method that only asks what is wrapped. */

@@ -18,8 +18,17 @@ public final class LibraryCopy {
         prefix = member.getName().substring(0, member.getName().length() - suffix.length());
     }
 
-    public Class<?> type(String suffix) throws ClassNotFoundException {
-        return Class.forName(prefix + suffix, false, loader);
+    /** {@code suffixes} are the ends of a class's names in different versions, separated by spaces. */
+    public Class<?> type(String suffixes) throws ClassNotFoundException {
+        int space = suffixes.indexOf(' ');
+        if (space < 0) {
+            return Class.forName(prefix + suffixes, false, loader);
+        }
+        try {
+            return type(suffixes.substring(0, space));
+        } catch (ClassNotFoundException inAnotherVersion) {
+            return type(suffixes.substring(space + 1));
+        }
     }
 
     /** Searches the heap, which can take seconds. */

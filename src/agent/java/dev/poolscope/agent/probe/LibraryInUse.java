@@ -21,7 +21,7 @@ final class LibraryInUse {
     private final WeakReference<Class<?>> marker;
     private final String markerName;
     private final Reflection reflection;
-    private final Dispatcher dispatcher = new Dispatcher(this::poolsConnections);
+    private final Dispatcher dispatcher = new Dispatcher(this::poolsConnections, this::poolOfEntry);
 
     /** Kept between attaches, since a pool that only a borrow has revealed may be idle at the next. */
     private final Set<Object> known = Collections.newSetFromMap(new WeakHashMap<>());
@@ -168,6 +168,10 @@ final class LibraryInUse {
             unreadable = unknownVersion;
             dispatcher.add(pool, null);
         }
+    }
+
+    private Object poolOfEntry(Object entry) {
+        return library.poolOfEntry(entry, members);
     }
 
     private boolean poolsConnections(Object pool) {

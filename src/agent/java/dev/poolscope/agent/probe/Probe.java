@@ -6,6 +6,7 @@ public final class Probe {
         BORROW,
         RETURN,
         START,
+        LEND,
         READS_PAST_TAPS,
         RETURNS_PAST_TAP
     }
@@ -38,6 +39,14 @@ public final class Probe {
     /** A method that a new pool runs before its first borrow, so that it is found while it is still idle. */
     public static Probe start(String type, String methods) {
         return new Probe(Kind.START, type, methods, ANY);
+    }
+
+    /**
+     * For a library that does not list its borrowed entries: a method of the entry that each borrow calls. It shows the
+     * entry of a caller who has waited since before the attach, and so is still in the unpatched borrow method.
+     */
+    public static Probe lend(String type, String methods) {
+        return new Probe(Kind.LEND, type, methods, ANY);
     }
 
     /** During a capture, these methods see the driver's object in each field or result that holds a tap. */

@@ -108,7 +108,8 @@ final class ProbedAdapter implements PoolAdapter {
 
     @Override
     public @Nullable Throwable connectionFailure() {
-        return hooks.connectionFailure();
+        Throwable own = pool.connectionFailure();
+        return own != null ? own : hooks.connectionFailure();
     }
 
     @Override
@@ -152,6 +153,7 @@ final class ProbedAdapter implements PoolAdapter {
         try {
             if (!pool.isClosed()) {
                 entries.continueResize();
+                pool.leaveResizeToLibrary();
             }
         } catch (IllegalStateException refused) {
             // The probes must still be removed.

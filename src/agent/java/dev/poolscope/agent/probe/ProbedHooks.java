@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what the probes see of one pool into reports to the core. */
@@ -72,8 +71,7 @@ final class ProbedHooks implements PoolHooks {
         if (callers.contains(thread)) {
             return thread.getState() != Thread.State.RUNNABLE;
         }
-        Object blocker = LockSupport.getBlocker(thread);
-        return blocker != null && pool.isWaitedOn(blocker);
+        return pool.isWaiting(thread);
     }
 
     /** These libraries keep nothing by thread, so there is no ground for calling one a likely holder. */
@@ -131,6 +129,10 @@ final class ProbedHooks implements PoolHooks {
         }
         current.onReturn(entry);
         return entries.closesOnReturn(entry);
+    }
+
+    void onLend(Object entry) {
+        pool.noteLent(entry);
     }
 
     void fail(Throwable thrown) {

@@ -40,6 +40,11 @@ public abstract class ProbedLibrary {
         return true;
     }
 
+    /** For a library with a {@link Probe#lend}. The application's threads call it. */
+    protected Object poolOfEntry(Object entry, Members members) {
+        throw new UnsupportedOperationException();
+    }
+
     /** Wraps an instance of the pool class without changing it. */
     protected abstract ProbedPool adapt(Object pool, LibraryCopy copy) throws ReflectiveOperationException;
 }

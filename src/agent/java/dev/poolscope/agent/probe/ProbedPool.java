@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Properties;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -58,12 +59,26 @@ public abstract class ProbedPool implements PoolCounts {
         return lent;
     }
 
+    /** See {@link Probe#lend}. */
+    protected void noteLent(Object entry) {}
+
     /** Whether a borrow method threw this because no connection became free. */
     protected abstract boolean isTimeout(Throwable thrown);
 
     /** Whether a thread that is parked on this object waits for the pool. Finds callers from before the attach. */
     protected boolean isWaitedOn(Object blocker) {
         return false;
+    }
+
+    /** The same for a library whose callers do not park. */
+    protected boolean isWaiting(Thread thread) {
+        Object blocker = LockSupport.getBlocker(thread);
+        return blocker != null && isWaitedOn(blocker);
+    }
+
+    /** For a library that connects on a thread of its own, so that no caller gets the driver's error. */
+    protected @Nullable Throwable connectionFailure() {
+        return null;
     }
 
     /** A copy, of idle and borrowed entries alike. */
@@ -109,6 +124,9 @@ public abstract class ProbedPool implements PoolCounts {
      * only marked the entry, and the library's return method is to do the rest.
      */
     protected abstract boolean closeOnReturn(Object entry);
+
+    /** On detach, for a library that would otherwise keep the surplus of an unfinished shrink. */
+    protected void leaveResizeToLibrary() {}
 
     /** The library's own way to replace all connections. One that has none says so in {@link #whyNot}. */
     protected void softEvict() {

@@ -156,10 +156,10 @@ final class Weaver extends ClassVisitor {
         @Override
         public void visitCode() {
             super.visitCode();
-            if (kind == Probe.Kind.BORROW || kind == Probe.Kind.START) {
+            if (kind == Probe.Kind.BORROW || kind == Probe.Kind.START || kind == Probe.Kind.LEND) {
                 super.visitVarInsn(Opcodes.ALOAD, 0);
                 super.visitInsn(Opcodes.ACONST_NULL);
-                report(kind == Probe.Kind.BORROW ? Event.BORROW : Event.START);
+                report(kind == Probe.Kind.BORROW ? Event.BORROW : kind == Probe.Kind.LEND ? Event.LEND : Event.START);
                 super.visitVarInsn(Opcodes.ASTORE, token);
                 super.visitLabel(start);
             } else if (kind == Probe.Kind.RETURN) {
@@ -224,7 +224,7 @@ final class Weaver extends ClassVisitor {
             String value = type.getDescriptor();
             if (kind == Probe.Kind.READS_PAST_TAPS
                     && (value.startsWith("Ljava/sql/") || value.equals("Ljava/lang/Object;"))) {
-                filter(type, name.equals("isWrapperFor") ? Event.PEEK : Event.UNWRAP);
+                filter(type, name.startsWith("isWrapperFor") ? Event.PEEK : Event.UNWRAP);
             }
         }
 

@@ -253,7 +253,8 @@ final class PoolLibraryContract implements AutoCloseable {
         long metering = shop.count("patched");
         assertThat(metering > 0).isEqualTo(build.library != PoolLibrary.HIKARI);
         app.feature(Transcribing.class).startCapture(Duration.ofMinutes(1));
-        assertThat(shop.count("patched")).isGreaterThan(metering);
+        // Agroal's wrappers need no patch for a capture.
+        assertThat(shop.count("patched") > metering).isEqualTo(build.library != PoolLibrary.AGROAL);
         app.close();
         releaseAll();
         Soon.asserted(

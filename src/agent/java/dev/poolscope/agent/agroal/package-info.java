@@ -1,0 +1,2 @@
+/** Agroal. */
+package dev.poolscope.agent.agroal;

@@ -1,0 +1,2 @@
+/** c3p0. */
+package dev.poolscope.agent.c3p0;

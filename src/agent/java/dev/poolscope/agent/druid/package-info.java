@@ -1,0 +1,2 @@
+/** Druid. */
+package dev.poolscope.agent.druid;

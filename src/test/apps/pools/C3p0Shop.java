@@ -1,0 +1,30 @@
+package pools;
+
+import com.mchange.v2.c3p0.ComboPooledDataSource;
+
+public final class C3p0Shop extends PoolShop<ComboPooledDataSource> {
+    @Override
+    ComboPooledDataSource open(int size, int waitMillis) throws Exception {
+        ComboPooledDataSource pool = new ComboPooledDataSource();
+        pool.setDriverClass(DRIVER);
+        pool.setForceUseNamedDriverClass(true);
+        pool.setJdbcUrl(URL);
+        pool.setUser(USER);
+        pool.setPassword(PASSWORD);
+        pool.setMaxPoolSize(size);
+        pool.setMinPoolSize(1);
+        pool.setInitialPoolSize(1);
+        pool.setCheckoutTimeout(waitMillis);
+        return onceConnected(pool);
+    }
+
+    @Override
+    int[] counts() throws Exception {
+        return new int[] {pool.getNumBusyConnections(), pool.getNumIdleConnections(), pool.getMaxPoolSize()};
+    }
+
+    @Override
+    void close() {
+        pool.close();
+    }
+}
