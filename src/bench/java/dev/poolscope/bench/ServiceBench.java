@@ -9,7 +9,10 @@ import dev.poolscope.pool.PoolId;
 import dev.poolscope.server.Login;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
+import dev.poolscope.testing.TestSshd;
 import dev.poolscope.testing.Workbenches;
+import dev.poolscope.workspace.Prompt;
+import dev.poolscope.workspace.Secrets;
 import dev.poolscope.workspace.SourceSpec;
 import dev.poolscope.workspace.Workspace;
 import java.io.IOException;
@@ -18,14 +21,16 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * A service of 50 JVMs on this machine, each with five borrows a second, and its server: how soon all are shown, how
  * soon a new one is, and what watching them costs with findings on. The arguments are other numbers of replicas and of
- * seconds to measure.
+ * seconds to measure, and {@code ssh} to reach them through an sshd on loopback.
  */
 public final class ServiceBench {
     private static final PoolId SERVICE = new PoolId("shop", "orders");
@@ -39,16 +44,18 @@ public final class ServiceBench {
         Login login = TestPostgres.shared().newDatabase();
         String marker = "replica-" + UUID.randomUUID();
         var replicas = new ArrayList<Process>();
-        try {
+        try (TestSshd sshd = arguments.length > 2 && arguments[2].equals("ssh") ? TestSshd.start() : null) {
             while (replicas.size() < count) {
                 replicas.add(launch(marker, login));
             }
-            Workbench.Options options = Workbenches.options().every(Duration.ofSeconds(1));
+            Workbench.Options options =
+                    Workbench.Options.of(new Secrets(sshd == null ? Map.of() : sshd.env(), Prompt.NONE));
+            String place = sshd == null ? "jvm:" : "ssh://app:" + sshd.directPort() + "/";
             long start = System.nanoTime();
             try (Workbench workbench = Workbench.open(
                     Workspace.EMPTY
                             .withServer(options.secrets().adopt(Workbenches.server(login)))
-                            .withSource(new SourceSpec("shop", "jvm:" + marker, null, Map.of())),
+                            .withSource(new SourceSpec("shop", place + marker, null, Map.of())),
                     options)) {
                 workbench.findings().start();
                 report("All " + count + " shown", start, workbench, count, 15);
@@ -56,12 +63,12 @@ public final class ServiceBench {
                 report("A new one shown", System.nanoTime(), workbench, count + 1, 5);
                 // The first span lets the compiler settle.
                 Thread.sleep(span);
-                long cpu = Usage.cpuNanos(ProcessHandle.current());
+                long cpu = cpuNanos(replicas);
                 Thread.sleep(span);
                 System.out.printf(
                         Locale.ROOT,
                         "Watching: %.1f%% of a core (target: 5), %d MB resident%n",
-                        100.0 * (double) (Usage.cpuNanos(ProcessHandle.current()) - cpu) / (double) span.toNanos(),
+                        100.0 * (double) (cpuNanos(replicas) - cpu) / (double) span.toNanos(),
                         Usage.residentMegabytes(ProcessHandle.current()));
                 ServicePool service = workbench.registry().service(SERVICE).orElseThrow();
                 System.out.println("Borrows in the last second: "
@@ -70,6 +77,16 @@ public final class ServiceBench {
         } finally {
             replicas.forEach(Process::destroyForcibly);
         }
+    }
+
+    /** Of this process and of the programs that Poolscope has started, such as its ssh clients. */
+    private static long cpuNanos(List<Process> replicas) {
+        return Stream.concat(
+                        Stream.of(ProcessHandle.current()),
+                        ProcessHandle.current().children())
+                .filter(process -> replicas.stream().noneMatch(replica -> replica.pid() == process.pid()))
+                .mapToLong(Usage::cpuNanos)
+                .sum();
     }
 
     private static void report(String what, long start, Workbench workbench, int count, int target)

@@ -128,7 +128,8 @@ public enum SourceType {
         if (options.containsKey(SourceSpec.VIA)) {
             throw takesNoVia(name);
         }
-        return new JvmDiscovery(HostTarget.parse(this, target, options).finder(secrets), JvmSources::withAgent);
+        return new JvmDiscovery(
+                HostTarget.parse(this, target, options).finder(secrets), JvmSources::withAgent, secrets.ssh()::retries);
     }
 
     private static BadInputException takesNoVia(String name) {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public final class SshAnswers {
     /** The questions that the user has declined, which another host's login may ask too. */
     private final Set<String> declined = ConcurrentHashMap.newKeySet();
 
+    private final AtomicInteger retries = new AtomicInteger();
     private int asked;
 
     SshAnswers(Prompt prompt) {
@@ -77,5 +79,11 @@ public final class SshAnswers {
     public void forget() {
         refusals.clear();
         declined.clear();
+        retries.incrementAndGet();
+    }
+
+    /** How often the user has wanted another try. */
+    public int retries() {
+        return retries.get();
     }
 }

@@ -25,6 +25,7 @@ public final class TestSshd implements AutoCloseable {
     public static final String PASSPHRASE = " a 'long' pass\\phrase ";
 
     private final Path folder = Files.createTempDirectory("test-sshd");
+    private final int port = Programs.freePort();
     private final Process sshd;
     private final LoopbackProxy link;
 
@@ -39,7 +40,6 @@ public final class TestSshd implements AutoCloseable {
         String otherKey = key("other", "");
         Files.writeString(folder.resolve("authorized"), key("plain", "") + key("locked", PASSPHRASE));
         Files.writeString(folder.resolve("known_hosts"), "known " + hostKey + "changed " + otherKey);
-        int port = Programs.freePort();
         Files.writeString(folder.resolve("sshd_config"), String.join("\n", settings) + """
 
                 ListenAddress 127.0.0.1:%2$d
@@ -122,6 +122,11 @@ public final class TestSshd implements AutoCloseable {
 
     public int port() {
         return link.port();
+    }
+
+    /** The server's own port, at which no link can be cut. */
+    public int directPort() {
+        return port;
     }
 
     public String log() throws IOException {

@@ -49,6 +49,9 @@ public final class HostProcess extends Process implements AutoCloseable {
         this.process = process;
         this.place = place;
         THREADS.newThread(this::drain).start();
+        // Java would leave the input open for as long as a child of the program holds its output.
+        var _ = process.onExit()
+                .thenRunAsync(this::closeInput, task -> THREADS.newThread(task).start());
     }
 
     /** The explanation that was added last is asked first. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
 
 /** The JVMs of a target, as the instances of a service. */
@@ -22,15 +23,28 @@ public final class JvmDiscovery implements Discovery {
 
     private final JvmFinder finder;
     private final BiFunction<String, FoundJvm, PoolSource> attach;
+    private final IntSupplier userRetries;
+    private final Backoff backoff;
     private Set<String> admitted = Set.of();
     private volatile List<String> gaps = List.of();
     private volatile String whyNone = Discovery.super.whyNone();
-    private volatile int failures;
+    private volatile boolean idle;
 
-    /** @param attach makes the source of that name for a JVM, without I/O */
-    public JvmDiscovery(JvmFinder finder, BiFunction<String, FoundJvm, PoolSource> attach) {
+    /**
+     * Connects to nothing.
+     *
+     * @param attach makes the source of that name for a JVM, without I/O
+     * @param userRetries how often the user has asked for another try
+     */
+    public JvmDiscovery(JvmFinder finder, BiFunction<String, FoundJvm, PoolSource> attach, IntSupplier userRetries) {
+        this.userRetries = userRetries;
+        backoff = newBackoff();
         this.finder = finder;
         this.attach = attach;
+    }
+
+    private Backoff newBackoff() {
+        return new Backoff(userRetries, System::nanoTime);
     }
 
     @Override
@@ -40,10 +54,8 @@ public final class JvmDiscovery implements Discovery {
 
     @Override
     public List<Instance> find() {
-        int before = failures;
-        failures = before + 1;
-        JvmFinder.Found found = finder.find();
-        failures = 0;
+        JvmFinder.Found found = backoff.call(finder::find);
+        idle = found.replicas().isEmpty();
         Set<String> earlier = admitted;
         List<Replica> taken = found.replicas().stream()
                 .sorted(Comparator.comparing(replica -> !earlier.contains(replica.id())))
@@ -59,14 +71,16 @@ public final class JvmDiscovery implements Discovery {
         gaps = taken.isEmpty() ? List.of() : List.copyOf(left);
         return taken.stream()
                 .map(replica -> new Instance(
-                        replica.id(), replica.name(), name -> new ReplicaSource(name, replica.jvm(), attach)))
+                        replica.id(),
+                        replica.name(),
+                        name -> new ReplicaSource(name, replica.jvm(), attach, newBackoff())))
                 .toList();
     }
 
-    /** Each try after a failure starts a program, and may be a login. */
+    /** Each look at a stopped container starts a program. */
     @Override
     public Duration interval() {
-        return Duration.ofSeconds(Math.min(1 + failures, 5));
+        return Duration.ofSeconds(idle ? 2 : 1);
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.poolscope.source.PoolSource;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.util.Verdict;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -16,21 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A replica's pools. It looks for the JVM at its first poll, and again after a failure, since a pod can outlive its JVM. */
 final class ReplicaSource implements PoolSource {
-    private static final Duration FIRST_RETRY = Duration.ofMillis(500);
-    private static final Duration MAX_RETRY = Duration.ofSeconds(30);
-
     private record Attached(FoundJvm jvm, PoolSource source) {}
 
     private final String name;
     private final Supplier<FoundJvm> locator;
     private final BiFunction<String, FoundJvm, PoolSource> attach;
+    private final Backoff backoff;
     private volatile @Nullable Attached attached;
     private boolean closed;
-    private @Nullable TargetException failure;
-    private long retryAt;
-    private long pause = FIRST_RETRY.toNanos();
 
-    ReplicaSource(String name, Supplier<FoundJvm> locator, BiFunction<String, FoundJvm, PoolSource> attach) {
+    ReplicaSource(
+            String name, Supplier<FoundJvm> locator, BiFunction<String, FoundJvm, PoolSource> attach, Backoff backoff) {
+        this.backoff = backoff;
         this.name = name;
         this.locator = locator;
         this.attach = attach;
@@ -46,26 +42,12 @@ final class ReplicaSource implements PoolSource {
         return SourceKind.AGENT;
     }
 
-    /** Each try starts programs here and there, so the tries of a replica that keeps failing grow rarer. */
     @Override
     public List<PoolReading> poll() {
-        if (failure != null && System.nanoTime() - retryAt < 0) {
-            throw failure;
-        }
-        try {
+        return backoff.call(() -> {
             Attached known = attached;
-            List<PoolReading> readings = (known == null || failure != null ? locate() : known).source.poll();
-            failure = null;
-            pause = FIRST_RETRY.toNanos();
-            return readings;
-        } catch (TargetException e) {
-            failure = e;
-            retryAt = System.nanoTime() + pause;
-            boolean mayPass =
-                    e.fault().kind() == Fault.Kind.UNREACHABLE || e.fault().kind() == Fault.Kind.NOT_ANSWERING;
-            pause = Math.min(2 * pause, MAX_RETRY.toNanos() / (mayPass ? 6 : 1));
-            throw e;
-        }
+            return (known == null || backoff.hasFailed() ? locate() : known).source.poll();
+        });
     }
 
     private Attached locate() {

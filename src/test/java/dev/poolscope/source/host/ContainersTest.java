@@ -227,9 +227,12 @@ class ContainersTest {
     @Test
     void theSurplusOfALargeServiceIsLeftToPrometheus() {
         IntStream.range(100, 100 + JvmDiscovery.MAX_REPLICAS).forEach(n -> api.addPod("big", "big-" + n));
-        try (var discovery = new JvmDiscovery(finder("k8s://shop/deployment/big"), (_, _) -> {
-            throw new AssertionError("Nothing is opened");
-        })) {
+        try (var discovery = new JvmDiscovery(
+                finder("k8s://shop/deployment/big"),
+                (_, _) -> {
+                    throw new AssertionError("Nothing is opened");
+                },
+                () -> 0)) {
             List<String> first =
                     discovery.find().stream().map(Discovery.Instance::name).toList();
             assertThat(first).hasSize(JvmDiscovery.MAX_REPLICAS);
