@@ -11,6 +11,9 @@ import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.Sample;
+import dev.poolscope.recording.store.Recording;
+import dev.poolscope.recording.store.RecordingFile;
+import dev.poolscope.recording.store.Retention;
 import dev.poolscope.server.Login;
 import dev.poolscope.source.Sources;
 import dev.poolscope.testing.Soon;
@@ -19,16 +22,21 @@ import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestPrometheus;
 import dev.poolscope.testing.TestShop;
 import dev.poolscope.testing.Workbenches;
+import dev.poolscope.util.SqlForm;
 import dev.poolscope.workspace.SourceSpec;
 import dev.poolscope.workspace.Workspace;
 import io.micrometer.core.instrument.distribution.DistributionStatisticConfig;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("slow")
 class SeveralTargetsTest {
@@ -115,6 +123,53 @@ class SeveralTargetsTest {
                     .extracting(Notice::event)
                     .containsExactly(Notice.Event.RAISED, Notice.Event.CLEARED, Notice.Event.SOURCE_LOST));
             assertThat(workbench.monitor().history().services().get(service)).hasSize(3);
+        }
+    }
+
+    @Test
+    void aRollingDeployPagesNobodyAndTheRecordingRunsOn(@TempDir Path folder) {
+        Login login = TestPostgres.shared().newDatabase();
+        String marker = "-Dreplica=" + UUID.randomUUID();
+        var service = new PoolId("store", "shop");
+        var running = new ArrayDeque<TestShop>();
+        var notices = new CopyOnWriteArrayList<Notice>();
+        Path file = folder.resolve("deploy.poolscope");
+        try (Workbench workbench = Workbenches.open(login)) {
+            running.add(TestShop.plain(login, marker));
+            running.add(TestShop.plain(login, marker));
+            workbench.attaching().attach(new SourceSpec("store", "jvm:" + marker, null, Map.of()), null, null);
+            awaitMembers(workbench, service, 2);
+            workbench
+                    .recordings()
+                    .record(file, RecordingFile.IfExists.REFUSE, Retention.DEFAULT, SqlForm.NONE, service::equals);
+            workbench.alerts().follow(Finding.Severity.WARNING, _ -> true, notices::addAll);
+
+            for (int step = 1; step <= 3; step++) {
+                running.add(TestShop.plain(login, marker));
+                awaitMembers(workbench, service, 3);
+                running.getLast().ask("borrow 10");
+                int returns = 10 * step;
+                Soon.until(() -> total(workbench, service).get(Metric.RETURNS) == returns);
+                running.remove().close();
+                awaitMembers(workbench, service, 2);
+            }
+
+            // A pid that names one of them is the same process.
+            workbench
+                    .attaching()
+                    .attach(new SourceSpec("again", running.getLast().target(), null, Map.of()), null, null);
+            Soon.asserted(() -> assertThat(
+                            Budget.of(workbench.monitor().latest()).getFirst().lines())
+                    .extracting(line -> line.name() + " " + line.ceiling())
+                    .containsExactly("store/shop 8"));
+        } finally {
+            running.forEach(TestShop::close);
+        }
+        assertThat(notices).isEmpty();
+        try (Recording recording = Recording.open(file)) {
+            assertThat(recording.services().get(service)).hasSize(5).isEqualTo(recording.pools());
+            assertThat(recording.summary(service, 0, Long.MAX_VALUE).get(Metric.RETURNS))
+                    .isEqualTo(30);
         }
     }
 

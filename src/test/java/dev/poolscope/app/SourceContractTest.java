@@ -72,6 +72,10 @@ class SourceContractTest {
             awaitValue(Metric.ACTIVE, 0);
             PoolId pool = readings.getLast().id();
             assertThat(readings.getLast().info().kind()).isEqualTo(kind);
+            assertThat(readings.getLast().info().origin().service()).isNotBlank();
+            assertThat(readings.getLast().info().origin().instance())
+                    .isNotBlank()
+                    .doesNotContain("@");
             awaitValue(Metric.MAX_SIZE, 4);
 
             try (AutoCloseable _ = rig.borrower().hold(3)) {

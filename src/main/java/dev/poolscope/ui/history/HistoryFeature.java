@@ -50,6 +50,7 @@ public final class HistoryFeature implements AutoCloseable {
         context.blockChanges(model::whyNoChanges);
         Stream.of(
                         export(EXPORT, Feather.DOWNLOAD, ExportChoice.SAMPLES).on("Shortcut+E"),
+                        export("Services as CSV…", Feather.LAYERS, ExportChoice.SERVICES),
                         export("Connection time as CSV…", Feather.CLOCK, ExportChoice.TIME),
                         export("Server sessions as CSV…", Feather.DATABASE, ExportChoice.SESSIONS),
                         export("Findings as CSV…", Feather.ALERT_TRIANGLE, ExportChoice.FINDINGS),

@@ -53,10 +53,16 @@ final class ReplayViewModel {
     /** Goes to the worst pool's first timeout or serious finding. */
     private void showWorst() {
         landmarks.stream()
-                .filter(landmark -> landmark.tone() == Tone.DANGER
-                        && (pools.isEmpty() || !Collections.disjoint(landmark.pools(), selected.get())))
+                .filter(landmark ->
+                        landmark.tone() == Tone.DANGER && (pools.isEmpty() || isOfSelected(landmark.pools())))
                 .findFirst()
                 .ifPresent(this::jumpTo);
+    }
+
+    /** What happened in a replica happened in its service too. */
+    private boolean isOfSelected(List<PoolId> concerned) {
+        return !Collections.disjoint(concerned, selected.get())
+                || !Collections.disjoint(concerned, recording.members(selected.get()));
     }
 
     /** It blocks. */
@@ -113,7 +119,7 @@ final class ReplayViewModel {
         List<PoolId> known = landmark.pools().stream()
                 .filter(recording.poolsAndServices()::contains)
                 .toList();
-        if (!known.isEmpty() && Collections.disjoint(known, selected.get())) {
+        if (!known.isEmpty() && !isOfSelected(known)) {
             selected.set(List.of(known.getFirst()));
         }
         current.set(Optional.of(landmark));

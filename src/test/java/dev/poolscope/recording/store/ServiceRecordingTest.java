@@ -1,25 +1,15 @@
 package dev.poolscope.recording.store;
 
-import static dev.poolscope.monitor.history.Samples.START;
 import static dev.poolscope.testing.Replicas.SERVICE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.poolscope.monitor.FleetSnapshot;
-import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.monitor.history.Samples;
-import dev.poolscope.pool.Metric;
-import dev.poolscope.pool.Origin;
-import dev.poolscope.pool.PoolReading;
-import dev.poolscope.pool.SourceKind;
 import dev.poolscope.testing.CliRun;
-import dev.poolscope.testing.PoolInfos;
 import dev.poolscope.testing.Replicas;
-import dev.poolscope.util.SqlForm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,39 +18,10 @@ class ServiceRecordingTest {
     @TempDir
     Path folder;
 
-    /** Two replicas, which are replaced at each tick. The first has a timeout. */
-    private Path record(int ticks, long everyMs, Retention retention) {
-        Path file = folder.resolve("service.poolscope");
-        try (var writer = new RecordingWriter(file, RecordingFile.IfExists.REFUSE, retention, SqlForm.NONE)) {
-            for (int tick = 0; tick < ticks; tick++) {
-                long time = START + tick * everyMs;
-                List<PoolReading> replicas = List.of(
-                        Replicas.reading("a" + tick, Replicas.second(time).set(Metric.TIMEOUTS, 1)),
-                        Replicas.reading("b" + tick, Replicas.second(time)));
-                var merged = new PoolReading(
-                        PoolInfos.bare(SERVICE, SourceKind.AGENT).withOrigin(new Origin("shop", null, SERVICE)),
-                        PoolReading.Phase.RUNNING,
-                        Replicas.second(time)
-                                .set(Metric.BORROWS, 40)
-                                .set(Metric.TIMEOUTS, 1)
-                                .build(),
-                        null);
-                writer.add(new FleetSnapshot(
-                        time,
-                        replicas,
-                        List.of(),
-                        List.of(),
-                        Map.of(),
-                        List.of(new ServicePool(merged, replicas, null, null))));
-            }
-            writer.commit();
-        }
-        return file;
-    }
-
     @Test
     void aServiceThatRedeploysForDaysLeavesOnlyWhatIsKept() {
-        Path file = record(600, Duration.ofMinutes(10).toMillis(), new Retention(Duration.ofHours(1), 1 << 30));
+        Path file = Replicas.record(
+                folder, 600, Duration.ofMinutes(10).toMillis(), new Retention(Duration.ofHours(1), 1 << 30));
 
         try (Database database = Database.openChecked(file)) {
             assertThat(database.number("SELECT max(id) FROM pool")).isLessThan(20);
@@ -83,7 +44,7 @@ class ServiceRecordingTest {
         Path replicas = folder.resolve("replicas.csv");
         Path services = folder.resolve("services.csv");
         Path report = folder.resolve("report.html");
-        String file = record(3, 1_000, Retention.DEFAULT).toString();
+        String file = Replicas.record(folder, 3, 1_000, Retention.DEFAULT).toString();
 
         CliRun run = CliRun.of(
                 "export",

@@ -9,6 +9,7 @@ import dev.poolscope.recording.store.RecordingFile;
 import dev.poolscope.recording.store.RecordingWriter;
 import dev.poolscope.recording.store.Retention;
 import dev.poolscope.sessions.ServerSample;
+import dev.poolscope.testing.Replicas;
 import dev.poolscope.testing.WindowTest;
 import dev.poolscope.util.SqlForm;
 import dev.poolscope.workspace.Workspace;
@@ -86,5 +87,20 @@ class ReplayTabsTest extends WindowTest {
         click("#confirm");
         untilNoSheet();
         assertThat(Files.readAllLines(folder.resolve("sessions.csv"))).hasSize(121);
+    }
+
+    @Test
+    void opensOnAServicesPoolAndExportsItMerged() throws IOException {
+        replay(Replicas.record(folder, 20, 1_000, Retention.DEFAULT));
+        see("shop/orders");
+        screenshot("replay-service");
+
+        run("Services as CSV…");
+        click("Everything");
+        fill("File", folder.resolve("services.csv").toString());
+        screenshot("export-services");
+        click("#confirm");
+        untilNoSheet();
+        assertThat(Files.readAllLines(folder.resolve("services.csv"))).hasSize(21);
     }
 }
