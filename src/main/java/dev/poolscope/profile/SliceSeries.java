@@ -1,24 +1,34 @@
 package dev.poolscope.profile;
 
+import dev.poolscope.pool.PoolId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
 /** Connections in use, on average, in each equal step of a range, for a chart; NaN where nothing was watched. */
 public final class SliceSeries {
+    /** A pool that is further behind has ended or stalled. */
+    private static final long MAX_LAG_MILLIS = 5_000;
+
     private final Map<Activity, List<Double>> layers = new EnumMap<>(Activity.class);
     private final List<Double> maximum;
 
     public SliceSeries(List<Slice> slices, long since, long until, int steps, Predicate<Use> wanted) {
+        this(slices, since, until, steps, wanted, System.currentTimeMillis());
+    }
+
+    SliceSeries(List<Slice> slices, long since, long until, int steps, Predicate<Use> wanted, long now) {
         double width = (double) Math.max(1, until - since) / steps;
         var used = new double[Activity.values().length][steps];
         var sizes = new double[steps];
         var first = new double[steps];
         var last = new double[steps];
         Arrays.fill(first, Double.MAX_VALUE);
+        long complete = completeUntil(slices, now);
         for (Slice slice : slices) {
             var connections = new double[used.length];
             // Samples fall at random, so a short slice can weigh more than its pool could have lent.
@@ -32,7 +42,10 @@ public final class SliceSeries {
                 }
             });
             double from = (double) (slice.from() - since);
-            double to = (double) (slice.to() - since);
+            double to = (double) (Math.min(slice.to(), complete) - since);
+            if (to <= from) {
+                continue;
+            }
             for (int step = (int) Math.max(0, from / width); step < steps && step * width < to; step++) {
                 double start = Math.max(from, step * width);
                 double end = Math.min(to, (step + 1) * width);
@@ -48,6 +61,17 @@ public final class SliceSeries {
             layers.put(Activity.values()[layer], averages(used[layer], first, last));
         }
         maximum = averages(sizes, first, last);
+    }
+
+    /** Each pool reports at a moment of its own, so the newest seconds hold only some of them and would show a dip. */
+    private static long completeUntil(List<Slice> slices, long now) {
+        var ends = new HashMap<PoolId, Long>();
+        slices.forEach(slice -> ends.merge(slice.pool(), slice.to(), Math::max));
+        return ends.values().stream()
+                .mapToLong(end -> end)
+                .filter(end -> now - end <= MAX_LAG_MILLIS)
+                .min()
+                .orElse(Long.MAX_VALUE);
     }
 
     public Map<Activity, List<Double>> layers() {

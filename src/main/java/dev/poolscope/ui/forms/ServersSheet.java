@@ -36,7 +36,7 @@ public final class ServersSheet {
     private final TableView<Row> table =
             Tables.create("Servers and sources", "This workspace has no server and no source yet.");
 
-    private final Sheet sheet = new Sheet("Servers and sources", table).width(900);
+    private final Sheet sheet = new Sheet("Servers and sources", table).width(980);
 
     /** Kept out of the rows: a changed row gets new buttons, and would lose a click or the focus. */
     private final Map<Row, Label> statuses = new HashMap<>();
@@ -54,8 +54,8 @@ public final class ServersSheet {
         this.context = context;
         this.editServer = editServer;
         this.linkSource = linkSource;
-        Tables.text(table, "Name", 130, Row::name);
-        Tables.text(table, "Address", 300, Row::address);
+        Tables.text(table, "Name", 170, Row::name);
+        Tables.text(table, "Address", 310, Row::address);
         Tables.node(table, "Status", 260, statuses::get);
         Tables.node(table, "", 156, this::buttons).setMinWidth(156);
         table.setPrefHeight(260);
