@@ -174,11 +174,12 @@ final class Account {
                             Cap.Scope.DATABASE, database, limit, "the limit of database " + database, lines, others)));
         }
         // The monitor's own session is always among them, so none at all means that they are hidden.
-        OptionalInt unclaimed = state == null || state.sessions().isEmpty()
-                ? OptionalInt.empty()
-                : OptionalInt.of((int) others.stream()
-                        .filter(session -> !SessionMatcher.isMonitor(session))
-                        .count());
+        OptionalInt unclaimed =
+                state == null || state.sessions().isEmpty() || !state.unseen().isEmpty()
+                        ? OptionalInt.empty()
+                        : OptionalInt.of((int) others.stream()
+                                .filter(session -> !SessionMatcher.isMonitor(session))
+                                .count());
         return new ServerBudget(
                 name,
                 state == null ? "" : state.product(),

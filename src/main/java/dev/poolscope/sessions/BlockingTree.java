@@ -29,7 +29,7 @@ public final class BlockingTree {
         /** PostgreSQL gives a prepared transaction as session 0. */
         public String describeUnlisted() {
             return id == ServerSession.UNNAMED_BLOCKER
-                    ? "a holder that the server does not name"
+                    ? "an unknown holder"
                     : id == 0 ? "a prepared transaction" : "a background or ended session";
         }
     }

@@ -1,6 +1,7 @@
 package dev.poolscope.server.jdbc.mysql;
 
 import dev.poolscope.server.jdbc.DriverWatch;
+import dev.poolscope.server.jdbc.ProxySockets;
 import dev.poolscope.server.jdbc.Sql;
 import java.sql.SQLException;
 import java.util.Map;
@@ -16,7 +17,7 @@ import org.mariadb.jdbc.client.util.ClosableLock;
  * after a restart is another session's. This class reaches past the driver's public API, so its version is pinned.
  */
 final class MySqlConnection extends org.mariadb.jdbc.Connection {
-    private record Place(String host, int port, long id) {}
+    private record Place(String proxy, String host, int port, long id) {}
 
     /** Without performance_schema, a server keeps no names for its sessions, so the tags of our own are kept here. */
     private static final Map<Place, MySqlConnection> OPEN = new ConcurrentHashMap<>();
@@ -37,7 +38,10 @@ final class MySqlConnection extends org.mariadb.jdbc.Connection {
         this.application = application;
         HostAddress address = client.getHostAddress();
         place = new Place(
-                String.valueOf(address.host), address.port, client.getContext().getThreadId());
+                configuration.nonMappedOptions().getProperty(ProxySockets.PORT, ""),
+                String.valueOf(address.host),
+                address.port,
+                client.getContext().getThreadId());
     }
 
     static MySqlConnection open(Configuration configuration, String application) throws SQLException {
@@ -51,6 +55,11 @@ final class MySqlConnection extends org.mariadb.jdbc.Connection {
         return getContext().getVersion().isMariaDBServer();
     }
 
+    /** One that any login may read. */
+    String statusTable() {
+        return (isMariaDb() ? "information_schema" : "performance_schema") + ".global_status";
+    }
+
     DriverWatch watch() {
         return client;
     }
@@ -58,7 +67,7 @@ final class MySqlConnection extends org.mariadb.jdbc.Connection {
     /** The tag of this server's session, if this process opened it. */
     @Nullable
     String tagOf(long id, ServerRun run) {
-        MySqlConnection other = OPEN.get(new Place(place.host, place.port, id));
+        MySqlConnection other = OPEN.get(new Place(place.proxy, place.host, place.port, id));
         return other != null && !run.proxied() && run.includes(other.openedNanos) ? other.application : null;
     }
 

@@ -9,9 +9,11 @@ import dev.poolscope.server.Vendor;
 import dev.poolscope.server.jdbc.Dialect;
 import dev.poolscope.server.jdbc.DriverWatch;
 import dev.poolscope.server.jdbc.LoadRules;
+import dev.poolscope.server.jdbc.ProxySockets;
 import dev.poolscope.server.jdbc.ServerQueries;
 import dev.poolscope.server.jdbc.Sql;
 import dev.poolscope.util.Fault;
+import java.net.InetSocketAddress;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -19,9 +21,12 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.util.constants.Capabilities;
 
 /** MySQL and MariaDB. A schema is a database there. */
 public final class MySqlDialect extends Dialect {
+    private static final int ACCESS_DENIED = 1045;
+
     /** The servers that turned out to offer no TLS. Each further try would count as an aborted connection there. */
     private static final Set<Host> WITHOUT_TLS = ConcurrentHashMap.newKeySet();
 
@@ -53,20 +58,38 @@ public final class MySqlDialect extends Dialect {
         if (options.namesTlsMode()) {
             return MySqlConnection.open(options.configuration(host, true), application);
         }
-        boolean tls = !WITHOUT_TLS.contains(host);
-        try {
-            return MySqlConnection.open(options.configuration(host, tls), application);
-        } catch (SQLException failure) {
-            if (tls && String.valueOf(failure.getMessage()).contains("ssl not enabled in the server")) {
-                WITHOUT_TLS.add(host);
-                return MySqlConnection.open(options.configuration(host, false), application);
-            } else if (!tls
-                    && WITHOUT_TLS.remove(host)
-                    && DriverError.of(Vendor.MYSQL, failure).cause() == ErrorCause.TLS_MISMATCH) {
-                return MySqlConnection.open(options.configuration(host, true), application);
+        if (WITHOUT_TLS.contains(host)) {
+            try {
+                MySqlConnection plain = MySqlConnection.open(options.configuration(host, false), application);
+                if (!plain.getContext().hasServerCapability(Capabilities.SSL)) {
+                    return plain;
+                }
+                plain.close();
+            } catch (SQLException failure) {
+                if (DriverError.of(Vendor.MYSQL, failure).cause() != ErrorCause.TLS_MISMATCH) {
+                    // MariaDB refuses a login that lacks a required TLS as it does a wrong password.
+                    WITHOUT_TLS.removeIf(known -> known.equals(host) && failure.getErrorCode() == ACCESS_DENIED);
+                    throw failure;
+                }
             }
-            throw failure;
+            WITHOUT_TLS.remove(host);
         }
+        try {
+            return MySqlConnection.open(options.configuration(host, true), application);
+        } catch (SQLException failure) {
+            if (!String.valueOf(failure.getMessage()).contains("ssl not enabled in the server")) {
+                throw failure;
+            }
+            WITHOUT_TLS.add(host);
+            return MySqlConnection.open(options.configuration(host, false), application);
+        }
+    }
+
+    @Override
+    protected void useProxy(String url, Properties properties, InetSocketAddress proxy) {
+        requireNoSocketFactory(url, properties);
+        ProxySockets.useIn(properties, proxy);
+        properties.setProperty("socketFactory", MySqlProxySockets.class.getName());
     }
 
     @Override

@@ -23,15 +23,27 @@ final class MySqlLimits {
 
     private MySqlLimits() {}
 
-    static ServerLimits read(MySqlConnection monitor, MySqlGrants grants, boolean proxied) throws SQLException {
+    private static int unseenSessions(MySqlConnection monitor) throws SQLException {
+        return Sql.one(
+                monitor,
+                "select variable_value - (select count(*) from information_schema.processlist) from "
+                        + monitor.statusTable() + " where variable_name = 'Threads_connected'",
+                row -> Math.max(0, row.getInt(1)));
+    }
+
+    static ServerLimits read(MySqlConnection monitor, MySqlGrants grants, boolean seesAll, boolean proxied)
+            throws SQLException {
+        int unseen = seesAll ? 0 : unseenSessions(monitor);
         Optional<Map<String, Integer>> accounts =
                 MySqlGrants.ifAllowed(() -> Sql.limits(monitor, ACCOUNTS, monitor.isMariaDb()));
         return Sql.one(monitor, SETTINGS, row -> {
             int maximum = row.getInt(1);
             int own = row.getInt(3);
             return new ServerLimits(
-                    maximum,
-                    "max_connections " + maximum + ", beside one slot for an administrator"
+                    Math.max(0, maximum - unseen),
+                    "max_connections " + maximum
+                            + (unseen == 0 ? "" : " less " + unseen + " held by sessions that this login cannot see")
+                            + ", beside one slot for an administrator"
                             + (proxied ? ", behind a proxy that may admit more or fewer" : ""),
                     accounts.orElse(own > 0 ? Map.of(grants.user(), own) : Map.of()),
                     Map.of(),

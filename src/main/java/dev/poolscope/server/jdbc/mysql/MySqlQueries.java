@@ -53,7 +53,7 @@ final class MySqlQueries implements ServerQueries {
         }
         readsInstruments = MySqlGrants.ifAllowed(() -> Sql.list(monitor, PROBE_INSTRUMENTS, _ -> true))
                 .isPresent();
-        ServerLimits limits = MySqlLimits.read(monitor, grants, run.proxied());
+        ServerLimits limits = MySqlLimits.read(monitor, grants, seesAll, run.proxied());
         String seeing = grants.grant("PROCESS ON *.*");
         return Sql.one(
                 monitor,

@@ -22,8 +22,7 @@ record ServerRun(String address, long started, long startedNanos, long ownId, bo
         return Sql.one(
                 connection,
                 "select concat(@@hostname, ':', @@port), unix_timestamp(), variable_value, connection_id() from "
-                        + (connection.isMariaDb() ? "information_schema" : "performance_schema")
-                        + ".global_status where variable_name = 'Uptime'",
+                        + connection.statusTable() + " where variable_name = 'Uptime'",
                 row -> new ServerRun(
                         row.getString(1),
                         row.getLong(2) - row.getLong(3),

@@ -1,88 +1,40 @@
 package dev.poolscope.server.jdbc.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.change.Change;
 import dev.poolscope.change.Outcome;
-import dev.poolscope.load.LoadRun;
-import dev.poolscope.load.Loads;
-import dev.poolscope.load.Tally;
-import dev.poolscope.load.Workload;
 import dev.poolscope.pool.BorrowSample;
 import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.PoolId;
-import dev.poolscope.server.DriverError;
-import dev.poolscope.server.ErrorCause;
-import dev.poolscope.server.Host;
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
-import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerSession.State;
-import dev.poolscope.server.ServerState;
-import dev.poolscope.server.SessionClaim;
-import dev.poolscope.server.SessionKey;
-import dev.poolscope.server.Vendor;
-import dev.poolscope.server.jdbc.Connector;
-import dev.poolscope.server.jdbc.Dialect;
-import dev.poolscope.server.jdbc.LoadRules;
-import dev.poolscope.server.jdbc.ServerLink;
-import dev.poolscope.server.jdbc.Sql;
 import dev.poolscope.source.BorrowSampling;
 import dev.poolscope.testing.ChildJvm;
 import dev.poolscope.testing.CliRun;
-import dev.poolscope.testing.LoopbackProxy;
-import dev.poolscope.testing.Prerequisites;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestMySql;
 import dev.poolscope.testing.TestMySql.Kind;
-import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
 import dev.poolscope.testing.Workbenches;
-import dev.poolscope.util.BadInputException;
-import dev.poolscope.util.Fault;
-import dev.poolscope.util.Secret;
 import dev.poolscope.util.SqlForm;
-import dev.poolscope.util.TargetException;
 import dev.poolscope.workspace.SourceSpec;
 import dev.poolscope.workspace.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Properties;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.mariadb.jdbc.Configuration;
 
 /** The agent in an application on each driver, old and current, with one host and with failover. */
 @Tag("slow")
@@ -101,7 +53,9 @@ class MySqlDriversTest {
     void itsConnectionsAreProvenSampledAndForceClosed(Kind kind, String driver, String address) throws IOException {
         TestMySql server = TestMySql.shared(kind);
         Login login = server.newDatabase();
-        server.execute("create table " + login.user() + ".t (n int primary key, note text)", "insert into " + login.user() + ".t values (1, '')");
+        server.execute(
+                "create table " + login.user() + ".t (n int primary key, note text)",
+                "insert into " + login.user() + ".t values (1, '')");
         String url = address.replace("HOST", "127.0.0.1:PORT").replace("PORT", "" + server.port()) + "/" + login.user();
         ChildJvm shop = start(driver, new Login(url, login.user(), login.password()));
         Workbench.Options options = Workbenches.options();
@@ -111,27 +65,42 @@ class MySqlDriversTest {
         try (Workbench workbench = Workbench.open(workspace, options)) {
             workbench.connect();
             Soon.until(() -> workbench.registry().info(SHOP).isPresent());
-            assertThat(JdbcUrl.parse(workbench.registry().info(SHOP).orElseThrow().url()).database()).isEqualTo(login.user());
+            assertThat(JdbcUrl.parse(workbench
+                                    .registry()
+                                    .info(SHOP)
+                                    .orElseThrow()
+                                    .url())
+                            .database())
+                    .isEqualTo(login.user());
             shop.ask("lock");
             ConnectionView holder = await(workbench, view -> view.sessionIs(State.IDLE_IN_TRANSACTION));
             shop.ask("lock");
             ConnectionView waiter = await(workbench, ConnectionView::isBlocked);
-            assertThat(waiter.session().blockers()).containsExactly(holder.session().key().id());
+            assertThat(waiter.session().blockers())
+                    .containsExactly(holder.session().key().id());
 
-            BorrowSampling sampling = workbench.registry().capability(SHOP, BorrowSampling.class).orThrow();
+            BorrowSampling sampling =
+                    workbench.registry().capability(SHOP, BorrowSampling.class).orThrow();
             var samples = new ArrayList<BorrowSample>();
             Soon.asserted(() -> {
                 samples.addAll(sampling.drainSamples());
-                assertThat(samples).anyMatch(sample -> sample.ref().equals(holder.ref()) && !sample.inDriver()
-                        && sample.transaction() == BorrowSample.Transaction.OPEN);
-                assertThat(samples).anyMatch(sample -> sample.ref().equals(waiter.ref()) && sample.inDriver()
-                        && "update t set note = ? where `n` = ? and ? <> ?".equals(sample.sql()));
+                assertThat(samples)
+                        .anyMatch(sample -> sample.ref().equals(holder.ref())
+                                && !sample.inDriver()
+                                && sample.transaction() == BorrowSample.Transaction.OPEN);
+                assertThat(samples)
+                        .anyMatch(sample -> sample.ref().equals(waiter.ref())
+                                && sample.inDriver()
+                                && "update t set note = ? where `n` = ? and ? <> ?".equals(sample.sql()));
             });
-            assertThat(SqlForm.NORMALIZED.apply(waiter.session().sql())).isEqualTo("update t set note = ? where `n` = ? and ? <> ?");
+            assertThat(SqlForm.NORMALIZED.apply(waiter.session().sql()))
+                    .isEqualTo("update t set note = ? where `n` = ? and ? <> ?");
 
             Outcome outcome = Workbenches.apply(workbench, new Change.ForceClose(List.of(waiter.ref(), holder.ref())));
             assertThat(outcome.isDone()).as(outcome.result()).isTrue();
-            assertThat(server.queryLong("select count(*) from " + login.user() + ".t where note = '' for update nowait")).isOne();
+            assertThat(server.queryLong(
+                            "select count(*) from " + login.user() + ".t where note = '' for update nowait"))
+                    .isOne();
         } finally {
             shop.kill();
         }
@@ -148,13 +117,24 @@ class MySqlDriversTest {
     private static ChildJvm start(String driver, Login login) throws IOException {
         String classPath;
         try (Stream<Path> copied = Files.list(Path.of("target", "test-application-jars"))) {
-            classPath = Stream.concat(Stream.of(System.getProperty("java.class.path").split(File.pathSeparator)).map(Path::of), copied)
-                    .filter(entry -> entry.getFileName().toString().matches("test-classes|(HikariCP-7|slf4j-api|" + driver + ").*"))
+            classPath = Stream.concat(
+                            Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                                    .map(Path::of),
+                            copied)
+                    .filter(entry -> entry.getFileName()
+                            .toString()
+                            .matches("test-classes|(HikariCP-7|slf4j-api|" + driver + ").*"))
                     .map(Path::toString)
                     .collect(Collectors.joining(File.pathSeparator));
         }
         var builder = new ProcessBuilder(
-                TestShop.ownJava().toString(), "-Xmx128m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath, MySqlShop.class.getName());
+                TestShop.ownJava().toString(),
+                "-Xmx128m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                classPath,
+                MySqlShop.class.getName());
         builder.environment().put("SHOP_URL", CliRun.urlOf(login));
         var shop = new ChildJvm(builder);
         shop.nextAnswer();

@@ -1,14 +1,11 @@
 package dev.poolscope.server.jdbc.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.change.Change;
 import dev.poolscope.change.Outcome;
-import dev.poolscope.load.LoadRun;
 import dev.poolscope.load.Loads;
 import dev.poolscope.load.Tally;
 import dev.poolscope.load.Workload;
@@ -17,72 +14,27 @@ import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.server.DriverError;
 import dev.poolscope.server.ErrorCause;
-import dev.poolscope.server.Host;
-import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
-import dev.poolscope.server.ServerSession;
-import dev.poolscope.server.ServerSession.State;
-import dev.poolscope.server.ServerState;
-import dev.poolscope.server.SessionClaim;
-import dev.poolscope.server.SessionKey;
 import dev.poolscope.server.Vendor;
-import dev.poolscope.server.jdbc.Connector;
-import dev.poolscope.server.jdbc.Dialect;
-import dev.poolscope.server.jdbc.LoadRules;
-import dev.poolscope.server.jdbc.ServerLink;
 import dev.poolscope.server.jdbc.Sql;
 import dev.poolscope.source.BorrowSampling;
-import dev.poolscope.testing.ChildJvm;
 import dev.poolscope.testing.CliRun;
-import dev.poolscope.testing.LoopbackProxy;
-import dev.poolscope.testing.Prerequisites;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestMySql;
 import dev.poolscope.testing.TestMySql.Kind;
-import dev.poolscope.testing.TestPostgres;
-import dev.poolscope.testing.TestShop;
 import dev.poolscope.testing.Workbenches;
-import dev.poolscope.util.BadInputException;
-import dev.poolscope.util.Fault;
-import dev.poolscope.util.Secret;
-import dev.poolscope.util.SqlForm;
-import dev.poolscope.util.TargetException;
-import dev.poolscope.workspace.SourceSpec;
-import dev.poolscope.workspace.Workspace;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Properties;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.mariadb.jdbc.Configuration;
 
 /** Hosted pools and the commands, on both servers. */
 @Tag("slow")
@@ -98,7 +50,8 @@ class MySqlPoolsTest {
                 "create table " + in + "t (n int primary key, `update` varchar(20))",
                 "insert into " + in + "t values (1, 'a\\\\')",
                 "create table " + in + "untransactional (n int) engine = MyISAM",
-                "create function " + in + "bump() returns int deterministic begin insert into untransactional values (1); return 1; end",
+                "create function " + in
+                        + "bump() returns int deterministic begin insert into untransactional values (1); return 1; end",
                 "create view " + in + "bumping as select " + in + "bump() as n");
         return login;
     }
@@ -109,8 +62,12 @@ class MySqlPoolsTest {
         TestMySql server = TestMySql.shared(kind);
         Login login = withTable(server, server.newDatabase());
         try (Workbench workbench = Workbenches.started(login, Workbenches.pool("orders", 2))) {
-            Connection leaked = workbench.registry().hosting().dataSource("orders").getConnection();
-            BorrowSampling sampling = workbench.registry().capability(ORDERS, BorrowSampling.class).orThrow();
+            Connection leaked =
+                    workbench.registry().hosting().dataSource("orders").getConnection();
+            BorrowSampling sampling = workbench
+                    .registry()
+                    .capability(ORDERS, BorrowSampling.class)
+                    .orThrow();
             leaked.setAutoCommit(false);
             for (int i = 0; i < 3; i++) {
                 Sql.execute(leaked, "update t set `update` = \"b\"");
@@ -120,13 +77,19 @@ class MySqlPoolsTest {
                 assertThat(sample.sql()).isEqualTo("update t set `update` = 'b'");
                 assertThat(sample.executions()).isEqualTo(3);
             }));
-            ConnectionView view = workbench.registry().inspect(ORDERS, false).views().stream().filter(ConnectionView::inUse).findFirst().orElseThrow();
+            ConnectionView view = workbench.registry().inspect(ORDERS, false).views().stream()
+                    .filter(ConnectionView::inUse)
+                    .findFirst()
+                    .orElseThrow();
 
             Outcome outcome = Workbenches.apply(workbench, new Change.ForceClose(List.of(view.ref())));
 
             assertThat(outcome.isDone()).as(outcome.result()).isTrue();
-            assertThat(server.queryLong("select count(*) from information_schema.processlist where id = " + view.session().key().id())).isZero();
-            assertThat(server.queryLong("select count(*) from " + login.user() + ".t where `update` = 'b' for update")).isZero();
+            assertThat(server.queryLong("select count(*) from information_schema.processlist where id = "
+                            + view.session().key().id()))
+                    .isZero();
+            assertThat(server.queryLong("select count(*) from " + login.user() + ".t where `update` = 'b' for update"))
+                    .isZero();
         }
     }
 
@@ -147,16 +110,27 @@ class MySqlPoolsTest {
             assertThat(read.causes()).isEmpty();
 
             try (Connection guarded = pool.getConnection()) {
-                for (String sql : List.of("drop table t", "truncate table t", "create table u (n int)", "alter table t add m int",
-                        "delete from t", "insert into untransactional values (1)", "select * from bumping")) {
+                for (String sql : List.of(
+                        "drop table t",
+                        "truncate table t",
+                        "create table u (n int)",
+                        "alter table t add m int",
+                        "delete from t",
+                        "insert into untransactional values (1)",
+                        "select * from bumping")) {
                     SQLException refusal = catchThrowableOfType(SQLException.class, () -> Sql.execute(guarded, sql));
                     assertThat((Throwable) refusal).as(sql).isNotNull();
-                    assertThat(DriverError.of(Vendor.MYSQL, refusal).cause()).as(sql).isEqualTo(ErrorCause.WRITE_WHILE_READ_ONLY);
+                    assertThat(DriverError.of(Vendor.MYSQL, refusal).cause())
+                            .as(sql)
+                            .isEqualTo(ErrorCause.WRITE_WHILE_READ_ONLY);
                 }
             }
 
-            assertThat(Loads.once(Workload.writing(Loads.script("INSERT INTO t VALUES (2, '');")), pool).causes()).isEmpty();
-            assertThat(server.queryLong("select count(*) from " + login.user() + ".t")).isEqualTo(2);
+            assertThat(Loads.once(Workload.writing(Loads.script("INSERT INTO t VALUES (2, '');")), pool)
+                            .causes())
+                    .isEmpty();
+            assertThat(server.queryLong("select count(*) from " + login.user() + ".t"))
+                    .isEqualTo(2);
         }
     }
 
@@ -164,7 +138,8 @@ class MySqlPoolsTest {
     @EnumSource
     void whatAReadOnlySessionWouldLetThroughIsRefusedBeforeItRuns(Kind kind) {
         TestMySql server = TestMySql.shared(kind);
-        try (Workbench workbench = Workbenches.started(withTable(server, server.newDatabase()), Workbenches.pool("orders", 1))) {
+        try (Workbench workbench =
+                Workbenches.started(withTable(server, server.newDatabase()), Workbenches.pool("orders", 1))) {
             Map.of(
                             "SELECT get_lock('a', 0)", "get_lock()",
                             "SELECT `BUMP` ()", "bump(), which is stored code",
@@ -176,26 +151,79 @@ class MySqlPoolsTest {
                             "SET LOCAL tx_read_only = 0", "SET would stay",
                             "SELECT n FROM t LOCK IN SHARE MODE", "locks rows")
                     .forEach((sql, reason) -> assertThat(Loads.once(
-                                            Workload.readOnly(Loads.script(sql + "\n;")), workbench.registry().hosting().dataSource("orders"))
+                                            Workload.readOnly(Loads.script(sql + "\n;")),
+                                            workbench.registry().hosting().dataSource("orders"))
                                     .causes())
                             .as(sql)
                             .singleElement()
-                            .satisfies(cause -> assertThat(cause.failure().message()).contains(reason, "read-only")));
+                            .satisfies(cause ->
+                                    assertThat(cause.failure().message()).contains(reason, "read-only")));
         }
     }
 
     @ParameterizedTest
     @EnumSource
-    void loadSearchAndTpcbRunFromTheCommandLine(Kind kind) {
+    void loadAndTpcbRunFromTheCommandLine(Kind kind) {
         TestMySql server = TestMySql.shared(kind);
         String url = CliRun.urlOf(server.admin());
 
         for (CliRun run : List.of(
-                CliRun.of("load", url, "-b", "short", "-b", "catalog", "--duration", "1s", "--warmup", "0", "--size", "2"),
-                CliRun.of("load", url, "-b", "tpcb", "-s", "1", "--duration", "1s", "--warmup", "0", "--size", "2", "--yes"))) {
+                CliRun.of(
+                        "load",
+                        url,
+                        "-b",
+                        "short",
+                        "-b",
+                        "catalog",
+                        "--duration",
+                        "1s",
+                        "--warmup",
+                        "0",
+                        "--size",
+                        "2"),
+                CliRun.of(
+                        "load",
+                        url,
+                        "-b",
+                        "tpcb",
+                        "-s",
+                        "1",
+                        "--duration",
+                        "1s",
+                        "--warmup",
+                        "0",
+                        "--size",
+                        "2",
+                        "--yes"))) {
             assertThat(run.exit()).as(run.out() + run.err()).isZero();
         }
-        assertThat(server.queryLong("select count(*) from information_schema.schemata where schema_name like 'poolscope_tpcb%'")).isZero();
+        assertThat(server.queryLong(
+                        "select count(*) from information_schema.schemata where schema_name like 'poolscope_tpcb%'"))
+                .isZero();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theSizeSearchMeasuresSizes(Kind kind) {
+        CliRun run = CliRun.of(
+                "tune",
+                CliRun.urlOf(TestMySql.shared(kind).admin()),
+                "-b",
+                "short",
+                "-c",
+                "4",
+                "--max-size",
+                "4",
+                "--time",
+                "10s",
+                "--json");
+
+        assertThat(run.json().path("points").valueStream())
+                .hasSizeGreaterThan(1)
+                .allSatisfy(point -> {
+                    assertThat(point.path("transactions").asLong()).isPositive();
+                    assertThat(point.path("failures").asLong()).isZero();
+                });
     }
 
     @ParameterizedTest
@@ -205,17 +233,18 @@ class MySqlPoolsTest {
             Login blind = server.newDatabase();
             Login monitor = server.newMonitor();
 
-            assertThat(run("budget", blind, 5).out()).contains("Could not tell", "GRANT PROCESS").doesNotContain("Fits");
-            assertThat(run("budget", blind, 40).out()).contains("Over budget");
-            assertThat(run("budget", monitor, 5).out()).contains("Fits", "30");
-            assertThat(run("watch", monitor, 5, "--duration", "8s").out()).contains("idle");
+            assertThat(run("budget", blind, 5).out()).contains(": could not tell.", "GRANT PROCESS");
+            assertThat(run("budget", blind, 40).out()).contains(": over budget.");
+            assertThat(run("budget", monitor, 5).out()).contains(": fits.", "admits 30");
+            assertThat(run("watch", monitor, 5, "--duration", "6s").out()).contains("maxLifetime");
         }
     }
 
     private CliRun run(String command, Login login, int size, String... more) throws IOException {
         Path own = Files.createTempDirectory(folder, "app");
         Path workspace = own.resolve("workspace.yml");
-        Path file = Files.writeString(own.resolve("application.properties"), """
+        Path file = Files.writeString(
+                own.resolve("application.properties"), """
                 spring.datasource.url=%s?serverTimezone=UTC&characterEncoding=utf8&autoReconnect=true
                 spring.datasource.username=%s
                 spring.datasource.password=${DB_PASSWORD}
@@ -224,8 +253,9 @@ class MySqlPoolsTest {
         Map<String, String> env = Map.of("DB_PASSWORD", login.password().reveal());
         CliRun imported = CliRun.of(env, "import", file.toString(), "-o", workspace.toString());
         assertThat(imported.exit()).as(imported.err()).isZero();
-        CliRun run = CliRun.of(env, Stream.concat(Stream.of(command, workspace.toString()), Stream.of(more)).toArray(String[]::new));
-        System.out.println(run.out() + run.err());
-        return run;
+        return CliRun.of(
+                env,
+                Stream.concat(Stream.of(command, workspace.toString()), Stream.of(more))
+                        .toArray(String[]::new));
     }
 }

@@ -4,57 +4,34 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import com.zaxxer.hikari.HikariDataSource;
-import dev.poolscope.app.Workbench;
-import dev.poolscope.change.Change;
-import dev.poolscope.change.Outcome;
-import dev.poolscope.load.LoadRun;
-import dev.poolscope.load.Loads;
-import dev.poolscope.load.Tally;
-import dev.poolscope.load.Workload;
-import dev.poolscope.pool.BorrowSample;
-import dev.poolscope.pool.ConnectionView;
-import dev.poolscope.pool.PoolId;
+import dev.poolscope.demo.Programs;
 import dev.poolscope.server.DriverError;
 import dev.poolscope.server.ErrorCause;
-import dev.poolscope.server.Host;
-import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerSession.State;
 import dev.poolscope.server.ServerState;
-import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.SessionKey;
 import dev.poolscope.server.Vendor;
 import dev.poolscope.server.jdbc.Connector;
-import dev.poolscope.server.jdbc.Dialect;
-import dev.poolscope.server.jdbc.LoadRules;
 import dev.poolscope.server.jdbc.ServerLink;
 import dev.poolscope.server.jdbc.Sql;
-import dev.poolscope.source.BorrowSampling;
-import dev.poolscope.testing.ChildJvm;
-import dev.poolscope.testing.CliRun;
-import dev.poolscope.testing.LoopbackProxy;
+import dev.poolscope.source.host.SshTunnel;
 import dev.poolscope.testing.Prerequisites;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestMySql;
 import dev.poolscope.testing.TestMySql.Kind;
 import dev.poolscope.testing.TestPostgres;
-import dev.poolscope.testing.TestShop;
-import dev.poolscope.testing.Workbenches;
-import dev.poolscope.util.BadInputException;
+import dev.poolscope.testing.TestSshd;
 import dev.poolscope.util.Fault;
-import dev.poolscope.util.Secret;
 import dev.poolscope.util.SqlForm;
 import dev.poolscope.util.TargetException;
-import dev.poolscope.workspace.SourceSpec;
-import dev.poolscope.workspace.Workspace;
-import java.io.File;
+import dev.poolscope.workspace.Prompt;
+import dev.poolscope.workspace.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -62,27 +39,14 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.mariadb.jdbc.Configuration;
 
 /** What the contract suite leaves out, on both servers. */
 @Tag("slow")
@@ -119,18 +83,27 @@ class MySqlServerTest {
         return new MySqlDialect().identify(connection).key();
     }
 
+    /** Gives how the statement failed, or null. */
+    private static CompletableFuture<SQLException> inBackground(Connection connection, String sql) {
+        return CompletableFuture.supplyAsync(
+                () -> catchThrowableOfType(SQLException.class, () -> Sql.execute(connection, sql)),
+                Thread::startVirtualThread);
+    }
+
     /** A new session, at work on this statement. */
     private SessionKey running(Login login, String sql) throws SQLException {
         Connection connection = open(login);
         SessionKey key = keyOf(connection);
-        Thread.startVirtualThread(() -> catchThrowableOfType(SQLException.class, () -> Sql.execute(connection, sql)));
+        var _ = inBackground(connection, sql);
         return key;
     }
 
     private static ServerSession await(ServerLink link, SessionKey key, Predicate<ServerSession> condition) {
         var found = new ArrayList<ServerSession>();
         Soon.asserted(() -> {
-            List<ServerSession> now = link.read().sessions().stream().filter(session -> session.key().equals(key)).toList();
+            List<ServerSession> now = link.read().sessions().stream()
+                    .filter(session -> session.key().equals(key))
+                    .toList();
             assertThat(now).anyMatch(condition);
             found.addAll(now);
         });
@@ -151,7 +124,12 @@ class MySqlServerTest {
         TestMySql server = TestMySql.shared(kind);
         Login app = server.newDatabase();
         ServerLink link = link(server.newMonitor());
-        SessionKey holder = keyOf(open(app, "create table t (n int primary key)", "insert into t values (1)", "begin", "select n from t lock in share mode"));
+        SessionKey holder = keyOf(open(
+                app,
+                "create table t (n int primary key)",
+                "insert into t values (1)",
+                "begin",
+                "select n from t lock in share mode"));
         SessionKey first = running(app, "update t set n = 2 where n = 1 and \"it's\" <> ''");
         ServerSession waiter = blocked(link, first);
         SessionKey second = running(app, "update t set n = 3 where n = 1");
@@ -197,16 +175,20 @@ class MySqlServerTest {
     @Test
     void mariaDbNamesThemWithPerformanceSchema() throws SQLException {
         assertMetadataQueue(
-                keep(TestMySql.startPrivate(Kind.MARIADB, "--performance-schema",
+                keep(TestMySql.startPrivate(
+                        Kind.MARIADB,
+                        "--performance-schema",
                         "--performance-schema-instrument=wait/lock/metadata/sql/mdl=ON",
                         "--performance-schema-consumer-events-statements-current=ON")),
-                true, true);
+                true,
+                true);
     }
 
     @Test
     void mariaDbNamesTheHolderWithItsPlugin() throws SQLException {
         Path plugins = Path.of(System.getenv().getOrDefault("MARIADB_PLUGINS", "/usr/lib/mysql/plugin"));
-        Prerequisites.require(Files.exists(plugins.resolve("metadata_lock_info.so")), "metadata_lock_info is not in MARIADB_PLUGINS");
+        Prerequisites.require(
+                Files.exists(plugins.resolve("metadata_lock_info.so")), "metadata_lock_info is not in MARIADB_PLUGINS");
         TestMySql server = keep(TestMySql.startPrivate(Kind.MARIADB, "--plugin-dir=" + plugins));
         server.execute("install soname 'metadata_lock_info'");
 
@@ -224,13 +206,16 @@ class MySqlServerTest {
         ServerState state = link.read();
 
         assertThat(state.sessions()).extracting(ServerSession::user).containsOnly(app.user());
-        assertThat(await(link, own, session -> session.state() != State.ACTIVE).state()).isEqualTo(State.HIDDEN);
+        assertThat(await(link, own, session -> session.state() != State.ACTIVE).state())
+                .isEqualTo(State.HIDDEN);
         assertThat(state.slotGaps().gaps()).hasSize(2);
         assertThatThrownBy(() -> link.kill(other)).hasMessageContainingAll("GRANT CONNECTION", app.user());
         assertThat(link.whyNotSignal(app.user())).isEmpty();
         assertThat(link.kill(own)).isTrue();
 
-        server.execute(state.missingGrant(), state.signalGrant(),
+        server.execute(
+                state.missingGrant(),
+                state.signalGrant(),
                 state.limits().unseen().getFirst().replaceFirst(".*(GRANT .*)\\.", "$1"));
         await(link, other, session -> session.state() == State.IDLE);
         assertThat(link.read().slotGaps().gaps()).isEmpty();
@@ -240,7 +225,8 @@ class MySqlServerTest {
     @ParameterizedTest
     @EnumSource
     void theLimitsAreThoseThatTheServerEnforces(Kind kind) throws SQLException {
-        TestMySql server = keep(TestMySql.startPrivate(kind, "--max-connections=12", "--max-user-connections=5", "--wait-timeout=600"));
+        TestMySql server = keep(
+                TestMySql.startPrivate(kind, "--max-connections=12", "--max-user-connections=5", "--wait-timeout=600"));
         Login narrow = server.newDatabase();
         server.execute("alter user " + narrow.user() + " with max_user_connections 2");
         List<Login> logins = List.of(narrow, server.newDatabase(), server.newDatabase());
@@ -256,7 +242,8 @@ class MySqlServerTest {
             }
             admitted.add(free);
             assertThat(refusal(login).kind()).isEqualTo(Fault.Kind.SERVER_FULL);
-            Soon.until(() -> link.read().sessions().size() == 1 + admitted.stream().mapToInt(Integer::intValue).sum());
+            Soon.until(() -> link.read().sessions().size()
+                    == 1 + admitted.stream().mapToInt(Integer::intValue).sum());
         }
 
         assertThat(admitted).containsExactly(2, 5, 4);
@@ -286,28 +273,65 @@ class MySqlServerTest {
             heir = keep(TestPostgres.connect(server.plain(server.admin())));
         } while (heir.unwrap(org.mariadb.jdbc.Connection.class).getThreadId() < old.id());
         Connection busy = heir;
-        Thread.startVirtualThread(() -> catchThrowableOfType(SQLException.class, () -> Sql.execute(busy, "do sleep(300)")));
+        var _ = inBackground(busy, "do sleep(300)");
         SessionKey now = new SessionKey(old.id(), 0, keyOf(open(server.admin())).birth());
         await(link, now, session -> "do sleep(300)".equals(session.sql()));
 
         assertThat(link.kill(old)).isFalse();
         assertThat(link.cancel(old)).isFalse();
         before.cancelCurrentQuery();
-        ServerSession untouched = await(link, now, session -> session.stateMs() > 1_000 && "do sleep(300)".equals(session.sql()));
+        ServerSession untouched =
+                await(link, now, session -> session.stateMs() > 1_000 && "do sleep(300)".equals(session.sql()));
         assertThat(untouched.state()).isEqualTo(State.ACTIVE);
         assertThat(untouched.application()).isNull();
         assertThat(link.kill(now)).isTrue();
     }
 
     @Test
+    void theSlotsThatUnseenSessionsHoldAreNotFree() throws SQLException {
+        TestMySql server = keep(TestMySql.startPrivate(Kind.MARIADB, "--max-connections=12"));
+        Login blind = server.newDatabase();
+        for (int i = 0; i < 7; i++) {
+            open(server.admin());
+        }
+        ServerLink link = link(blind);
+
+        Soon.asserted(
+                () -> assertThat(link.read().freeSlots(blind.user(), null)).hasValue(4));
+    }
+
+    @Test
+    void aBastionCarriesTheLoginAndItsTls() throws IOException, SQLException {
+        Login login = TestMySql.shared(Kind.MYSQL).newDatabase().withVia("ssh://app");
+        TestSshd bastion = keep(TestSshd.start());
+        TestSshd closed = keep(TestSshd.start("AllowTcpForwarding no"));
+
+        try (Connection far = through(bastion).open(login, "far")) {
+            assertThat(Sql.<String>one(far, "show status like 'Ssl_cipher'", row -> row.getString(2)))
+                    .isNotEmpty();
+        }
+        assertThatThrownBy(() -> through(closed).open(login, "far")).hasMessageContaining("cannot reach");
+    }
+
+    private static Connector through(TestSshd sshd) {
+        return new Connector(via -> new SshTunnel(via, new Secrets(sshd.env(), Prompt.NONE)));
+    }
+
+    @Test
     void cachingSha2WorksOverTlsAndNeverFetchesAKeyInTheClear() throws SQLException {
         TestMySql server = TestMySql.shared(Kind.MYSQL);
         Login login = server.newDatabase();
-        assertThat(server.queryLong("select plugin = 'caching_sha2_password' from mysql.user where user = '" + login.user() + "'")).isOne();
+        assertThat(server.queryLong(
+                        "select plugin = 'caching_sha2_password' from mysql.user where user = '" + login.user() + "'"))
+                .isOne();
 
-        assertThat(refusal(login.withProperties(Map.of("useSSL", "false"))).message()).contains("TLS", "serverRsaPublicKeyFile");
-        assertThat(refusal(login.withProperties(Map.of("sslMode", "VERIFY_IDENTITY"))).message()).contains("not trusted");
-        assertThat(Sql.<String>one(open(login), "show status like 'Ssl_cipher'", row -> row.getString(2))).isNotEmpty();
+        assertThat(refusal(login.withProperties(Map.of("useSSL", "false"))).message())
+                .contains("TLS", "serverRsaPublicKeyFile");
+        assertThat(refusal(login.withProperties(Map.of("sslMode", "VERIFY_IDENTITY")))
+                        .message())
+                .contains("not trusted");
+        assertThat(Sql.<String>one(open(login), "show status like 'Ssl_cipher'", row -> row.getString(2)))
+                .isNotEmpty();
     }
 
     @ParameterizedTest
@@ -315,17 +339,46 @@ class MySqlServerTest {
     void refusalsAreNamed(Kind kind) throws IOException, SQLException {
         TestMySql server = TestMySql.shared(kind);
         Login login = server.newDatabase();
-        String nobody = "127.0.0.1:" + dev.poolscope.demo.Programs.freePort();
+        String nobody = "127.0.0.1:" + Programs.freePort();
 
-        assertThat(refusal(new Login(server.url("mysql"), login.user(), login.password())).kind()).isEqualTo(Fault.Kind.DENIED);
-        assertThat(refusal(new Login(server.url("none"), "admin", server.admin().password())).message()).contains("Unknown database").doesNotContain("conn=");
-        assertThat(refusal(new Login("jdbc:mysql://" + nobody + "/a", "a", null)).message()).startsWith("Nothing is listening");
-        assertThat(open(new Login(login.url().replace("//", "sequential://" + nobody + ","), login.user(), login.password())).isValid(10)).isTrue();
+        assertThat(refusal(new Login(server.url("mysql"), login.user(), login.password()))
+                        .kind())
+                .isEqualTo(Fault.Kind.DENIED);
+        assertThat(refusal(new Login(server.url("none"), "admin", server.admin().password()))
+                        .message())
+                .contains("Unknown database")
+                .doesNotContain("conn=");
+        assertThat(refusal(new Login("jdbc:mysql://" + nobody + "/a", "a", null))
+                        .message())
+                .startsWith("Nothing is listening");
+        assertThat(open(new Login(
+                                login.url().replace("//", "sequential://" + nobody + ","),
+                                login.user(),
+                                login.password()))
+                        .isValid(10))
+                .isTrue();
         if (kind == Kind.MARIADB) {
-            assertThat(refusal(login.withProperties(Map.of("sslMode", "REQUIRED"))).message()).contains("TLS settings do not agree");
+            assertThat(refusal(login.withProperties(Map.of("sslMode", "REQUIRED")))
+                            .message())
+                    .contains("TLS settings do not agree");
         }
         server.execute("alter user " + login.user() + " account lock");
         assertThat(refusal(login).message()).contains("refused user", "locked");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theDriversCancelStopsItsOwnStatement(Kind kind) throws Exception {
+        Login login = TestMySql.shared(kind).newDatabase();
+        var connection = (MySqlConnection) open(login, "create table t as select 1 as n");
+        SessionKey key = keyOf(connection);
+        CompletableFuture<SQLException> call = inBackground(connection, "select n from t where sleep(300)");
+        await(link(login), key, session -> "Timeout: sleep".equals(session.waitEvent()));
+
+        connection.cancelCurrentQuery();
+
+        assertThat(call.get(40, TimeUnit.SECONDS).getErrorCode()).isEqualTo(1317);
+        assertThat(keyOf(connection)).isEqualTo(key);
     }
 
     @ParameterizedTest
@@ -335,8 +388,7 @@ class MySqlServerTest {
         Login login = server.newDatabase();
         Connection connection = open(login);
         SessionKey key = keyOf(connection);
-        var call = CompletableFuture.supplyAsync(
-                () -> catchThrowableOfType(SQLException.class, () -> Sql.execute(connection, "do sleep(300)")), Thread::startVirtualThread);
+        CompletableFuture<SQLException> call = inBackground(connection, "do sleep(300)");
         ServerLink link = link(server.admin());
         await(link, key, session -> "Timeout: sleep".equals(session.waitEvent()));
         long lastId = keyOf(open(login)).id();

@@ -2,85 +2,26 @@ package dev.poolscope.server.jdbc.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import com.zaxxer.hikari.HikariDataSource;
-import dev.poolscope.app.Workbench;
-import dev.poolscope.change.Change;
-import dev.poolscope.change.Outcome;
-import dev.poolscope.load.LoadRun;
-import dev.poolscope.load.Loads;
-import dev.poolscope.load.Tally;
-import dev.poolscope.load.Workload;
-import dev.poolscope.pool.BorrowSample;
-import dev.poolscope.pool.ConnectionView;
-import dev.poolscope.pool.PoolId;
-import dev.poolscope.server.DriverError;
-import dev.poolscope.server.ErrorCause;
 import dev.poolscope.server.Host;
 import dev.poolscope.server.JdbcUrl;
-import dev.poolscope.server.Login;
-import dev.poolscope.server.ServerSession;
-import dev.poolscope.server.ServerSession.State;
-import dev.poolscope.server.ServerState;
 import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.SessionKey;
 import dev.poolscope.server.Vendor;
-import dev.poolscope.server.jdbc.Connector;
 import dev.poolscope.server.jdbc.Dialect;
-import dev.poolscope.server.jdbc.LoadRules;
-import dev.poolscope.server.jdbc.ServerLink;
-import dev.poolscope.server.jdbc.Sql;
-import dev.poolscope.source.BorrowSampling;
-import dev.poolscope.testing.ChildJvm;
-import dev.poolscope.testing.CliRun;
-import dev.poolscope.testing.LoopbackProxy;
-import dev.poolscope.testing.Prerequisites;
-import dev.poolscope.testing.Soon;
-import dev.poolscope.testing.TestMySql;
-import dev.poolscope.testing.TestMySql.Kind;
-import dev.poolscope.testing.TestPostgres;
-import dev.poolscope.testing.TestShop;
-import dev.poolscope.testing.Workbenches;
 import dev.poolscope.util.BadInputException;
-import dev.poolscope.util.Fault;
 import dev.poolscope.util.Secret;
 import dev.poolscope.util.SqlForm;
-import dev.poolscope.util.TargetException;
-import dev.poolscope.workspace.SourceSpec;
-import dev.poolscope.workspace.Workspace;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Properties;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mariadb.jdbc.Configuration;
 
@@ -122,10 +63,18 @@ class MySqlTextsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "jdbc:mysql:db", "jdbc:mysql://db:99999/a", "jdbc:mysql://db:port/a", "jdbc:mysql:fabric://db/a",
-        "jdbc:mariadb://address=(host=db)(sslMode=verify-full)/a", "jdbc:mariadb://address=(localSocket=/run/s)/a",
-        "jdbc:mysql://db/a?connectTimeout=soon", "jdbc:mysql://db/a?sslMode=maybe", "jdbc:mysql://db/a?x=%"})
+    @ValueSource(
+            strings = {
+                "jdbc:mysql:db",
+                "jdbc:mysql://db:99999/a",
+                "jdbc:mysql://db:port/a",
+                "jdbc:mysql:fabric://db/a",
+                "jdbc:mariadb://address=(host=db)(sslMode=verify-full)/a",
+                "jdbc:mariadb://address=(localSocket=/run/s)/a",
+                "jdbc:mysql://db/a?connectTimeout=soon",
+                "jdbc:mysql://db/a?sslMode=maybe",
+                "jdbc:mysql://db/a?x=%"
+            })
     void refusesWhatItCannotServeAsWritten(String url) {
         assertThatThrownBy(() -> Dialect.forUrl(url + (url.contains("?") ? "&" : "?") + "password=hunter2"))
                 .isInstanceOf(BadInputException.class)
@@ -153,19 +102,22 @@ class MySqlTextsTest {
     void aLoginReadsNoFileFetchesNoKeyAndCreatesNothing() {
         Configuration made = configuration("jdbc:mysql://db/shop?createDatabaseIfNotExist=true");
 
-        assertThat(List.of(made.allowLocalInfile(), made.allowPublicKeyRetrieval(), made.createDatabaseIfNotExist())).containsOnly(false);
+        assertThat(List.of(made.allowLocalInfile(), made.allowPublicKeyRetrieval(), made.createDatabaseIfNotExist()))
+                .containsOnly(false);
     }
 
     @Test
     void replicationUsesThePrimaries() {
         assertThat(options("jdbc:mysql:replication://a,b/").hosts(false)).containsExactly(new Host("a", 3306));
-        assertThat(options("jdbc:mariadb:replication://address=(host=a)(type=replica),address=(host=b)(type=primary)/").hosts(false))
+        assertThat(options("jdbc:mariadb:replication://address=(host=a)(type=replica),address=(host=b)(type=primary)/")
+                        .hosts(false))
                 .containsExactly(new Host("b", 3306));
     }
 
     @Test
     void aLargeSessionIdIsNoSignOfAPooler() {
-        assertThat(new SessionClaim(new SessionKey(900_000_000, 0, 0), 40_000).viaPooler()).isFalse();
+        assertThat(new SessionClaim(new SessionKey(900_000_000, 0, 0), 40_000).viaPooler())
+                .isFalse();
     }
 
     @ParameterizedTest
@@ -180,20 +132,24 @@ class MySqlTextsTest {
 
     @Test
     void aTextThatMayEndAtItsBackslashIsLeftOut() {
-        assertThat(SqlForm.NORMALIZED.apply(Vendor.MYSQL.standardQuoting("select 'a\\', 'hunter2'"))).isNull();
+        assertThat(SqlForm.NORMALIZED.apply(Vendor.MYSQL.standardQuoting("select 'a\\', 'hunter2'")))
+                .isNull();
     }
 
     @Property(seed = "11", tries = 1_500)
     void noPlantedSecretSurvivesWhereverTheServerCutsTheText(@ForAll("statements") String sql, @ForAll int cut) {
         for (String text : List.of(sql, sql.substring(0, Math.floorMod(cut, sql.length())))) {
-            assertThat(String.valueOf(SqlForm.NORMALIZED.apply(Vendor.MYSQL.standardQuoting(text)))).doesNotContain("hunt");
+            assertThat(String.valueOf(SqlForm.NORMALIZED.apply(Vendor.MYSQL.standardQuoting(text))))
+                    .doesNotContain("hunt");
         }
     }
 
     @Provide
     Arbitrary<String> statements() {
         Arbitrary<String> secret = Arbitraries.of("'", "\\", "\"", "`", "#", "-- ", "/*", "$$", " ", "hunter2")
-                .list().ofMaxSize(5).map(parts -> String.join("", parts) + "hunter2");
+                .list()
+                .ofMaxSize(5)
+                .map(parts -> String.join("", parts) + "hunter2");
         Arbitrary<String> escaped = secret.map(text -> text.replace("\\", "\\\\"));
         return Arbitraries.oneOf(
                         escaped.map(text -> "'" + text.replace("'", "\\'") + "'"),
@@ -203,6 +159,8 @@ class MySqlTextsTest {
                         secret.map(text -> "#" + text + "\n"),
                         secret.map(text -> "/* " + text + " */"),
                         Arbitraries.of("a", ",", "`b`", "`it's`", "1--1", "@v"))
-                .list().ofMaxSize(6).map(parts -> "select " + String.join(" ", parts));
+                .list()
+                .ofMaxSize(6)
+                .map(parts -> "select " + String.join(" ", parts));
     }
 }
