@@ -11,6 +11,7 @@ import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolInspection;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PooledConnection;
+import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.util.Durations;
@@ -212,7 +213,12 @@ final class ConnectionsCommand extends Subcommand {
         return (session.proven ? "" : "likely ") + session.id + " " + session.state
                 + (session.stateMs == null ? "" : " for " + time(session.stateMs))
                 + (session.transactionMs == null ? "" : ", transaction " + time(session.transactionMs))
-                + (session.blockers.isEmpty() ? "" : ", blocked by " + session.blockers)
+                + (session.blockers.isEmpty()
+                        ? ""
+                        : ", blocked by "
+                                + session.blockers.stream()
+                                        .map(ServerSession::label)
+                                        .toList())
                 + (session.sql == null ? "" : ": " + session.sql);
     }
 

@@ -20,8 +20,7 @@ final class MySqlRules extends VendorRules {
 
     @Override
     String aboutUnknownBlockers() {
-        return "Look among the oldest open transactions. The server names a holder if performance_schema is on and the"
-                + " monitor login may read it; on MariaDB, INSTALL SONAME 'metadata_lock_info' does so without a restart.";
+        return "To see holders, let the monitor read performance_schema, or on MariaDB INSTALL SONAME 'metadata_lock_info'.";
     }
 
     @Override

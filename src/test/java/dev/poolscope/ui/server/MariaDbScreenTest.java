@@ -55,7 +55,7 @@ class MariaDbScreenTest extends WindowTest {
             click("Blocking");
             choose("an unknown holder", "metadata_lock_info");
             screenshot("mariadb-blocking");
-            choose("No application name", "Lock: row");
+            choose("update `stock` set n = n + 3", "Lock: row");
             click("Go to blocker");
             click("Kill session");
             click("Kill");
