@@ -352,6 +352,8 @@
             </goals>
             <configuration>
               <release>8</release>
+              <!-- Tables of local variables would take up the application's metaspace. -->
+              <debuglevel>lines,source</debuglevel>
               <compileSourceRoots>
                 <root>${project.basedir}/src/agent/java</root>
               </compileSourceRoots>

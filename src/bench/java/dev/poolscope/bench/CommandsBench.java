@@ -165,7 +165,6 @@ public final class CommandsBench {
         }
         try (var application = new EstateApplication(estate)) {
             String server = " --server " + estate.url();
-            // Before the agent is loaded, which a JMX target would use too.
             watch("JMX", application.jmx);
             resize("JMX", application.jmx + " --pool orders", estate.connections);
             watch("metrics", application.metrics);

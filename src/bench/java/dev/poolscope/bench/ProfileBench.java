@@ -131,7 +131,7 @@ public final class ProfileBench {
             for (Path task : tasks.toList()) {
                 try {
                     String name = Files.readString(task.resolve("comm")).strip();
-                    if (name.matches("poolscope-agent|RMI TCP Conn.*|VM Thread")) {
+                    if (name.matches("poolscope-.*|VM Thread")) {
                         byName.merge(
                                 name,
                                 Long.parseLong(Files.readString(task.resolve("schedstat"))

@@ -37,6 +37,7 @@ import net.bytebuddy.agent.ByteBuddyAgent;
  * Attaching to a HikariCP application through a real sshd on loopback: the time from the typed target to the first
  * sample, the memory that it adds on the far side, and the metaspace that stays. The peer is Byte Buddy's emulated
  * attach of an empty agent, with no ssh. Each figure has a fresh application. Arguments: rounds (5), replicas (50).
+ * It needs the jars that {@code -Pfull} fetches.
  */
 public final class SshAttachBench {
     private static final int POLLS = 20;
@@ -67,8 +68,10 @@ public final class SshAttachBench {
                         repeat(rounds, () -> bench.emulatedAttach(java)),
                         new Spread(memory.stream().map(Memory::peak).toList()),
                         new Spread(memory.stream().map(Memory::steady).toList()),
-                        repeat(rounds, () -> bench.metaspace(java)));
+                        repeat(rounds, () -> bench.metaspace(bench.start(java))));
             }
+            System.out.println("Metaspace left in Spring Boot with JPA, kB: "
+                    + repeat(rounds, () -> bench.metaspace(bench.startSpringBoot())));
             System.out.println("Goals: 3,000 ms, 40,960 kB on the far side, 1,024 kB of metaspace");
             if (replicas > 0) {
                 System.out.printf(
@@ -91,6 +94,10 @@ public final class SshAttachBench {
                 TestPostgres.shared().newDatabase(), java, Map.of("maximumPoolSize", 1), "-Dname=" + marker);
         store.call("GET /product?id=1");
         return store;
+    }
+
+    private TestStore startSpringBoot() throws IOException {
+        return TestStore.jpa(TestPostgres.shared().newDatabase(), Map.of("maximumPoolSize", 1), "-Dname=" + marker);
     }
 
     private Discovery discover() {
@@ -180,8 +187,8 @@ public final class SshAttachBench {
     }
 
     /** After watching under load and detaching. The same load has run before, so its own classes do not count. */
-    private double metaspace(int java) throws Exception {
-        try (TestStore store = start(java)) {
+    private double metaspace(TestStore store) throws Exception {
+        try (store) {
             load(store).await().close();
             double before = metaspaceOf(store);
             try (Discovery discovery = discover();

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Agent {
     private static final int MAX_SESSIONS = 16;
-    private static final long MAINTENANCE_PERIOD_MILLIS = 250;
+    private static final long MAINTENANCE_PERIOD_MILLIS = 500;
     private static final long RESIZE_PERIOD_MILLIS = 10;
 
     private final Pools pools;
@@ -28,6 +28,7 @@ public final class Agent {
 
     private @Nullable Thread maintenanceThread;
     private boolean resizing;
+    private long maintained;
 
     private Agent(Pools pools) {
         this.pools = pools;
@@ -107,7 +108,7 @@ public final class Agent {
             return null;
         }
         session.renew();
-        pools.maintain();
+        maintain();
         distributeIntervals();
         return session.read(pools.allOrThrow(), pools.otherLibraries(), afresh);
     }
@@ -116,6 +117,11 @@ public final class Agent {
     synchronized void followResize() {
         resizing = true;
         notifyAll();
+    }
+
+    private void maintain() {
+        resizing = pools.maintain();
+        maintained = System.nanoTime();
     }
 
     private static Thread startThread(Runnable work, String name) {
@@ -167,14 +173,13 @@ public final class Agent {
     private synchronized void runMaintenance() {
         try {
             sampler.start();
-            long maintained = System.nanoTime();
+            maintained = System.nanoTime();
             while (!sessions.isEmpty()) {
                 if (sampler.nanosToNextTick() <= 0) {
                     sample();
                 }
                 if (resizing || System.nanoTime() - maintained >= MAINTENANCE_PERIOD_MILLIS * 1_000_000) {
-                    resizing = pools.maintain();
-                    maintained = System.nanoTime();
+                    maintain();
                 }
                 long toTick = Math.max(0, sampler.nanosToNextTick()) / 1_000_000 + 1;
                 wait(Math.min(toTick, resizing ? RESIZE_PERIOD_MILLIS : MAINTENANCE_PERIOD_MILLIS));

@@ -49,7 +49,9 @@ final class Pools {
 
     String[] otherLibraries() {
         Set<String> names = new TreeSet<>(others.names());
-        libraries.forEach(library -> names.addAll(library.unread()));
+        for (PoolLibrary library : libraries) {
+            names.addAll(library.unread());
+        }
         return names.toArray(new String[0]);
     }
 
@@ -68,8 +70,14 @@ final class Pools {
         threadsAtLastSearch = threadsStarted();
         others.search();
         IdentityHashMap<Object, PoolLibrary> found = new IdentityHashMap<>();
-        libraries.forEach(library -> library.findPools().forEach(pool -> found.put(pool, library)));
-        watched.values().forEach(pool -> found.remove(pool.adapter().pool()));
+        for (PoolLibrary library : libraries) {
+            for (Object pool : library.findPools()) {
+                found.put(pool, library);
+            }
+        }
+        for (WatchedPool pool : watched.values()) {
+            found.remove(pool.adapter().pool());
+        }
         tooMany = watched.size() + found.size() > MAX_POOLS;
         if (!tooMany) {
             found.forEach((pool, library) -> watch(library.adapt(pool)));
@@ -99,9 +107,13 @@ final class Pools {
     }
 
     void releaseAll() {
-        watched.values().forEach(WatchedPool::release);
+        for (WatchedPool pool : watched.values()) {
+            pool.release();
+        }
         watched.clear();
-        libraries.forEach(PoolLibrary::release);
+        for (PoolLibrary library : libraries) {
+            library.release();
+        }
     }
 
     private boolean hasNews() {

@@ -7,11 +7,15 @@ import java.lang.reflect.Method;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches private members, opening their package to the agent alone where modules are in the way. */
 public final class Reflection {
     private final Instrumentation instrumentation;
+
+    /** Asking again is slow, and Java generates classes for reflective calls that are repeated. */
+    private final Map<Class<?>, Boolean> opened = Collections.synchronizedMap(new WeakHashMap<>());
 
     public Reflection(Instrumentation instrumentation) {
         this.instrumentation = instrumentation;
@@ -53,7 +57,7 @@ public final class Reflection {
 
     /** The module system is reached by name, since this also runs on Java 8. */
     public void open(Class<?> type) throws ReflectiveOperationException {
-        if (System.getProperty("java.specification.version").startsWith("1.")) {
+        if (System.getProperty("java.specification.version").startsWith("1.") || opened.containsKey(type)) {
             return;
         }
         Method moduleOf = Class.class.getMethod("getModule");
@@ -69,6 +73,7 @@ public final class Reflection {
                     .getMethod("redefineModule", module, Set.class, Map.class, Map.class, Set.class, Map.class)
                     .invoke(instrumentation, theirs, none, nothing, opens, none, nothing);
         }
+        opened.put(type, true);
     }
 
     public static Object call(Method method, @Nullable Object target, Object... arguments) {

@@ -7,7 +7,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntSupplier;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The callers queued for one pool, and since when. */
 final class Waiters {
@@ -45,7 +44,7 @@ final class Waiters {
     /** Every later waiter is tracked, so this number only falls. */
     private void countUnlisted() {
         if (unlisted > 0) {
-            unlisted = Math.min(unlisted, queued.getAsInt() - (int) parked().count());
+            unlisted = Math.min(unlisted, queued.getAsInt() - parked().size());
         }
     }
 
@@ -74,35 +73,49 @@ final class Waiters {
     /** Drops callers whose wait ended with no report, as an interrupted one does. */
     void maintain() {
         long now = System.nanoTime();
-        since.forEach((thread, joined) -> {
-            if (now - joined > PARK_GRACE_NANOS
+        for (Map.Entry<Thread, Long> waiter : new ArrayList<>(since.entrySet())) {
+            Thread thread = waiter.getKey();
+            if (now - waiter.getValue() > PARK_GRACE_NANOS
                     && thread.getState() != Thread.State.RUNNABLE
                     && !isWaiting.test(thread)) {
-                since.remove(thread, joined);
+                since.remove(thread, waiter.getValue());
             }
-        });
+        }
     }
 
     /** Zero when nobody waits. */
     long oldest() {
         long now = System.nanoTime();
         countUnlisted();
-        return unlisted > 0
-                ? now - attachedAt
-                : parked().mapToLong(waiter -> now - waiter.getValue()).reduce(0, Math::max);
+        if (unlisted > 0) {
+            return now - attachedAt;
+        }
+        long oldest = 0;
+        for (Map.Entry<Thread, Long> waiter : parked()) {
+            oldest = Math.max(oldest, now - waiter.getValue());
+        }
+        return oldest;
     }
 
     List<Json> describe(boolean withStacks) {
         List<Json> waiters = new ArrayList<>();
-        parked().sorted(Map.Entry.comparingByValue())
-                .limit(MAX_LISTED)
-                .forEachOrdered(waiter -> waiters.add(new Json()
-                        .put("caller", Threads.describe(waiter.getKey(), withStacks))
-                        .putMillis("waitedMs", System.nanoTime() - waiter.getValue())));
+        List<Map.Entry<Thread, Long>> parked = parked();
+        parked.sort(Map.Entry.comparingByValue());
+        for (Map.Entry<Thread, Long> waiter : parked.subList(0, Math.min(parked.size(), MAX_LISTED))) {
+            waiters.add(new Json()
+                    .put("caller", Threads.describe(waiter.getKey(), withStacks))
+                    .putMillis("waitedMs", System.nanoTime() - waiter.getValue()));
+        }
         return waiters;
     }
 
-    private Stream<Map.Entry<Thread, Long>> parked() {
-        return since.entrySet().stream().filter(waiter -> isWaiting.test(waiter.getKey()));
+    private List<Map.Entry<Thread, Long>> parked() {
+        List<Map.Entry<Thread, Long>> parked = new ArrayList<>();
+        for (Map.Entry<Thread, Long> waiter : since.entrySet()) {
+            if (isWaiting.test(waiter.getKey())) {
+                parked.add(waiter);
+            }
+        }
+        return parked;
     }
 }

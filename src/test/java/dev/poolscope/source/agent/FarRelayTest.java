@@ -7,6 +7,7 @@ import dev.poolscope.source.Discovery;
 import dev.poolscope.source.PoolSource;
 import dev.poolscope.source.Sources;
 import dev.poolscope.testing.Footprint;
+import dev.poolscope.testing.Prerequisites;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestContainers;
 import dev.poolscope.testing.TestJdks;
@@ -150,6 +151,19 @@ class FarRelayTest {
             } else {
                 assertThat(source.poll()).hasSize(1);
             }
+            assertNoFile(store);
+        }
+    }
+
+    /** The other tests have dash, and Red Hat's images bash. */
+    @Test
+    void bashRunsTheRelayToo() throws Exception {
+        try (TestStore store = run(TestJdks.java(8), "mount --bind " + Prerequisites.program("bash") + " /bin/sh")) {
+            try (Discovery discovery = discover(DOCKER, containers.env());
+                    PoolSource source = open(discovery)) {
+                assertThat(source.poll()).hasSize(1);
+            }
+            Soon.asserted(() -> assertThat(containers.processes(NAME)).containsOnlyKeys("1"));
             assertNoFile(store);
         }
     }

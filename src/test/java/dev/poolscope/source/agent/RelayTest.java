@@ -7,15 +7,18 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.source.PoolSource;
 import dev.poolscope.source.agent.ChannelTest.Route;
+import dev.poolscope.testing.ChildJvm;
 import dev.poolscope.testing.Footprint;
 import dev.poolscope.testing.Prerequisites;
 import dev.poolscope.testing.Signals;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestJdks;
 import dev.poolscope.testing.TestPostgres;
+import dev.poolscope.testing.TestShop;
 import dev.poolscope.testing.TestStore;
 import dev.poolscope.testing.Traffic;
 import dev.poolscope.util.TargetException;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -124,6 +127,35 @@ class RelayTest {
                         TestPostgres.shared().newDatabase(), List.of(java.toString()), Map.of(), "-Xrs");
                 PoolSource source = Route.FIFOS.source(store.pid())) {
             assertThat(source.poll()).hasSize(1);
+        }
+    }
+
+    @Test
+    void aProcessWithItsOwnNetworkTakesTheRelayButNotAPid() throws Exception {
+        String unshare = Prerequisites.program("unshare").toString();
+        Prerequisites.require(
+                new ProcessBuilder(unshare, "--net", "true").start().waitFor() == 0,
+                "This user may not create namespaces");
+        var builder = new ProcessBuilder(unshare, "--net", TestShop.ownJava().toString(), Idle.class.getName());
+        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        var jvm = new ChildJvm(builder);
+        jvm.nextAnswer();
+        try (PoolSource near = Route.SOCKET.source(jvm.process.pid());
+                PoolSource far = Route.FIFOS.source(jvm.process.pid())) {
+            assertThatThrownBy(near::poll).hasMessageContainingAll("a network of its own", "jvm:");
+            assertThat(new Footprint(jvm.process.pid()).threads()).doesNotContain("Attach Listener");
+            assertThat(far.poll()).isEmpty();
+        } finally {
+            jvm.kill();
+        }
+    }
+
+    static final class Idle {
+        private Idle() {}
+
+        static void main() throws IOException {
+            System.out.println(ChildJvm.ANSWER + "ready");
+            System.in.transferTo(System.out);
         }
     }
 
