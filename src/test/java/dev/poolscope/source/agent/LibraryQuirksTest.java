@@ -1,0 +1,125 @@
+package dev.poolscope.source.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.Sample;
+import dev.poolscope.server.Login;
+import dev.poolscope.source.PoolSource;
+import dev.poolscope.source.Resizing;
+import dev.poolscope.source.Transcribing;
+import dev.poolscope.testing.CliRun;
+import dev.poolscope.testing.PoolBuild;
+import dev.poolscope.testing.Soon;
+import dev.poolscope.testing.TestPostgres;
+import dev.poolscope.testing.TestShop;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Where Agroal, c3p0 and Druid differ from the other libraries. A wait of 0 is for ever in all three. */
+@Tag("slow")
+class LibraryQuirksTest {
+    private final Login login = TestPostgres.shared().newDatabase();
+
+    @ParameterizedTest
+    @CsvSource({
+        "C3P0, checkoutTimeout, 4 of 4 connections are borrowed but idle on the server",
+        "DRUID, maxWait, 3 of 4 connections have been borrowed since before watching began"
+    })
+    void aLeakFromBeforeTheAttachIsFoundThoughNobodyTimesOut(PoolBuild build, String key, String sentence) {
+        try (TestShop shop = TestShop.of(build, login)) {
+            shop.ask("open 4 0");
+            // Only the last stays reachable.
+            for (int i = 0; i < 4; i++) {
+                shop.ask("leak");
+            }
+            shop.ask("hold 3");
+            CliRun run = diagnose(shop);
+            assertThat(run.out())
+                    .contains(sentence, "callers wait for ever, as " + key)
+                    .doesNotContainIgnoringCase("hikari");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"AGROAL, quarkus.datasource.jdbc.max-size=5", "C3P0, c3p0.maxPoolSize=5"})
+    void aSmallPoolIsFoundAndItsResizeGivesItsOwnLines(PoolBuild build, String line) {
+        try (TestShop shop = TestShop.of(build, login)) {
+            shop.ask("open 2 0");
+            shop.ask("load 12");
+            assertThat(diagnose(shop).out()).contains("The pool is at its maximum of 2");
+            CliRun resize = CliRun.of("resize", shop.target(), "--max", "5", "--yes");
+            System.out.println(resize.out() + resize.err());
+            assertThat(resize.exit()).as(resize.err()).isZero();
+            assertThat(resize.err()).contains(line).doesNotContainIgnoringCase("hikari");
+        }
+    }
+
+    @Test
+    void agroalsBorrowsInOneTransactionAreOne() {
+        try (TestShop shop = TestShop.of(PoolBuild.AGROAL, login)) {
+            shop.ask("open 2 0");
+            try (Attached app = attach(shop)) {
+                app.read();
+                shop.ask("transact");
+                shop.ask("transact");
+                Sample sample = app.read().sample();
+                assertThat(sample.get(Metric.BORROWS)).isEqualTo(2);
+                assertThat(sample.get(Metric.RETURNS)).isEqualTo(2);
+                assertThat(app.borrowed()).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void c3p0FinishesAShrinkAfterTheDetach() {
+        try (TestShop shop = TestShop.of(PoolBuild.C3P0, login)) {
+            shop.ask("open 4 0");
+            shop.ask("hold 4");
+            Soon.until(() -> shop.count("holding") == 4);
+            try (Attached app = attach(shop)) {
+                app.feature(Resizing.class).resize(1, 1);
+                assertThat(app.read().sample().get(Metric.TOTAL)).isEqualTo(4);
+            }
+            assertThat(shop.count("release")).as("failed holders").isZero();
+            Soon.until(() -> TestPostgres.queryLong(
+                            TestPostgres.shared().admin(),
+                            "select count(*) from pg_stat_activity where usename = '" + login.user() + "'")
+                    == 1);
+            assertThat(shop.count("borrow 3 0")).isEqualTo(3);
+        }
+    }
+
+    @Test
+    void druidWithFiltersShowsItsSessionsButIsNotCaptured() {
+        try (TestShop shop = TestShop.of(PoolBuild.DRUID, login)) {
+            shop.ask("filter");
+            shop.ask("open 2 0");
+            try (Attached app = attach(shop)) {
+                long session = shop.count("leak");
+                assertThat(app.borrowed()).singleElement().satisfies(held -> {
+                    assertThat(held.claim().key().id()).isEqualTo(session);
+                    assertThat(held.borrowSite().getFirst()).contains("PoolShop.leak");
+                });
+                assertThat(app.source
+                                .capability(app.read().id().name(), Transcribing.class)
+                                .whyNot())
+                        .hasValueSatisfying(reason -> assertThat(reason).contains("filters"));
+            }
+        }
+    }
+
+    private CliRun diagnose(TestShop shop) {
+        String server = CliRun.urlOf(TestPostgres.shared().admin(login));
+        CliRun run = CliRun.of("diagnose", shop.target(), "--server", server);
+        System.out.println(run.out() + run.err());
+        return run;
+    }
+
+    private static Attached attach(TestShop shop) {
+        PoolSource source = Attached.sourceOf(shop.target());
+        return new Attached(source, source.poll().getFirst().id().name());
+    }
+}
