@@ -98,6 +98,8 @@ public abstract class PoolShop<P extends DataSource> implements Runnable {
                 return timeOut();
             case "leak":
                 return leak();
+            case "forget":
+                return pool.getConnection().createStatement().execute("select 'forgotten'");
             case "return-leaked":
                 return returnLeaked();
             case "hold":

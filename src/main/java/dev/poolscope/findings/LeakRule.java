@@ -67,6 +67,7 @@ final class LeakRule extends Rule {
                 .fact(
                         "Borrow site",
                         traced.connection().borrowSite().isEmpty() ? "Not seen; the next leak shows it" : "")
+                .fact("Not listed", UnlistedBorrowsRule.count(pool) == 0 ? "" : UnlistedBorrowsRule.sentence(pool))
                 .holder(traced)
                 .lastStatement(traced.session())
                 .fact(

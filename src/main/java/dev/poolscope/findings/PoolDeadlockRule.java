@@ -23,6 +23,8 @@ final class PoolDeadlockRule extends Rule {
     /** Spring's frame for a transaction that starts inside another, as REQUIRES_NEW does. */
     private static final String NESTED_TRANSACTION = "handleExistingTransaction";
 
+    private static final double LISTING_MS = 50;
+
     PoolDeadlockRule() {
         super(FindingKind.POOL_DEADLOCK, Scope.TROUBLED_POOL, Input.COUNTS, Input.THREADS);
     }
@@ -50,7 +52,7 @@ final class PoolDeadlockRule extends Rule {
             }
             holding.addAll(inferred);
         }
-        if (isLeakByWaiters(pool, heldByThread)) {
+        if (isLeakByWaiters(pool, heldByThread) || (others == 0 && !outlastsTheListing(known, holding))) {
             return Optional.empty();
         }
         long each =
@@ -99,6 +101,12 @@ final class PoolDeadlockRule extends Rule {
                                         : "let at most %s run it at once; the server is not known to have room for a pool that is safe for more."
                                                 .formatted(Words.count(
                                                         Math.max(1, (pool.maximum() - 1) / each), "caller"))));
+    }
+
+    /** Holders are listed just before waiters, and in a fair pool they may all have returned and queued again since. */
+    private static boolean outlastsTheListing(List<ConnectionView> held, List<Waiter> holding) {
+        return held.stream().anyMatch(view -> view.connection().heldMs() >= LISTING_MS)
+                && holding.stream().anyMatch(waiter -> waiter.waitedMs() >= LISTING_MS);
     }
 
     /**

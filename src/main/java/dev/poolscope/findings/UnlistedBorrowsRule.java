@@ -34,13 +34,16 @@ final class UnlistedBorrowsRule extends Rule {
 
     @Override
     Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
-        if (!earlier.isEmpty() || !pool.recent().isStarving() || !pool.isLargeShare(count(pool))) {
+        if (earlier.stream().anyMatch(finding -> finding.kind() == kind) || !pool.recent().isStarving() || !pool.isLargeShare(count(pool))) {
             return Optional.empty();
         }
         boolean serverIdle = pool.whyMissing(Input.SESSIONS).isEmpty()
                 && pool.sessions().possible().stream()
                         .noneMatch(session -> session.state() == ServerSession.State.ACTIVE
                                 && session.stateMs() >= pool.recent().spanMs());
+        if (!serverIdle && !earlier.isEmpty()) {
+            return Optional.empty();
+        }
         return incident(
                         pool,
                         sentence(pool)

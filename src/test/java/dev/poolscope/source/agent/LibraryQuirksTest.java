@@ -25,16 +25,16 @@ class LibraryQuirksTest {
 
     @ParameterizedTest
     @CsvSource({
-        "C3P0, checkoutTimeout, 4 of 4 connections are borrowed but idle on the server",
+        "C3P0, checkoutTimeout, 3 of 4 connections are borrowed but idle on the server",
         "DRUID, maxWait, 3 of 4 connections have been borrowed since before watching began"
     })
     void aLeakFromBeforeTheAttachIsFoundThoughNobodyTimesOut(PoolBuild build, String key, String sentence) {
         try (TestShop shop = TestShop.of(build, login)) {
             shop.ask("open 4 0");
-            // Only the last stays reachable.
-            for (int i = 0; i < 4; i++) {
-                shop.ask("leak");
+            for (int i = 0; i < 3; i++) {
+                shop.ask("forget");
             }
+            shop.ask("leak");
             shop.ask("hold 3");
             CliRun run = diagnose(shop);
             assertThat(run.out())
@@ -51,7 +51,6 @@ class LibraryQuirksTest {
             shop.ask("load 12");
             assertThat(diagnose(shop).out()).contains("The pool is at its maximum of 2");
             CliRun resize = CliRun.of("resize", shop.target(), "--max", "5", "--yes");
-            System.out.println(resize.out() + resize.err());
             assertThat(resize.exit()).as(resize.err()).isZero();
             assertThat(resize.err()).contains(line).doesNotContainIgnoringCase("hikari");
         }
@@ -114,7 +113,6 @@ class LibraryQuirksTest {
     private CliRun diagnose(TestShop shop) {
         String server = CliRun.urlOf(TestPostgres.shared().admin(login));
         CliRun run = CliRun.of("diagnose", shop.target(), "--server", server);
-        System.out.println(run.out() + run.err());
         return run;
     }
 
