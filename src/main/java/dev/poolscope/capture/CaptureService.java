@@ -23,7 +23,7 @@ public final class CaptureService {
     public static final List<String> CONSEQUENCES = List.of(
             "The capture records the application's statements with their values, which may be personal data or"
                     + " secrets. They go only into the folder, which only you can read.",
-            "The application's calls are passed on unchanged. Three HikariCP classes are patched meanwhile, so an older"
+            "The application's calls are passed on unchanged. A few of the pool's classes are patched meanwhile, so an older"
                     + " JVM may be slower for some seconds while it compiles its code again.");
     private static final Duration MAX_DURATION = Duration.ofMinutes(10);
 

@@ -34,7 +34,9 @@ final class UnlistedBorrowsRule extends Rule {
 
     @Override
     Optional<Finding> check(PoolCase pool, List<Finding> earlier) {
-        if (earlier.stream().anyMatch(finding -> finding.kind() == kind) || !pool.recent().isStarving() || !pool.isLargeShare(count(pool))) {
+        if (earlier.stream().anyMatch(finding -> finding.kind() == kind)
+                || !pool.recent().isStarving()
+                || !pool.isLargeShare(count(pool))) {
             return Optional.empty();
         }
         boolean serverIdle = pool.whyMissing(Input.SESSIONS).isEmpty()

@@ -112,8 +112,7 @@ class LibraryQuirksTest {
 
     private CliRun diagnose(TestShop shop) {
         String server = CliRun.urlOf(TestPostgres.shared().admin(login));
-        CliRun run = CliRun.of("diagnose", shop.target(), "--server", server);
-        return run;
+        return CliRun.of("diagnose", shop.target(), "--server", server);
     }
 
     private static Attached attach(TestShop shop) {

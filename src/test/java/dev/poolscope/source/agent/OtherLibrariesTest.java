@@ -43,14 +43,20 @@ class OtherLibrariesTest {
             assertThat(agent.gaps()).isEmpty();
             assertThat(shop.ask("asm")).as("ASM is loaded for HikariCP alone").isEqualTo("false");
 
-            for (String library : List.of("Tomcat JDBC", "DBCP2", "Oracle UCP")) {
+            for (String library : List.of("Tomcat JDBC", "DBCP2", "Oracle UCP", "Agroal", "c3p0", "Druid")) {
                 assertThat(shop.ask("open " + library)).isEqualTo(login.url());
             }
             Soon.asserted(() -> {
                 assertThat(agent.poll())
                         .extracting(reading -> reading.info().library())
                         .containsExactlyInAnyOrder(
-                                PoolLibrary.HIKARI, PoolLibrary.TOMCAT, PoolLibrary.DBCP2, PoolLibrary.UCP);
+                                PoolLibrary.HIKARI,
+                                PoolLibrary.TOMCAT,
+                                PoolLibrary.DBCP2,
+                                PoolLibrary.UCP,
+                                PoolLibrary.AGROAL,
+                                PoolLibrary.C3P0,
+                                PoolLibrary.DRUID);
                 assertThat(agent.gaps()).isEmpty();
             });
             assertThat(shop.ask("asm")).isEqualTo("true");
