@@ -128,6 +128,7 @@ public final class TestMySql implements AutoCloseable {
                 "--socket=" + directory.resolve("socket"),
                 "--tmpdir=" + directory,
                 "--skip-name-resolve",
+                "--innodb-lock-wait-timeout=600",
                 "--character-set-server=utf8mb4",
                 "--loose-mysqlx=off",
                 "--init-file=" + directory.resolve("init.sql")));
