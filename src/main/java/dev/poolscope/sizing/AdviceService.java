@@ -8,6 +8,7 @@ import dev.poolscope.monitor.PoolRegistry;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.profile.ProfileService;
@@ -121,7 +122,7 @@ public final class AdviceService {
             for (PoolId replica : replicas) {
                 List<Sample> samples = registry.recent(replica, span);
                 boolean wholeMillis = registry.info(replica)
-                        .filter(PoolInfo::isFromExportedMetrics)
+                        .filter(info -> info.isFromExportedMetrics() && info.library() == PoolLibrary.HIKARI)
                         .isPresent();
                 ObservedDemand.of(samples, wholeMillis)
                         .map(demand -> Need.of(
