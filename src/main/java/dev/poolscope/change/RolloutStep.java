@@ -33,6 +33,8 @@ final class RolloutStep implements Step {
     private final Map<PoolId, Outcome> parts;
     private final Canary canary;
     private BooleanSupplier isOvertaken = () -> false;
+    /** Whether the user agreed to such consequences as a new replica may have too. */
+    private boolean wasConfirmed;
 
     RolloutStep(Resizes resizes, Change.Rollout change) {
         this.resizes = resizes;
@@ -129,6 +131,7 @@ final class RolloutStep implements Step {
 
     @Override
     public Pending begin() {
+        wasConfirmed = planned.steps().values().stream().anyMatch(step -> !step.consequences().isEmpty());
         isOvertaken = resizes.takeOver(service);
         return () -> {
             toRevert.clear();
@@ -246,17 +249,7 @@ final class RolloutStep implements Step {
                 .toList();
         ReplicaSteps<ResizeStep> arrivals =
                 ReplicaSteps.attempt(registry, arrived, this::resize).withUnattached(registry, service);
-        // The others may not have opened their new sessions yet, and those that have left never will.
-        List<Demand> demands = Stream.concat(
-                        toRevert.entrySet().stream()
-                                .filter(done -> registry.info(done.getKey()).isPresent())
-                                .flatMap(done -> done.getValue().unopened().stream()),
-                        arrivals.demands().stream())
-                .toList();
-        if (arrivals.steps().isEmpty()
-                || (resizes.slots().objections(demands).isEmpty()
-                        && (Resizes.consequences(service, arrivals).isEmpty()
-                                || !consequences().isEmpty()))) {
+        if (arrivals.steps().isEmpty() || needsNoNewYes(arrivals)) {
             carryOut(arrivals);
             return;
         }
@@ -269,6 +262,22 @@ final class RolloutStep implements Step {
                                 Status.UNVERIFIED,
                                 "It started meanwhile, and stays at " + step.oldMaximum()
                                         + " since its resize needs a yes of its own; resize again to include it.")));
+    }
+
+    private boolean needsNoNewYes(ReplicaSteps<ResizeStep> arrivals) {
+        try {
+            // The others may not have opened their new sessions yet, and those that have left never will.
+            List<Demand> demands = Stream.concat(
+                            toRevert.entrySet().stream()
+                                    .filter(done -> registry.info(done.getKey()).isPresent())
+                                    .flatMap(done -> done.getValue().unopened().stream()),
+                            arrivals.demands().stream())
+                    .toList();
+            return resizes.slots().objections(demands).isEmpty()
+                    && (wasConfirmed || Resizes.consequences(service, arrivals).isEmpty());
+        } catch (TargetException | BadInputException lostAgain) {
+            return false;
+        }
     }
 
     private Outcome conclude(@Nullable CanaryResult result) {

@@ -1,4 +1,5 @@
 package dev.poolscope.cli;
+import java.util.Comparator;
 
 import dev.poolscope.app.Workbench;
 import dev.poolscope.findings.Diagnosis;
@@ -32,6 +33,10 @@ import picocli.CommandLine.Option;
 final class DiagnoseCommand extends Subcommand {
     /** Twice a second, so that a short run has enough samples to confirm a finding. */
     private static final Duration INTERVAL = Duration.ofMillis(500);
+
+    /** Of the versions of one finding: the most severe, and then the one in the most replicas. */
+    private static final Comparator<Finding> FULLEST =
+            Comparator.comparing(Finding::severity).thenComparingInt(finding -> -finding.replicas().size());
 
     @Mixin
     TargetOptions target;
@@ -131,7 +136,7 @@ final class DiagnoseCommand extends Subcommand {
                         .forEach(finding -> seen.merge(
                                 finding.id(),
                                 finding,
-                                (old, next) -> next.severity().compareTo(old.severity()) <= 0 ? next : old));
+                                (old, next) -> FULLEST.compare(next, old) <= 0 ? next : old));
                 diagnosis.basis().suspicions().forEach(gap -> suspicions.put(gap.subject(), gap));
                 if (System.nanoTime() - end >= 0 && diagnosis.poolsPending() == 0) {
                     done.complete(diagnosis);

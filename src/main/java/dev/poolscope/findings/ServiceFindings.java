@@ -44,8 +44,7 @@ final class ServiceFindings {
 
     /** Findings of other pools and of servers pass through, as does one that is muted for its replica alone. */
     List<Standing> merge(List<Standing> all, FleetSnapshot fleet, long now, FindingPolicy policy) {
-        if (fleet.services().isEmpty()) {
-            known = Map.of();
+        if (known.isEmpty() && all.isEmpty()) {
             return all;
         }
         var origins = new HashMap<PoolId, Origin>();
@@ -109,11 +108,10 @@ final class ServiceFindings {
                 .withLinks(links);
     }
 
-    /** A replica in which it is clearing is left out for as long as another still has it. */
+    /** A replica in which it is clearing still counts, so that the list holds still near a limit. */
     private static Standing join(List<Standing> all, FleetSnapshot fleet) {
         Standing first = all.stream().min(LEAD).orElseThrow();
         List<Finding> parts = all.stream()
-                .filter(one -> one.fading() == first.fading())
                 .sorted(LEAD)
                 .map(Standing::finding)
                 .toList();

@@ -199,6 +199,13 @@ class RolloutTest {
                     .isTrue();
             assertThat(running.join().result()).contains("a later change took over");
             assertThat(replicas.maximums()).containsExactly(2, 2, 2);
+
+            Plan plan = workbench.changes().plan(new Change.Resize(POOL, 7));
+            replicas.add(2);
+            replicas.awaitAll(workbench);
+            Outcome outcome = workbench.changes().apply(plan).join();
+            assertThat(outcome.result()).contains("Resized 3 replicas; 1 unverified", "needs a yes of its own");
+            assertThat(replicas.maximums()).containsExactly(7, 7, 7, 2);
         }
     }
 

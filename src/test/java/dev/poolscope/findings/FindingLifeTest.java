@@ -1,4 +1,5 @@
 package dev.poolscope.findings;
+import dev.poolscope.pool.Origin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -43,9 +44,7 @@ class FindingLifeTest {
     private Observation.@Nullable Listing listing;
 
     private PoolReading reading(PoolId id, Phase phase, int waiting) {
-        var info = PoolInfos.replicaOf(
-                "orders",
-                new PoolInfo(
+        var info = new PoolInfo(
                         id,
                         SourceKind.AGENT,
                         server == null ? null : "main",
@@ -53,7 +52,10 @@ class FindingLifeTest {
                         "app",
                         PoolSettings.DEFAULTS,
                         Map.of(),
-                        Map.of()));
+                        Map.of());
+        if (replicas > 1) {
+            info = info.withOrigin(new Origin("shop", id.source(), new PoolId("shop", "orders")));
+        }
         Sample.Builder sample = Sample.at(now);
         if (phase == Phase.RUNNING) {
             sample.set(Metric.ACTIVE, waiting > 0 ? total : 0)
@@ -135,12 +137,11 @@ class FindingLifeTest {
 
         assertThat(run(8, Phase.RUNNING, 9).findings())
                 .hasSize(1)
-                .flatExtracting(Finding::parts)
-                .hasSize(4)
+                .allSatisfy(finding -> assertThat(finding.replicas()).hasSize(4))
                 .allSatisfy(finding -> assertThat(finding.remedy())
                         .isInstanceOfSatisfying(
-                                Remedy.Resize.class,
-                                resize -> assertThat(4 * resize.maximum()).isBetween(21, 29)));
+                                Remedy.ResizeReplicas.class,
+                                resize -> assertThat(resize.replicas().size() * resize.maximum()).isBetween(21, 29)));
     }
 
     @Test
