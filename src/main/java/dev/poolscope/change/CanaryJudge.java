@@ -26,7 +26,7 @@ record CanaryJudge(Samples canary, List<Samples> others, int oldMaximum, int new
 
     private static final double MIN_QUEUE = 1;
     private static final double MIN_SLOWDOWN_MS = 5;
-    /** Slower borrows are a fair price if the service gains this share of the replica's former throughput. */
+    /** Slower borrows are a fair price if the service gains this share of what the added connections could do. */
     private static final double FAIR_GAIN = 0.25;
 
     private static final int MIN_BORROWS = 20;
@@ -114,7 +114,7 @@ record CanaryJudge(Samples canary, List<Samples> others, int oldMaximum, int new
         return lasts(isSlower)
                 ? Optional.of("its borrows took " + Durations.describe(typical(isSlower, CanaryJudge::usage))
                         + " instead of " + Durations.describe(quantile(canary.before, CanaryJudge::usage, 0.5))
-                        + ", and the service did no more work")
+                        + ", and the service did little more work")
                 : Optional.empty();
     }
 
@@ -123,7 +123,8 @@ record CanaryJudge(Samples canary, List<Samples> others, int oldMaximum, int new
         double gain = all().mapToDouble(one -> rate(one.after) - rate(one.before))
                 .filter(Double::isFinite)
                 .sum();
-        return gain >= FAIR_GAIN * rate(canary.before);
+        double added = quantile(canary.after, sample -> sample.get(Metric.ACTIVE), 0.5) / oldMaximum - 1;
+        return gain >= FAIR_GAIN * rate(canary.before) * Math.max(1, added);
     }
 
     private boolean usesNewConnections(Sample sample) {

@@ -11,6 +11,7 @@ import dev.poolscope.util.Threads;
 import dev.poolscope.util.Words;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -131,7 +132,8 @@ final class RolloutStep implements Step {
 
     @Override
     public Pending begin() {
-        wasConfirmed = planned.steps().values().stream().anyMatch(step -> !step.consequences().isEmpty());
+        wasConfirmed = planned.steps().values().stream()
+                .anyMatch(step -> !step.consequences().isEmpty());
         isOvertaken = resizes.takeOver(service);
         return () -> {
             toRevert.clear();
@@ -152,40 +154,54 @@ final class RolloutStep implements Step {
             return stop(new CanaryResult(instance, CanaryResult.Kind.LOST, "Stopped, since " + reason + "."), "");
         }
         Runnable forgetNote = resizes.live().checkpoint(first);
-        ResizeStep step;
-        Pending settling;
+        ResizeStep step = Objects.requireNonNull(planned.steps().get(first));
+        CompletableFuture<Outcome> settled = new CompletableFuture<>();
+        CanaryResult result;
         try {
             step = resize(first);
-            settling = resizes.starter().apply(step);
+            toRevert.put(first, step);
+            result = tryOut(first, instance, step, settled);
         } catch (TargetException | BadInputException lost) {
-            parts.put(first, Outcome.failed(first.toString(), lost));
-            String sentence = "Stopped, since " + instance + " could not be resized. "
-                    + Fault.of(lost).message();
-            return stop(new CanaryResult(instance, CanaryResult.Kind.LOST, sentence), "");
-        }
-        toRevert.put(first, step);
-        CompletableFuture<Outcome> settled = CompletableFuture.supplyAsync(
-                        settling::await,
-                        task -> Threads.virtual("change").newThread(task).start())
-                .exceptionally(failure -> Outcome.failed(step.action(), failure));
-        CanaryResult result =
-                canary.watch(first, instance, step.oldMaximum(), change.size().maximum());
-        // A replica that cannot open its connections shows what the others would meet. One that drains does not.
-        if (!result.stopsTheRollout() && step.grows() && !settled.join().isDone()) {
-            result = new CanaryResult(
-                    instance,
-                    CanaryResult.Kind.WORSE,
-                    "Stopped, since " + instance + " did not reach its size: "
-                            + settled.join().result());
+            // A request that got no answer may still have been carried out, so this replica is put back too.
+            String why = canary.whyCalledOff()
+                    .map(cause -> cause + ".")
+                    .orElseGet(() -> instance + " could not be resized. "
+                            + Fault.of(lost).message());
+            result = new CanaryResult(instance, CanaryResult.Kind.LOST, "Stopped, since " + why);
         }
         if (result.stopsTheRollout()) {
-            String aftermath = putBack(first, step, forgetNote);
+            String aftermath = toRevert.containsKey(first) ? putBack(first, step, forgetNote) : "";
             parts.put(first, new Outcome(step.action(), Status.FAILED, result.sentence() + aftermath));
             return stop(result, aftermath);
         }
         resizeTheRest();
         parts.put(first, settled.join());
         return conclude(result);
+    }
+
+    /** {@code settled} gets the resize's own outcome, which may come after the watch. */
+    private CanaryResult tryOut(PoolId first, String instance, ResizeStep step, CompletableFuture<Outcome> settled) {
+        Pending settling = resizes.starter().apply(step);
+        Threads.virtual("change")
+                .newThread(() -> {
+                    try {
+                        settled.complete(settling.await());
+                    } catch (RuntimeException failure) {
+                        settled.complete(Outcome.failed(step.action(), failure));
+                    }
+                })
+                .start();
+        CanaryResult result =
+                canary.watch(first, instance, step.oldMaximum(), change.size().maximum());
+        // A replica that cannot open its connections shows what the others would meet. One that drains does not.
+        if (!result.stopsTheRollout() && step.grows() && !settled.join().isDone()) {
+            return new CanaryResult(
+                    instance,
+                    CanaryResult.Kind.WORSE,
+                    "Stopped, since " + instance + " did not reach its size: "
+                            + settled.join().result());
+        }
+        return result;
     }
 
     /** Returns a sentence on where that leaves the replica, with a space before it. */
@@ -198,6 +214,7 @@ final class RolloutStep implements Step {
         try {
             ResizeStep back = resizes.single(step.back());
             if (back.oldMaximum() != change.size().maximum()) {
+                toRevert.remove(first);
                 return "";
             }
             Pending settling = resizes.starter().apply(back);

@@ -1,5 +1,4 @@
 package dev.poolscope.cli;
-import java.util.Comparator;
 
 import dev.poolscope.app.Workbench;
 import dev.poolscope.findings.Diagnosis;
@@ -17,6 +16,7 @@ import dev.poolscope.util.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,8 +35,8 @@ final class DiagnoseCommand extends Subcommand {
     private static final Duration INTERVAL = Duration.ofMillis(500);
 
     /** Of the versions of one finding: the most severe, and then the one in the most replicas. */
-    private static final Comparator<Finding> FULLEST =
-            Comparator.comparing(Finding::severity).thenComparingInt(finding -> -finding.replicas().size());
+    private static final Comparator<Finding> FULLEST = Comparator.comparing(Finding::severity)
+            .thenComparingInt(finding -> -finding.replicas().size());
 
     @Mixin
     TargetOptions target;
@@ -134,9 +134,7 @@ final class DiagnoseCommand extends Subcommand {
                 diagnosis.findings().stream()
                         .flatMap(finding -> finding.parts().stream())
                         .forEach(finding -> seen.merge(
-                                finding.id(),
-                                finding,
-                                (old, next) -> FULLEST.compare(next, old) <= 0 ? next : old));
+                                finding.id(), finding, (old, next) -> FULLEST.compare(next, old) <= 0 ? next : old));
                 diagnosis.basis().suspicions().forEach(gap -> suspicions.put(gap.subject(), gap));
                 if (System.nanoTime() - end >= 0 && diagnosis.poolsPending() == 0) {
                     done.complete(diagnosis);

@@ -111,10 +111,7 @@ final class ServiceFindings {
     /** A replica in which it is clearing still counts, so that the list holds still near a limit. */
     private static Standing join(List<Standing> all, FleetSnapshot fleet) {
         Standing first = all.stream().min(LEAD).orElseThrow();
-        List<Finding> parts = all.stream()
-                .sorted(LEAD)
-                .map(Standing::finding)
-                .toList();
+        List<Finding> parts = all.stream().sorted(LEAD).map(Standing::finding).toList();
         Finding lead = first.finding();
         PoolId service = Objects.requireNonNull(lead.pool());
         List<Replica> replicas =

@@ -145,7 +145,9 @@ class ServiceFeaturesTest {
                 .singleElement()
                 .satisfies(finding -> {
                     assertThat(finding.kind()).isEqualTo(kind);
-                    assertThat(finding.pools()).containsExactlyInAnyOrderElementsOf(pools);
+                    assertThat(finding.pools())
+                            .as(String.join("\n", finding.lines()))
+                            .containsExactlyInAnyOrderElementsOf(pools);
                     assertThat(finding.remedy()).isNotNull();
                     found.add(finding);
                 }));

@@ -88,7 +88,7 @@ class CanaryJudgeTest {
         Samples others = samples(full, _ -> new Load(4, 20, 50, 0, 80));
         assertThat(judge(samples(full, _ -> new Load(16, 8, 200, 0, 80)), others, 4, 16)
                         .harm())
-                .hasValue("its borrows took 80 ms instead of 40 ms, and the service did no more work");
+                .hasValue("its borrows took 80 ms instead of 40 ms, and the service did little more work");
         assertThat(judge(samples(full, _ -> new Load(16, 8, 250, 0, 64)), samples(full, _ -> full), 4, 16)
                         .harm())
                 .as("slower borrows that buy throughput")

@@ -1,5 +1,4 @@
 package dev.poolscope.findings;
-import dev.poolscope.pool.Origin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +6,7 @@ import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.history.History;
 import dev.poolscope.pool.BorrowRef;
 import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.Origin;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolReading;
@@ -22,7 +22,6 @@ import dev.poolscope.server.ServerState;
 import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.SessionKey;
 import dev.poolscope.testing.FindingLog;
-import dev.poolscope.testing.PoolInfos;
 import dev.poolscope.util.Surface;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,14 +44,14 @@ class FindingLifeTest {
 
     private PoolReading reading(PoolId id, Phase phase, int waiting) {
         var info = new PoolInfo(
-                        id,
-                        SourceKind.AGENT,
-                        server == null ? null : "main",
-                        null,
-                        "app",
-                        PoolSettings.DEFAULTS,
-                        Map.of(),
-                        Map.of());
+                id,
+                SourceKind.AGENT,
+                server == null ? null : "main",
+                null,
+                "app",
+                PoolSettings.DEFAULTS,
+                Map.of(),
+                Map.of());
         if (replicas > 1) {
             info = info.withOrigin(new Origin("shop", id.source(), new PoolId("shop", "orders")));
         }
@@ -141,7 +140,8 @@ class FindingLifeTest {
                 .allSatisfy(finding -> assertThat(finding.remedy())
                         .isInstanceOfSatisfying(
                                 Remedy.ResizeReplicas.class,
-                                resize -> assertThat(resize.replicas().size() * resize.maximum()).isBetween(21, 29)));
+                                resize -> assertThat(resize.replicas().size() * resize.maximum())
+                                        .isBetween(21, 29)));
     }
 
     @Test
