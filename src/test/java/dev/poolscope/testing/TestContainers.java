@@ -29,9 +29,6 @@ public final class TestContainers implements AutoCloseable {
     private final AtomicInteger numbers = new AtomicInteger();
 
     private TestContainers() throws IOException {
-        Prerequisites.program("unshare");
-        Process probe = new ProcessBuilder("sh", "-c", "unshare " + USER_NAMESPACE + " -pf --mount-proc true").start();
-        Prerequisites.require(probe.onExit().join().exitValue() == 0, "This user may not make namespaces");
         Files.createDirectories(folder.resolve("running"));
         Files.writeString(folder.resolve("kubeconfig"), """
                 {"apiVersion": "v1", "kind": "Config", "current-context": "test",
@@ -50,6 +47,9 @@ public final class TestContainers implements AutoCloseable {
     }
 
     public static TestContainers start() throws IOException {
+        Stream.of("unshare", "nsenter", "docker", "kubectl").forEach(Prerequisites::program);
+        Process probe = new ProcessBuilder("sh", "-c", "unshare " + USER_NAMESPACE + " -pf --mount-proc true").start();
+        Prerequisites.require(probe.onExit().join().exitValue() == 0, "This user may not make namespaces");
         return new TestContainers();
     }
 

@@ -98,6 +98,7 @@ public final class TestSshd implements AutoCloseable {
 
     /** Takes lines of sshd_config, which override the defaults. */
     public static TestSshd start(String... settings) throws IOException {
+        Prerequisites.program("sshd");
         return new TestSshd(settings);
     }
 
