@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Where Agroal, c3p0 and Druid differ from the other libraries. A wait of 0 is for ever in all three. */
+/** Where one library differs from the others. To Agroal, c3p0 and Druid, a wait of 0 is for ever. */
 @Tag("slow")
 class LibraryQuirksTest {
     private final Login login = TestPostgres.shared().newDatabase();
@@ -107,6 +107,24 @@ class LibraryQuirksTest {
                                 .whyNot())
                         .hasValueSatisfying(reason -> assertThat(reason).contains("filters"));
             }
+        }
+    }
+
+    @Test
+    void aPoolWithNoMaximumFitsNoBudgetUntilItIsGivenOne() {
+        try (TestShop shop = TestShop.mixed(login)) {
+            assertThat(shop.ask("open Oracle UCP")).isEqualTo(login.url());
+            String server = CliRun.urlOf(TestPostgres.shared().admin(login));
+            CliRun budget = CliRun.of("budget", shop.target(), "--server", server);
+            assertThat(budget.out())
+                    .contains("it has no maximum; set maxPoolSize")
+                    .doesNotContain("2,147");
+            assertThat(budget.exit()).as(budget.out()).isEqualTo(4);
+
+            CliRun resize = CliRun.of("resize", shop.target(), "--max", "5", "--yes");
+            assertThat(resize.out() + resize.err()).contains("from no limit to 5", "oracleucp.max-pool-size=5");
+            assertThat(CliRun.of("budget", shop.target(), "--server", server).exit())
+                    .isZero();
         }
     }
 
