@@ -26,6 +26,8 @@ public abstract class PoolShop<P extends DataSource> implements Runnable {
     static final String PASSWORD = System.getenv("SPRING_DATASOURCE_PASSWORD");
     static final String DRIVER = OnlyTheTestServer.class.getName();
 
+    private static final int MAX_FAILURES = 20;
+
     /** In a static field, as a framework's context would be. */
     private static PoolShop<?> running;
 
@@ -129,9 +131,22 @@ public abstract class PoolShop<P extends DataSource> implements Runnable {
             close();
         }
         pool = open(size, waitMillis);
-        try (Connection connection = pool.getConnection()) {
-            return connection.getMetaData().getURL();
+        // Filled at once, since on a busy machine opening a connection can outlast a short wait.
+        List<Connection> all = new ArrayList<>();
+        for (int failures = 0; all.size() < size; ) {
+            try {
+                all.add(pool.getConnection());
+            } catch (SQLException e) {
+                if (++failures == MAX_FAILURES) {
+                    throw e;
+                }
+            }
         }
+        String url = all.get(0).getMetaData().getURL();
+        for (Connection connection : all) {
+            connection.close();
+        }
+        return url;
     }
 
     private boolean work(int millis) throws SQLException {

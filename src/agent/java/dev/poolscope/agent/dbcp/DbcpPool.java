@@ -229,6 +229,15 @@ final class DbcpPool extends ProbedPool {
 
     @Override
     protected boolean closeOnReturn(Object entry) {
+        if (!isInUse(entry)) {
+            return false;
+        }
+        try {
+            // Here DBCP commits, if it is set not to roll back.
+            members.run(factory, "passivateObject", entry);
+        } catch (IllegalStateException broken) {
+            // It is closed anyway.
+        }
         rollBack(entry);
         destroy(entry);
         return true;

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ final class ProbedEntries implements PoolEntries {
     private final Set<Object> evicted = ConcurrentHashMap.newKeySet();
 
     private final AtomicBoolean choosing = new AtomicBoolean();
+    private final AtomicInteger closing = new AtomicInteger();
     private volatile boolean draining;
 
     /** Few libraries tell their waiting callers when we make room. */
@@ -149,9 +151,13 @@ final class ProbedEntries implements PoolEntries {
         if (retiring.isEmpty() || !retiring.contains(entry)) {
             return false;
         }
-        boolean closed = pool.closeOnReturn(entry);
-        madeRoom();
-        return closed;
+        closing.incrementAndGet();
+        try {
+            return pool.closeOnReturn(entry);
+        } finally {
+            closing.decrementAndGet();
+            madeRoom();
+        }
     }
 
     void startResize() {
@@ -163,12 +169,15 @@ final class ProbedEntries implements PoolEntries {
 
     /** Returns whether it wants to be called again soon. */
     boolean continueResize() {
-        retiring.removeIf(pool::isRemoved);
+        forgetClosed();
         long since = System.nanoTime() - resizedAt;
         if (draining) {
             for (Object entry : pool.entries()) {
-                if (retiring.contains(entry) || hasSurplus()) {
-                    closeIdleIf(entry, () -> true);
+                if (pool.total() > pool.maximum() && !pool.isInUse(entry)) {
+                    retireIfSurplus(entry);
+                }
+                if (retiring.contains(entry) && closeIdleIf(entry, () -> true)) {
+                    forgetClosed();
                 }
             }
             draining = pool.total() > pool.maximum() || since < SETTLE_NANOS;
@@ -205,7 +214,9 @@ final class ProbedEntries implements PoolEntries {
     private void retireIfSurplus(Object entry) {
         if (draining && pool.total() > pool.maximum() && choosing.compareAndSet(false, true)) {
             try {
-                if (hasSurplus()) {
+                // Read first, so that a close in between can only make the surplus look smaller.
+                int leaving = retiring.size();
+                if (pool.total() - leaving > pool.maximum()) {
                     retiring.add(entry);
                 }
             } finally {
@@ -214,9 +225,14 @@ final class ProbedEntries implements PoolEntries {
         }
     }
 
-    private boolean hasSurplus() {
-        retiring.removeIf(pool::isRemoved);
-        return pool.total() - retiring.size() > pool.maximum();
+    /** A pool marks an entry as closed before it stops counting it. Forgetting it then would close one too many. */
+    private void forgetClosed() {
+        List<Object> closed = new ArrayList<>(retiring);
+        closed.removeIf(entry -> !pool.isRemoved(entry));
+        if (!closed.isEmpty() && closing.get() == 0) {
+            closed.removeAll(pool.entries());
+            closed.forEach(retiring::remove);
+        }
     }
 
     /** So that a server which does not answer stops neither the agent nor the application. */

@@ -6,22 +6,26 @@ import dev.poolscope.agent.core.Reflection;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
 
-/** Finds the copies of the described libraries that have pools. Until there is one, no other class here is loaded. */
+/** Finds the copies of the described libraries that have pools. An application with none loads no other class here. */
 public final class ProbedLibraries implements PoolLibrary {
     private final Reflection reflection;
-    private final ProbedLibrary[] libraries;
+    private final String[][] descriptions;
+    private final Map<String, ProbedLibrary> described = new HashMap<>();
     private final List<LibraryInUse> inUse = new ArrayList<>();
     private final IdentityHashMap<Object, PoolAdapter> adapters = new IdentityHashMap<>();
     private long classesSearched;
 
-    public ProbedLibraries(Reflection reflection, ProbedLibrary... libraries) {
+    /** Each description is a part of the library's package names, and the name of its {@link ProbedLibrary}. */
+    public ProbedLibraries(Reflection reflection, String[][] descriptions) {
         this.reflection = reflection;
-        this.libraries = libraries;
+        this.descriptions = descriptions;
     }
 
     @Override
@@ -79,7 +83,11 @@ public final class ProbedLibraries implements PoolLibrary {
         Class<?>[] classes = reflection.instrumentation().getAllLoadedClasses();
         for (Class<?> type : classes) {
             String name = type.getClassLoader() == null || type.isArray() ? "" : type.getName();
-            for (ProbedLibrary library : libraries) {
+            for (String[] description : descriptions) {
+                if (!name.contains(description[0])) {
+                    continue;
+                }
+                ProbedLibrary library = load(description[1]);
                 for (String marker : library.markers) {
                     if (name.endsWith(marker)) {
                         LibraryInUse copy = copyOf(library, type, marker);
@@ -93,6 +101,22 @@ public final class ProbedLibraries implements PoolLibrary {
         if (!started.isEmpty()) {
             LibraryInUse.searchHeap(started, classes, reflection);
         }
+    }
+
+    private ProbedLibrary load(String description) {
+        ProbedLibrary library = described.get(description);
+        if (library == null) {
+            try {
+                library = Class.forName(description)
+                        .asSubclass(ProbedLibrary.class)
+                        .getConstructor()
+                        .newInstance();
+            } catch (ReflectiveOperationException notInTheJar) {
+                throw new IllegalStateException(notInTheJar);
+            }
+            described.put(description, library);
+        }
+        return library;
     }
 
     private LibraryInUse copyOf(ProbedLibrary library, Class<?> type, String marker) {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Describes a pool library. Classes and packages are given by the end of their names, so that a relocated copy is
- * found too. Every application loads the descriptions, so they are small and have no lambdas.
+ * found too.
  */
 public abstract class ProbedLibrary {
     final String label;
