@@ -32,6 +32,8 @@ public abstract class PoolShop<P extends DataSource> implements Runnable {
     private static PoolShop<?> running;
 
     P pool;
+    /** Whether the next pool is to have its MBeans, where the library needs to be told. */
+    boolean published;
 
     private final List<Thread> threads = new ArrayList<>();
     private final List<Exception> errors = new CopyOnWriteArrayList<>();
@@ -84,6 +86,8 @@ public abstract class PoolShop<P extends DataSource> implements Runnable {
         switch (words[0]) {
             case "open":
                 return replacePool(number, Integer.parseInt(words[2]));
+            case "publish":
+                return published = true;
             case "counts":
                 int[] counts = counts();
                 return counts[0] + " " + counts[1] + " " + counts[2];

@@ -13,6 +13,9 @@ public final class TomcatDbcpShop extends PoolShop<BasicDataSource> {
         pool.setPassword(PASSWORD);
         pool.setMaxTotal(size);
         pool.setMaxWaitMillis(waitMillis);
+        if (published) {
+            pool.setJmxName("shop:type=DataSource,name=\"jdbc/orders\"");
+        }
         return pool;
     }
 

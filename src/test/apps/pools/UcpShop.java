@@ -3,6 +3,7 @@ package pools;
 import java.sql.SQLException;
 import oracle.ucp.UniversalConnectionPoolException;
 import oracle.ucp.admin.UniversalConnectionPoolManagerImpl;
+import oracle.ucp.admin.UniversalConnectionPoolManagerMBeanImpl;
 import oracle.ucp.jdbc.PoolDataSource;
 import oracle.ucp.jdbc.PoolDataSourceFactory;
 
@@ -10,7 +11,10 @@ import oracle.ucp.jdbc.PoolDataSourceFactory;
 public final class UcpShop extends PoolShop<PoolDataSource> {
     /** With a data source as its factory, UCP can drop the URL and use the driver's default port. */
     @Override
-    PoolDataSource open(int size, int waitMillis) throws SQLException {
+    PoolDataSource open(int size, int waitMillis) throws Exception {
+        if (published) {
+            UniversalConnectionPoolManagerMBeanImpl.getUniversalConnectionPoolManagerMBean();
+        }
         PoolDataSource pool = PoolDataSourceFactory.getPoolDataSource();
         pool.setConnectionFactoryClassName(DRIVER);
         pool.setURL(URL);

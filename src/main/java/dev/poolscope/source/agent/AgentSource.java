@@ -9,7 +9,6 @@ import dev.poolscope.source.PoolFeature;
 import dev.poolscope.source.RemoteSource;
 import dev.poolscope.source.SampleBuffer;
 import dev.poolscope.source.TraceBuffer;
-import dev.poolscope.source.jmx.OtherLibraries;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -84,7 +83,9 @@ final class AgentSource extends RemoteSource {
                                     known == null ? new TraceBuffer() : known.traceBuffer()));
         }
         pools = described;
-        setGaps(OtherLibraries.reasons(latest.otherLibraries()));
+        setGaps(latest.otherLibraries().stream()
+                .map(library ->
+                        "It has a pool of " + library + ", which Poolscope cannot read; that pool is not shown."));
     }
 
     @Override

@@ -26,6 +26,13 @@ final class Actuator {
     private static final List<String> DATA_SOURCE_METERS =
             List.of("jdbc.connections.max", "jdbc.connections.min", "jdbc.connections.active", "jdbc.connections.idle");
 
+    private static final List<String> DRUID_METERS = List.of(
+            "druid_max_active",
+            "druid_min_idle",
+            "druid_active_count",
+            "druid_pooling_count",
+            "druid_wait_thread_count");
+
     private final HttpEndpoint endpoint;
     private final String path;
     private final Consumer<Series> found;
@@ -51,6 +58,7 @@ final class Actuator {
         var actuator = new Actuator(endpoint, path, found);
         actuator.readAll(POOL_METERS, "pool", names);
         actuator.readAll(DATA_SOURCE_METERS, "name", names);
+        actuator.readAll(DRUID_METERS, "pool", names);
         names.stream()
                 .map(name -> name.replace('.', '_'))
                 .filter(name -> OtherLibraries.ofName(name).isPresent())

@@ -1,25 +1,23 @@
 package dev.poolscope.source.metrics;
 
+import dev.poolscope.pool.PoolLibrary;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Recognises the metrics of pool libraries other than HikariCP, so that their pools are not taken to be fine. */
+/** Recognises pool metrics that have no agreed names or meanings, so that their pools are not taken to be fine. */
 final class OtherLibraries {
-    /** @param scope part of the name of OpenTelemetry's instrumentation for it */
-    private record Library(String name, String scope, List<String> prefixes) {}
+    private record Library(String name, List<String> prefixes) {}
 
     private static final List<Library> ALL = List.of(
-            new Library("Agroal", "agroal", List.of("agroal_", "vendor_agroal_")),
-            new Library("c3p0", "c3p0", List.of("c3p0_")),
-            new Library("Vibur", "vibur", List.of("vibur_")),
-            new Library("DBCP2", "apache-dbcp", List.of("dbcp", "commons_dbcp", "tomcat_dbcp")),
+            new Library(PoolLibrary.C3P0.label(), List.of("c3p0_")),
+            new Library("Vibur", List.of("vibur_")),
+            new Library(PoolLibrary.DBCP2.label(), List.of("dbcp", "commons_dbcp", "tomcat_dbcp")),
             // Apache Druid, which is no pool, has the same first word.
-            new Library("Druid", "druid", List.of("druid_active_count", "druid_pooling_", "druid_connections_")),
-            new Library("Oracle UCP", "ucp", List.of("oracle_ucp_")),
-            new Library("R2DBC", "r2dbc", List.of("r2dbc_pool_")),
-            new Library("Tomcat JDBC", "tomcat-jdbc", List.of("tomcat_jdbc_")));
+            new Library(PoolLibrary.DRUID.label(), List.of("druid_connections_")),
+            new Library(PoolLibrary.UCP.label(), List.of("oracle_ucp_")),
+            new Library("R2DBC", List.of("r2dbc_pool_")),
+            new Library(PoolLibrary.TOMCAT.label(), List.of("tomcat_jdbc_")));
 
     private OtherLibraries() {}
 
@@ -32,15 +30,5 @@ final class OtherLibraries {
                 .filter(library -> library.prefixes.stream().anyMatch(series::startsWith))
                 .map(Library::name)
                 .findFirst();
-    }
-
-    static Optional<String> ofScope(Map<String, String> labels) {
-        String scope = labels.get("otel_scope_name");
-        return scope == null
-                ? Optional.empty()
-                : ALL.stream()
-                        .filter(library -> scope.contains(library.scope))
-                        .map(Library::name)
-                        .findFirst();
     }
 }

@@ -45,24 +45,18 @@ final class PoolCollector implements Consumer<Series> {
         return startTimes.size() == 1 ? startTimes.iterator().next() : Double.NaN;
     }
 
-    /** A sentence for each kind of pool that is there, but cannot be judged. */
+    /** A sentence for each kind of pool that is there, but cannot be read. */
     List<String> unread(List<ScrapedPool> pools) {
-        var reasons = new ArrayList<String>();
-        otherLibraries.forEach(library -> reasons.add(
-                "It has a pool of " + library + ", which Poolscope cannot read in full; it reads HikariCP."));
-        pools.stream()
-                .filter(pool -> pool.figures().scheme() == Scheme.DATA_SOURCE
-                        && pool.figures().isStarted())
-                .findFirst()
-                .ifPresent(
-                        pool -> reasons.add(
-                                pool.name()
-                                        + " has only Spring Boot's gauges, with no waits or timeouts, as a pool of Tomcat JDBC, DBCP2 or Oracle UCP has; Poolscope reads HikariCP."));
-        return reasons;
+        return otherLibraries.stream()
+                .filter(library -> pools.stream()
+                        .map(pool -> pool.figures().library())
+                        .noneMatch(read -> read != null && read.label().equals(library)))
+                .map(library -> "It has a pool of " + library
+                        + " under metric names that Poolscope cannot read; attach to its process.")
+                .toList();
     }
 
     void add(PoolKey key, Meaning meaning, Series series) {
-        OtherLibraries.ofScope(series.labels()).ifPresent(otherLibraries::add);
         bySchemes
                 .computeIfAbsent(key, _ -> new EnumMap<>(Scheme.class))
                 .computeIfAbsent(meaning.scheme(), PoolFigures::new)

@@ -36,7 +36,12 @@ final class PoolFigures {
     /** Null where the names are shared by several libraries, and nothing else tells. */
     @Nullable
     PoolLibrary library() {
-        return scheme == Scheme.MICROMETER || scheme == Scheme.HIKARI ? PoolLibrary.HIKARI : named;
+        return switch (scheme) {
+            case MICROMETER, HIKARI -> PoolLibrary.HIKARI;
+            case AGROAL -> PoolLibrary.AGROAL;
+            case DRUID -> PoolLibrary.DRUID;
+            case OPEN_TELEMETRY, DATA_SOURCE -> named;
+        };
     }
 
     void add(Meaning meaning, Series series) {
@@ -46,6 +51,9 @@ final class PoolFigures {
             values.putIfAbsent(Subject.TIMEOUTS, 0.0);
             acquire.startAtZero();
             usage.startAtZero();
+        } else if (scheme == Scheme.OPEN_TELEMETRY) {
+            String scope = series.labels().getOrDefault("otel_scope_name", "");
+            PoolLibrary.ofClass(scope.replace('-', '.')).ifPresent(library -> named = library);
         }
         switch (meaning.subject()) {
             case ACQUIRE -> acquire.add(meaning, series);

@@ -6,13 +6,17 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What each series means, in the names of Micrometer, HikariCP's own tracker and OpenTelemetry. */
+/** What each series means, in each scheme of names. */
 final class SeriesNames {
     /** Best first: an application may export one pool in several. */
     enum Scheme {
         MICROMETER("Micrometer", "pool"),
         HIKARI("HikariCP", "pool"),
         OPEN_TELEMETRY("OpenTelemetry", "db_client_connection_pool_name", "pool_name"),
+        /** As Quarkus exports it, with no maximum. */
+        AGROAL("Agroal", "datasource"),
+        /** Druid exports nothing itself; these are the names that the usual collectors for it share. */
+        DRUID("Druid", "pool", "name"),
         /** All that Spring Boot exports about a pool that has not started. */
         DATA_SOURCE("Spring Boot data source", "name");
 
@@ -64,7 +68,18 @@ final class SeriesNames {
     static final String START_TIME = "process_start_time_seconds";
 
     private static final List<String> PREFIXES = Stream.concat(
-                    Stream.of("hikaricp_", "db_client_connection", "jdbc_connections_"), OtherLibraries.prefixes())
+                    Stream.of(
+                            "hikaricp_",
+                            "db_client_connection",
+                            "jdbc_connections_",
+                            "agroal_",
+                            "vendor_agroal_",
+                            "druid_active_count",
+                            "druid_pooling_count",
+                            "druid_wait_thread_count",
+                            "druid_max_active",
+                            "druid_min_idle"),
+                    OtherLibraries.prefixes())
             .toList();
     private static final Map<String, Meaning> MEANINGS = new TreeMap<>();
 
@@ -102,6 +117,38 @@ final class SeriesNames {
         openTelemetry("db_client_connections", "_usage", 1);
         openTelemetry("db_client_connection", "_count", 1_000);
 
+        for (String prefix : List.of("agroal_", "vendor_agroal_")) {
+            values(
+                    Scheme.AGROAL,
+                    prefix,
+                    Map.of(
+                            "active_count",
+                            Subject.ACTIVE,
+                            "available_count",
+                            Subject.IDLE,
+                            "awaiting_count",
+                            Subject.WAITING));
+            MEANINGS.put(prefix + "acquire_count_total", new Meaning(Scheme.AGROAL, Subject.ACQUIRE, Part.COUNT, 1));
+        }
+        MEANINGS.put(
+                "agroal_blocking_time_total_milliseconds", new Meaning(Scheme.AGROAL, Subject.ACQUIRE, Part.SUM, 1));
+        MEANINGS.put(
+                "vendor_agroal_blocking_time_total_seconds",
+                new Meaning(Scheme.AGROAL, Subject.ACQUIRE, Part.SUM, 1_000));
+        values(
+                Scheme.DRUID,
+                "druid_",
+                Map.of(
+                        "active_count",
+                        Subject.ACTIVE,
+                        "pooling_count",
+                        Subject.IDLE,
+                        "wait_thread_count",
+                        Subject.WAITING,
+                        "max_active",
+                        Subject.MAXIMUM,
+                        "min_idle",
+                        Subject.MINIMUM));
         values(
                 Scheme.DATA_SOURCE,
                 "jdbc_connections",
@@ -137,10 +184,11 @@ final class SeriesNames {
         return "__name__=~\"(" + String.join("|", PREFIXES) + ").*\",__name__!~\".*_creat.*\"";
     }
 
-    /** The series that every pool has, whatever its scheme. */
+    /** The series that every pool has: its maximum, where its scheme has one. */
     static List<String> maxima() {
         return MEANINGS.entrySet().stream()
-                .filter(entry -> entry.getValue().subject() == Subject.MAXIMUM)
+                .filter(entry -> entry.getValue().subject()
+                        == (entry.getValue().scheme() == Scheme.AGROAL ? Subject.ACTIVE : Subject.MAXIMUM))
                 .map(Map.Entry::getKey)
                 .toList();
     }

@@ -128,13 +128,12 @@ class MetricsFaultsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        Agroal      | agroal_active_count{datasource="default"} 20
-        c3p0        | c3p0_num_busy_connections{database="a"} 15
-        Druid       | druid_active_count{pool="a"} 8
-        DBCP2       | db_client_connections_max{otel_scope_name="io.opentelemetry.apache-dbcp-2.0",pool_name="a"} 8
-        Tomcat JDBC | jdbc_connections_max{name="a"} 100;jdbc_connections_active{name="a"} 100;jdbc_connections_max{name="p"} 10
+        c3p0           | c3p0_num_busy_connections{database="a"} 15
+        Druid          | druid_connections_active{name="a"} 8
+        Commons DBCP 2 | commons_dbcp2_active{name="a"} 8
+        R2DBC          | r2dbc_pool_acquired_connections{name="a"} 8
         """)
-    void anotherLibraryIsNamedAndNeverFine(String library, String series) {
+    void aPoolUnderUnknownNamesIsNamedAndNeverFine(String library, String series) {
         for (String beside : List.of("", POOL)) {
             try (var server = TestHttpServer.serving(() -> beside + series.replace(';', '\n') + "\n")) {
                 CliRun budget = CliRun.of("budget", server.url("/metrics"), "--limit", "500");
@@ -142,16 +141,6 @@ class MetricsFaultsTest {
                 assertThat(budget.exit()).as(budget.toString()).isEqualTo(4);
                 assertThat(budget.out() + budget.err()).contains(library);
             }
-        }
-    }
-
-    @Test
-    void diagnoseDoesNotPassAnotherLibrary() {
-        try (var server = TestHttpServer.serving(() -> "agroal_active_count 20\n")) {
-            CliRun diagnose = CliRun.of("diagnose", server.url("/metrics"), "--duration", "1s");
-
-            assertThat(diagnose.exit()).as(diagnose.toString()).isEqualTo(4);
-            assertThat(diagnose.out() + diagnose.err()).contains("Agroal");
         }
     }
 
@@ -167,7 +156,7 @@ class MetricsFaultsTest {
         hikaricp_connections_max | ,"warnings":[],"infos":["a hint"] | 0 | shop/p
         hikaricp_connections_max | ,"warnings":["store eu is down"]  | 4 | store eu is down
         hikaricp_connections_max | ,"isPartial":true                 | 4 | partial
-        agroal_active_count      | ,"warnings":[]                    | 4 | Agroal
+        agroal_active_count      | ,"warnings":[]                    | 4 | maximum is not known
         """)
     void prometheusMustShowAllPools(String series, String more, int exit, String words) {
         try (var server = new TestHttpServer(exchange -> answer(exchange, series, more))) {

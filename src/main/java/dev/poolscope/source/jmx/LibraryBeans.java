@@ -1,0 +1,106 @@
+package dev.poolscope.source.jmx;
+
+import static dev.poolscope.pool.Metric.ACTIVE;
+import static dev.poolscope.pool.Metric.BORROWS;
+import static dev.poolscope.pool.Metric.IDLE;
+import static dev.poolscope.pool.Metric.RETURNS;
+import static dev.poolscope.pool.Metric.WAITING;
+
+import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.PoolLibrary;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import javax.management.MBeanServerConnection;
+import javax.management.ObjectName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The MBeans of a pool library other than HikariCP. Agroal has none.
+ *
+ * @param metrics the attribute for each; those that are no gauges count up from the pool's start
+ * @param started an attribute that is 0 until the pool has started, where reading the metrics would start it
+ */
+record LibraryBeans(
+        PoolLibrary library,
+        List<ObjectName> patterns,
+        Map<Metric, String> metrics,
+        @Nullable String started) {
+
+    /** DBCP's pool is registered under its data source's name and this key. */
+    static final String DBCP_POOL = "connectionpool";
+
+    static final List<LibraryBeans> ALL = List.of(
+            new LibraryBeans(
+                    PoolLibrary.UCP,
+                    patterns("oracle.ucp.admin.UniversalConnectionPoolMBean:*"),
+                    Map.of(
+                            ACTIVE, "borrowedConnectionsCount",
+                            IDLE, "availableConnectionsCount",
+                            WAITING, "pendingRequestsCount",
+                            BORROWS, "cumulativeConnectionBorrowedCount",
+                            RETURNS, "cumulativeConnectionReturnedCount"),
+                    null),
+            // Its BorrowedCount leaves out the borrows that open a connection.
+            new LibraryBeans(
+                    PoolLibrary.TOMCAT,
+                    patterns("tomcat.jdbc:type=ConnectionPool,*", "org.apache.tomcat.jdbc.pool.jmx:*"),
+                    Map.of(ACTIVE, "Active", IDLE, "Idle", WAITING, "WaitCount", RETURNS, "ReturnedCount"),
+                    null),
+            new LibraryBeans(
+                    PoolLibrary.DBCP2,
+                    patterns("*:" + DBCP_POOL + "=connections,*"),
+                    Map.of(
+                            ACTIVE,
+                            "NumActive",
+                            IDLE,
+                            "NumIdle",
+                            WAITING,
+                            "NumWaiters",
+                            BORROWS,
+                            "BorrowedCount",
+                            RETURNS,
+                            "ReturnedCount"),
+                    null),
+            new LibraryBeans(
+                    PoolLibrary.C3P0,
+                    patterns("com.mchange.v2.c3p0:type=PooledDataSource,*"),
+                    Map.of(
+                            ACTIVE, "numBusyConnectionsDefaultUser",
+                            IDLE, "numIdleConnectionsDefaultUser",
+                            WAITING, "numThreadsAwaitingCheckoutDefaultUser"),
+                    "numUserPools"),
+            new LibraryBeans(
+                    PoolLibrary.DRUID,
+                    patterns("com.alibaba.druid:type=DruidDataSource,*"),
+                    Map.of(
+                            ACTIVE,
+                            "ActiveCount",
+                            IDLE,
+                            "PoolingCount",
+                            WAITING,
+                            "WaitThreadCount",
+                            RETURNS,
+                            "CloseCount"),
+                    null));
+
+    private static List<ObjectName> patterns(String... texts) {
+        return Stream.of(texts).map(JmxLink::name).toList();
+    }
+
+    SortedSet<ObjectName> poolsIn(MBeanServerConnection beans, Set<String> domains) throws IOException {
+        var found = new TreeSet<ObjectName>();
+        for (ObjectName pattern : patterns) {
+            if (pattern.isDomainPattern() || domains.contains(pattern.getDomain())) {
+                found.addAll(beans.queryNames(pattern, null));
+            }
+        }
+        // DBCP and Tomcat also register each connection, under the pool's name and one more key.
+        found.removeIf(bean -> bean.getKeyProperty("connection") != null || bean.getKeyProperty("connections") != null);
+        return found;
+    }
+}
