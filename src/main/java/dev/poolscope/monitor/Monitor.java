@@ -24,6 +24,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -35,6 +36,10 @@ import org.slf4j.LoggerFactory;
 /** Takes a {@link FleetSnapshot} each interval, adds it to the history and hands it to the listeners. */
 public final class Monitor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+
+    /** For each service. Fifty attaches at once can starve a host until they time out. */
+    static final int MAX_ATTACHING = 12;
+
     private static final Location THIS_PROCESS = new Location(null, "poolscope", null, null);
     private static final Duration LAST_SAMPLE_TIMEOUT = Duration.ofSeconds(2);
 
@@ -89,28 +94,30 @@ public final class Monitor implements AutoCloseable {
 
     void watch(PoolSource source, Location location, @Nullable String server) {
         nameServer(source.name(), server);
-        sources.put(source.name(), watchOf(source, location, source.name()));
+        sources.put(source.name(), watchOf(source, location, source.name(), new Semaphore(1)));
     }
 
     /** Watches a service's replicas as they come and go. Run the result to close them and the discovery; that blocks. */
     public Runnable watch(String service, Discovery discovery, @Nullable String server) {
         nameServer(service, server);
+        var attaching = new Semaphore(MAX_ATTACHING, true);
         var watch = new ServiceWatch(
                 service,
                 () -> namedServers.get(service),
                 discovery,
-                (source, location) -> watchOf(source, location, service));
+                (source, location) -> watchOf(source, location, service, attaching));
         sources.put(service, watch);
         watch.start();
         return watch::close;
     }
 
-    private SourceWatch watchOf(PoolSource source, Location location, String owner) {
+    private SourceWatch watchOf(PoolSource source, Location location, String owner, Semaphore attaching) {
         return new SourceWatch(
                 source,
                 location,
                 () -> namedServers.get(owner),
                 pollers,
+                attaching,
                 placer,
                 () -> pollers.execute(() -> Backfill.run(source, history)));
     }

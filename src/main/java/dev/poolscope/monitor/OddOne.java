@@ -120,7 +120,7 @@ final class OddOne {
                 .map(one -> new Odd(
                         one.pool,
                         Odd.Kind.WAITERS,
-                        Metric.WAITING.format(one.own) + " waiting; " + othersHave(one.others)));
+                        Metric.WAITING.format(one.own) + " waiting lately; " + othersHave(one.others)));
     }
 
     /** Its quick intervals against the others' slow ones, so that a few long borrows mark nobody. */

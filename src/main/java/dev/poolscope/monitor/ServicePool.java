@@ -19,7 +19,7 @@ public record ServicePool(
         List<PoolReading> members,
         @Nullable Odd odd,
         @Nullable String partial) {
-    /** The reason is short enough for a table cell, such as "4 waiting; the others have none". */
+    /** The reason is short enough for a table cell, such as "4 waiting lately; the others have none". */
     public record Odd(PoolId pool, Kind kind, String reason) {
         /** Worst first. */
         public enum Kind {

@@ -121,7 +121,7 @@ final class ServiceWatch implements Watch, AutoCloseable {
     }
 
     private void detach(Replica replica) {
-        closers.execute(replica.watch.source::close);
+        closers.execute(replica.watch::close);
     }
 
     @Override

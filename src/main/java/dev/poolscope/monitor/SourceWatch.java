@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -28,11 +29,13 @@ final class SourceWatch implements Watch {
     private static final Set<Metric> GAUGES =
             EnumSet.of(Metric.ACTIVE, Metric.IDLE, Metric.WAITING, Metric.TOTAL, Metric.MAX_SIZE, Metric.MIN_IDLE);
 
-    final PoolSource source;
+    private final PoolSource source;
 
     private final Location location;
     private final Supplier<@Nullable String> server;
     private final Executor pollers;
+    private final Semaphore attaching;
+    private volatile boolean closed;
     private final Placer placer;
     private final Runnable onFirstAnswer;
     private @Nullable CompletableFuture<List<PoolReading>> inFlight;
@@ -52,6 +55,7 @@ final class SourceWatch implements Watch {
             Location location,
             Supplier<@Nullable String> server,
             Executor pollers,
+            Semaphore attaching,
             Placer placer,
             Runnable onFirstAnswer) {
         this.onFirstAnswer = onFirstAnswer;
@@ -59,6 +63,7 @@ final class SourceWatch implements Watch {
         this.location = location;
         this.server = server;
         this.pollers = pollers;
+        this.attaching = attaching;
         this.placer = placer;
     }
 
@@ -73,17 +78,33 @@ final class SourceWatch implements Watch {
         if (inFlight == null && start - retryAt >= 0) {
             began = start;
             // Attaching takes seconds, and a deploy must not hold up the tick.
-            late = isReplica() && (lastAnswer == 0 || fault != null);
+            boolean attaches = isReplica() && (lastAnswer == 0 || fault != null);
+            late = attaches;
             inFlight = CompletableFuture.supplyAsync(
                     () -> {
-                        List<PoolReading> readings =
-                                source.poll().stream().map(this::located).toList();
+                        List<PoolReading> readings = (attaches ? attach() : source.poll())
+                                .stream().map(this::located).toList();
                         placer.listConnections(source, readings);
                         usualNanos = System.nanoTime() - start;
                         return readings;
                     },
                     pollers);
         }
+    }
+
+    private List<PoolReading> attach() {
+        attaching.acquireUninterruptibly();
+        try {
+            return closed ? List.of() : source.poll();
+        } finally {
+            attaching.release();
+        }
+    }
+
+    /** It blocks. A poll that still waits for its turn to attach then touches nothing. */
+    void close() {
+        closed = true;
+        source.close();
     }
 
     /**

@@ -72,7 +72,7 @@ class OddOneTest {
     @Test
     void eachKindIsNamedWithItsFigures() {
         assertThat(new OddOneTest().during(20, 3, second(Metric.WAITING, 4)).getLast())
-                .isEqualTo(new Odd(Replicas.id("r1"), Odd.Kind.WAITERS, "4 waiting; the others have none"));
+                .isEqualTo(new Odd(Replicas.id("r1"), Odd.Kind.WAITERS, "4 waiting lately; the others have none"));
         assertThat(new OddOneTest().during(20, 2, second(Metric.TIMEOUTS, 1)).getLast())
                 .isEqualTo(new Odd(Replicas.id("r1"), Odd.Kind.TIMEOUTS, "16 timeouts lately; the other has none"));
         assertThat(new OddOneTest()

@@ -123,6 +123,26 @@ class ServiceWatchTest {
     }
 
     @Test
+    void onlySomeAttachAtOnce() {
+        List<FakeService.Replica> replicas =
+                Stream.generate(() -> service.startSlowly("pod")).limit(50).toList();
+        detach = monitor.watch("shop", service, null);
+        Soon.until(() -> service.polls.get() >= Monitor.MAX_ATTACHING);
+        assertThat(monitor.sampleNow(Duration.ofMillis(200))
+                        .join()
+                        .sources()
+                        .getFirst()
+                        .replicas())
+                .hasSize(50);
+
+        detach.run();
+        replicas.forEach(replica -> replica.attached.complete(true));
+        monitor.sampleNow(Duration.ofMillis(200)).join();
+
+        assertThat(service.polls).hasValue(Monitor.MAX_ATTACHING);
+    }
+
+    @Test
     void itIsLostWithItsLastReplicaAndBackOnlyOnceOneAnswers() {
         FakeService.Replica only = service.start("a");
         watch();

@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** A service whose replicas a test starts, breaks and ends. Each shows a quiet pool {@code orders}. */
 public final class FakeService implements Discovery {
     public final AtomicInteger openSources = new AtomicInteger();
+    public final AtomicInteger polls = new AtomicInteger();
     public volatile boolean finderFails;
 
     private final List<Replica> running = new CopyOnWriteArrayList<>();
@@ -47,6 +48,7 @@ public final class FakeService implements Discovery {
 
             @Override
             public List<PoolReading> poll() {
+                polls.incrementAndGet();
                 attached.join();
                 if (fails) {
                     throw new TargetException(Fault.Kind.UNREACHABLE, "The link is down.");
