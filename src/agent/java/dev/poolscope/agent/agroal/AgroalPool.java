@@ -218,6 +218,11 @@ final class AgroalPool extends ProbedPool {
 
     /** A caller that is woken and cannot have the handler looks again, and then opens a connection itself. */
     @Override
+    protected boolean mayShrinkItself() {
+        return true;
+    }
+
+    @Override
     protected void addConnection() {
         Object entry = anyEntry;
         if (entry != null) {

@@ -217,6 +217,11 @@ final class DruidPool extends ProbedPool {
     }
 
     @Override
+    protected boolean mayShrinkItself() {
+        return true;
+    }
+
+    @Override
     protected void addConnection() {
         locked("lock", () -> {
             members.run(pool, "emptySignal");

@@ -21,6 +21,7 @@ final class ProbedEntries implements PoolEntries {
 
     private static final long URGENT_NANOS = TimeUnit.MINUTES.toNanos(5);
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+    private static final long HEAD_START_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long EVICT_MILLIS = 2_000;
 
     private final ProbedLibrary library;
@@ -40,7 +41,7 @@ final class ProbedEntries implements PoolEntries {
 
     private long servedAt = roomMadeAt;
     private @Nullable Thread adder;
-    private long resizedAt;
+    private volatile long resizedAt;
 
     ProbedEntries(ProbedLibrary library, LibraryCopy copy, ProbedPool pool) {
         this.library = library;
@@ -147,7 +148,10 @@ final class ProbedEntries implements PoolEntries {
         if (!evicted.isEmpty() && evicted.remove(entry)) {
             return true;
         }
-        retireIfSurplus(entry);
+        // If the library and we both chose at once, too many would close.
+        if (draining && !(pool.mayShrinkItself() && System.nanoTime() - resizedAt < HEAD_START_NANOS)) {
+            retireIfSurplus(entry);
+        }
         if (retiring.isEmpty() || !retiring.contains(entry)) {
             return false;
         }

@@ -110,6 +110,11 @@ public abstract class ProbedPool implements PoolCounts {
     /** Only stores the numbers. Surplus connections are then closed, and callers served, through the methods below. */
     protected abstract void setSize(int maximum, int minimumIdle);
 
+    /** Whether some versions close a surplus connection themselves as it is returned. */
+    protected boolean mayShrinkItself() {
+        return false;
+    }
+
     /** Lets one waiting caller have one more connection, if the pool has room. It may connect, on its own thread. */
     protected abstract void addConnection();
 
