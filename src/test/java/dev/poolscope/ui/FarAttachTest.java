@@ -75,7 +75,8 @@ class FarAttachTest extends WindowTest {
             fill("Target or filter", name);
             see("agent into 1 replica of " + name);
 
-            fill("Target or filter", "ssh://locked/" + name);
+            String target = "ssh://" + System.getProperty("user.name") + "@locked/" + name;
+            fill("Target or filter", target);
             fill("Name", "checkout");
             screenshot("ssh-typed");
             press(KeyCode.ENTER);
@@ -88,7 +89,7 @@ class FarAttachTest extends WindowTest {
             click("Log in");
             see("Attached to checkout: 1 pool.");
             see("1 replica");
-            assertThat(sources()).containsExactly(new SourceSpec("checkout", "ssh://locked/" + name, null, Map.of()));
+            assertThat(sources()).containsExactly(new SourceSpec("checkout", target, null, Map.of()));
         }
     }
 

@@ -19,6 +19,7 @@ import javafx.scene.shape.Rectangle;
 /** The columns of the pool table. */
 final class PoolColumns {
     private static final double BAR = 26;
+    private static final int MAX_CHARACTERS_BESIDE_BAR = 7;
     private static final double USE = 96;
     private static final double WAIT = 46;
     private static final double ACQUIRE = 72;
@@ -70,7 +71,12 @@ final class PoolColumns {
                     track.setFill(Colors.of(Ink.GREY, 0.22));
                     used.setFill(Colors.of(inkOf(row.state())));
                     used.setWidth(share > 0 ? Math.clamp(Math.rint(share * BAR), 2, BAR) : 0);
-                    cell.write(Totals.use(row.value(Metric.ACTIVE), row.value(Metric.MAX_SIZE)), Ink.TEXT, BAR + 7);
+                    String text = Totals.use(row.value(Metric.ACTIVE), row.value(Metric.MAX_SIZE));
+                    // The sums of a large service need the bar's room.
+                    boolean withBar = text.length() <= MAX_CHARACTERS_BESIDE_BAR;
+                    track.setOpacity(withBar ? 1 : 0);
+                    used.setOpacity(withBar ? 1 : 0);
+                    cell.write(text, Ink.TEXT, withBar ? BAR + 7 : 0);
                 },
                 track,
                 used);
