@@ -57,7 +57,15 @@ final class DruidPool extends ProbedPool {
 
     @Override
     public int total() {
-        return active() + number("poolingCount");
+        int[] total = {active() + number("poolingCount")};
+        if (total[0] > maximum()) {
+            // A connection that is returned between the two reads counts twice, and would pass for a surplus.
+            locked("lock", () -> {
+                total[0] = active() + number("poolingCount");
+                return true;
+            });
+        }
+        return total[0];
     }
 
     @Override

@@ -214,8 +214,8 @@ final class PoolLibraryContract implements AutoCloseable {
         shop.ask("load 12");
         apply(new Change.Resize(pool, 2));
         Soon.until(() -> sessions("true") == 2);
-        // Agroal's returning threads each decide alone whether there is a surplus, and may close one too many.
-        if (build.library != PoolLibrary.AGROAL) {
+        // These also close a surplus themselves, so one too many may go and be replaced.
+        if (build.library != PoolLibrary.AGROAL && build != PoolBuild.DRUID) {
             assertThat(app.ids()).isSubsetOf(before);
         }
         releaseAll();
