@@ -132,7 +132,7 @@ class FarAttachTest extends WindowTest {
             fill("User", login.user());
             fill("Password", login.password().reveal());
             fill("Via ssh bastion", "-oProxyCommand=x");
-            see("is not written like ssh://");
+            see("An ssh host is written like ssh://");
             fill("Via ssh bastion", "jump");
             screenshot("server-via");
             click("Connect");

@@ -32,8 +32,10 @@ class OneAnswerStoryTest extends WindowTest {
         Map<String, ?> pool = Map.of("maximumPoolSize", 3);
         ScreenContext context;
         try (TestStore store = TestStore.jdbc(login, 17, pool);
-                Traffic _ = store.traffic(6, 100_000, n -> "POST /checkout?product=" + (1 + n % 1000))) {
+                Traffic traffic = store.traffic(6, 100_000, n -> "POST /checkout?product=" + (1 + n % 1000))) {
             store.paymentDelay(Duration.ofMillis(40));
+            // A cold JVM's first borrows are slow enough to count as a stall.
+            until(() -> traffic.succeeded() > 50);
             context = open(options -> new Target(store.target(), null).open(options));
             until(() -> !context.selectedPools().isEmpty());
             onFx(() -> context.showScreen(ScreenId.SIZING));

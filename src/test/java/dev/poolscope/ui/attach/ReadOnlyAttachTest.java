@@ -44,13 +44,13 @@ class ReadOnlyAttachTest extends WindowTest {
     }
 
     @Test
-    void theWindowNamesALibraryThatItCannotRead() throws IOException {
+    void theWindowNamesALibraryWhosePoolItCannotFind() throws IOException {
         try (TestShop shop = TestShop.mixed(TestPostgres.shared().newDatabase())) {
-            shop.ask("open DBCP2");
+            shop.ask("unreachable");
             Path file = workspace(shop.target());
             open(options -> Workbench.open(WorkspaceFile.open(file), options));
             click("Attach");
-            see("It has a pool of DBCP2");
+            see("Commons DBCP 2");
             screenshot("other-library");
         }
     }
