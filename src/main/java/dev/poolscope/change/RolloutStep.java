@@ -298,7 +298,8 @@ final class RolloutStep implements Step {
     }
 
     private Outcome conclude(@Nullable CanaryResult result) {
-        if (change.orLater()) {
+        // The others may have taken long to settle, and a later change has the last word.
+        if (change.orLater() && !isOvertaken.getAsBoolean()) {
             resizeArrivals();
         }
         List<Outcome> all = List.copyOf(parts.values());

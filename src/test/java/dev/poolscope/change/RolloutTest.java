@@ -210,6 +210,28 @@ class RolloutTest {
     }
 
     @Test
+    void aRolloutThatWasOvertakenLeavesNewReplicasAlone() {
+        try (var replicas = new ShopReplicas(login, 3);
+                Workbench workbench = replicas.open(folder)) {
+            replicas.get(0).ask("hold 2");
+            Plan older = workbench.changes().plan(new Change.Resize(POOL, 1));
+            replicas.add(3);
+            replicas.awaitAll(workbench);
+            CompletableFuture<Outcome> draining = workbench.changes().apply(older);
+            Soon.until(() -> replicas.maximums().contains(1));
+            var later = new Change.Restore(
+                    POOL,
+                    workbench.registry().members(POOL).stream()
+                            .map(replica -> new Change.Resize(replica, 4))
+                            .toList());
+            Workbenches.apply(workbench, later);
+            replicas.get(0).ask("release");
+            draining.join();
+            assertThat(replicas.maximums()).containsExactly(4, 4);
+        }
+    }
+
+    @Test
     void connectionsOfSeveralReplicasAreRetiredClosedAndReplacedAsOneChange() {
         try (var replicas = new ShopReplicas(login, 2, 2);
                 Workbench workbench = replicas.open(folder)) {

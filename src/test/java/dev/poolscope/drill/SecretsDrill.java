@@ -8,11 +8,14 @@ import dev.poolscope.demo.Programs;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.server.Login;
 import dev.poolscope.testing.CliRun;
+import dev.poolscope.testing.PoolBuild;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestHttpServer;
+import dev.poolscope.testing.TestMySql;
 import dev.poolscope.testing.TestPgBouncer;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
+import dev.poolscope.testing.TestSshd;
 import dev.poolscope.util.Secret;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,6 +30,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -36,6 +40,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Plants passwords, right and wrong, and searches everything that Poolscope prints or writes for them. */
 @Tag("slow")
@@ -123,6 +129,51 @@ class SecretsDrill {
                 shop.ask("leak");
                 String server = login.url() + "?user=" + login.user() + "&password=" + password;
                 assertThat(runAll(shop.target(), "--server", server)).isZero();
+            }
+        }
+    }
+
+    @Test
+    void commandLinesOfJvmsFoundHereAndOverSsh() throws IOException {
+        String name = "shop" + UUID.randomUUID().toString().replace("-", "");
+        try (TestSshd sshd = TestSshd.start();
+                TestShop shop = TestShop.plain(scene.login(), "-Dshop.password=" + RIGHT, "-Dshop.id=" + name)) {
+            poolscope.close();
+            poolscope = new Commands(scene.home(), sshd.env());
+            shop.ask("leak");
+            readAndResize("jvm:" + name);
+            readAndResize("ssh://app/" + name);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"TOMCAT", "DBCP", "AGROAL", "C3P0", "DRUID"})
+    void urlsOfOtherPoolLibraries(PoolBuild build) {
+        Login login = scene.login();
+        String url = login.url() + "?password=" + RIGHT + "&sslpassword=" + WRONG;
+        try (TestShop shop = TestShop.of(build, new Login(url, login.user(), login.password()))) {
+            shop.ask("open 3 1000");
+            shop.ask("leak");
+            readAndResize(shop.target());
+        }
+    }
+
+    @Test
+    void mySqlUrls() {
+        TestMySql server = TestMySql.shared(TestMySql.Kind.MARIADB);
+        String user = server.newDatabase().user();
+        server.execute("alter user " + user + " identified by '" + RIGHT + "'");
+        for (String form : List.of(
+                "mysql://127.0.0.1:PORT/NAME?user=NAME&password=PW&trustCertificateKeyStorePassword=PW&password2=PW",
+                "mysql://NAME:PW@127.0.0.1:PORT/NAME",
+                "mysql://(host=127.0.0.1,port=PORT,user=NAME,password=PW)/NAME",
+                "mariadb://address=(host=127.0.0.1)(port=PORT)(user=NAME)(password=PW)/NAME")) {
+            String url = "jdbc:" + form.replace("NAME", user).replace("PORT", "" + server.port());
+            readAndResize(url.replace("PW", RIGHT));
+            assertThat(run(List.of("connections", url.replace("PW", WRONG))).exit())
+                    .isNotZero();
+            for (String middle : List.of("@", "%", "/", "?", "#", " ", ":")) {
+                run(List.of("connections", url.replace("PW", MARK + middle + MARK)));
             }
         }
     }
@@ -329,11 +380,23 @@ class SecretsDrill {
                 .isNotZero();
     }
 
-    /** Returns the exit status of the first command. */
+    /** The commands that show or store what a target says of itself. */
+    private void readAndResize(String target) {
+        List<String> commands = COMMANDS.stream()
+                .filter(command -> command.matches("(watch .*--record|export .*--html|connections|resize|budget) .*"))
+                .toList();
+        assertThat(runEach(commands, target)).as(target).isZero();
+    }
+
     private int runAll(String... target) {
+        return runEach(COMMANDS, target);
+    }
+
+    /** Returns the exit status of the first command. */
+    private int runEach(List<String> commands, String... target) {
         String first = scene.folder().resolve(String.valueOf(runs)).toString();
         var exits = new ArrayList<Integer>();
-        for (String command : COMMANDS) {
+        for (String command : commands) {
             String out = scene.folder().resolve(String.valueOf(runs)).toString();
             CliRun run = run(Stream.of(command.split(" ", -1))
                     .flatMap(word -> word.equals("TARGET")

@@ -20,6 +20,7 @@ public final class LoopbackProxy implements AutoCloseable {
     private volatile CompletableFuture<Void> flowing = CompletableFuture.completedFuture(null);
 
     private final Duration idleLimit;
+    private volatile int target;
 
     public LoopbackProxy(int target) throws IOException {
         this(target, Duration.ZERO);
@@ -28,15 +29,21 @@ public final class LoopbackProxy implements AutoCloseable {
     /** Ends each link once it has been silent for that long; zero is never. */
     public LoopbackProxy(int target, Duration idleLimit) throws IOException {
         this.idleLimit = idleLimit;
+        this.target = target;
         Thread.ofVirtual().start(() -> {
             while (!listener.isClosed()) {
-                accept(target);
+                accept();
             }
         });
     }
 
     public int port() {
         return listener.getLocalPort();
+    }
+
+    /** New links go there, as at a load balancer. */
+    public void leadTo(int port) {
+        target = port;
     }
 
     /** Links stay open, and nothing gets through. */
@@ -53,7 +60,7 @@ public final class LoopbackProxy implements AutoCloseable {
         sockets.forEach(this::close);
     }
 
-    private void accept(int target) {
+    private void accept() {
         Socket client = null;
         try {
             client = listener.accept();

@@ -25,6 +25,9 @@ final class CommandLine {
             "--enable-native-access",
             "--source");
 
+    /** The one option that names the main class within itself. What follows it is the application's. */
+    private static final String MODULE = "--module=";
+
     private static final Set<String> JDK_TOOLS =
             Set.of("jcmd", "jconsole", "jdb", "jfr", "jinfo", "jmap", "jps", "jshell", "jstack", "jstat", "keytool");
     private static final Pattern QUALIFIED_CLASS = Pattern.compile("([a-z]\\w*+\\.)++[A-Z][\\w$]*+");
@@ -87,6 +90,8 @@ final class CommandLine {
             String argument = arguments.get(i);
             if (WITH_VALUE.contains(argument)) {
                 i++;
+            } else if (argument.startsWith(MODULE)) {
+                return fileName(argument.substring(MODULE.length()));
             } else if (argument.startsWith("@")) {
                 afterFile = true;
             } else if (!argument.startsWith("-")) {

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Sorts the series of one moment by pool as they arrive, and keeps only their figures. */
 final class PoolCollector implements Consumer<Series> {
@@ -45,15 +46,20 @@ final class PoolCollector implements Consumer<Series> {
         return startTimes.size() == 1 ? startTimes.iterator().next() : Double.NaN;
     }
 
-    /** A sentence for each kind of pool that is there, but cannot be read. */
+    /** A sentence for each kind of pool that is or may be there, but cannot be read. */
     List<String> unread(List<ScrapedPool> pools) {
-        return otherLibraries.stream()
+        Stream<String> unreadable = otherLibraries.stream()
                 .filter(library -> pools.stream()
                         .map(pool -> pool.figures().library())
                         .noneMatch(read -> read != null && read.label().equals(library)))
                 .map(library -> "It has a pool of " + library
-                        + " under metric names that Poolscope cannot read; attach to its process.")
-                .toList();
+                        + " under metric names that Poolscope cannot read; attach to its process.");
+        Stream<String> doubtful = repeats().stream()
+                .filter(Repeats::inDoubt)
+                .limit(1)
+                .map(_ -> "It has more data sources than pools of their size, so one may be a further pool or only"
+                        + " wrap one; attach to its process.");
+        return Stream.concat(unreadable, doubtful).toList();
     }
 
     void add(PoolKey key, Meaning meaning, Series series) {
@@ -66,11 +72,8 @@ final class PoolCollector implements Consumer<Series> {
     /** Each pool once, under a name that no other has. */
     List<ScrapedPool> pools(List<String> groupBy) {
         var pools = new LinkedHashMap<PoolKey, PoolFigures>();
-        bySchemes.forEach((key, schemes) -> pools.put(key, best(schemes)));
-        pools.entrySet().stream()
-                .collect(Collectors.groupingBy(pool -> pool.getKey().labels()))
-                .values()
-                .forEach(ofOneInstance -> repeats(ofOneInstance).forEach(pools::remove));
+        bySchemes.keySet().forEach(key -> pools.put(key, best(key)));
+        repeats().forEach(repeats -> repeats.beans().forEach(pools::remove));
 
         var named = new ArrayList<ScrapedPool>();
         pools.keySet().stream()
@@ -86,28 +89,54 @@ final class PoolCollector implements Consumer<Series> {
         return named;
     }
 
-    /** Spring Boot exports a started pool a second time, under its bean's name. A further bean of another size is another pool. */
-    private List<PoolKey> repeats(List<Map.Entry<PoolKey, PoolFigures>> pools) {
-        List<Double> maxima = pools.stream()
-                .map(Map.Entry::getValue)
-                .filter(figures -> figures.scheme() != Scheme.DATA_SOURCE)
-                .map(figures -> figures.value(Subject.MAXIMUM))
+    /**
+     * The data sources that are taken for pools which are already listed.
+     *
+     * @param inDoubt there are more of them than such pools, so one is either a wrapper or another pool of the same size
+     */
+    private record Repeats(List<PoolKey> beans, boolean inDoubt) {}
+
+    private List<Repeats> repeats() {
+        return bySchemes.keySet().stream().collect(Collectors.groupingBy(PoolKey::labels)).values().stream()
+                .map(this::repeats)
                 .toList();
-        Set<Double> sizes = Set.copyOf(maxima);
-        List<Map.Entry<PoolKey, PoolFigures>> beans = pools.stream()
-                .filter(pool -> pool.getValue().scheme() == Scheme.DATA_SOURCE
-                        && !pool.getValue().isMarkedUnstarted())
+    }
+
+    /** Spring Boot exports a started pool a second time, under its bean's name. A further bean of another size is another pool. */
+    private Repeats repeats(List<PoolKey> ofOneInstance) {
+        List<PoolKey> pools = ofOneInstance.stream()
+                .filter(key -> best(key).scheme() != Scheme.DATA_SOURCE)
+                .toList();
+        List<PoolKey> beans = ofOneInstance.stream()
+                .filter(key ->
+                        best(key).scheme() == Scheme.DATA_SOURCE && !best(key).isMarkedUnstarted())
                 .toList();
         // A bean with its pool's name has been merged with it already.
-        long withoutBean = pools.stream()
-                .filter(pool ->
-                        !Objects.requireNonNull(bySchemes.get(pool.getKey())).containsKey(Scheme.DATA_SOURCE))
-                .count();
-        return beans.stream()
-                .filter(bean -> beans.size() <= withoutBean
-                        || sizes.contains(bean.getValue().value(Subject.MAXIMUM)))
-                .map(Map.Entry::getKey)
+        List<PoolKey> withoutBean = pools.stream()
+                .filter(key -> !schemesOf(key).containsKey(Scheme.DATA_SOURCE))
                 .toList();
+        if (beans.size() <= withoutBean.size()) {
+            return new Repeats(beans, false);
+        }
+        List<PoolKey> alike =
+                beans.stream().filter(bean -> countAlike(bean, pools) > 0).toList();
+        return new Repeats(
+                alike, alike.stream().anyMatch(bean -> countAlike(bean, alike) > countAlike(bean, withoutBean)));
+    }
+
+    /** Those with the bean's maximum, and with its minimum where both show one. */
+    private long countAlike(PoolKey bean, List<PoolKey> others) {
+        PoolFigures own = best(bean);
+        return others.stream()
+                .map(this::best)
+                .filter(other -> Double.compare(own.value(Subject.MAXIMUM), other.value(Subject.MAXIMUM)) == 0)
+                .mapToDouble(other -> own.value(Subject.MINIMUM) - other.value(Subject.MINIMUM))
+                .filter(difference -> difference == 0 || Double.isNaN(difference))
+                .count();
+    }
+
+    private Map<Scheme, PoolFigures> schemesOf(PoolKey key) {
+        return Objects.requireNonNull(bySchemes.get(key));
     }
 
     private static String labelsBeyond(Set<Map.Entry<String, String>> shared, PoolKey key) {
@@ -118,7 +147,8 @@ final class PoolCollector implements Consumer<Series> {
         return own.toString();
     }
 
-    private static PoolFigures best(Map<Scheme, PoolFigures> schemes) {
+    private PoolFigures best(PoolKey key) {
+        Map<Scheme, PoolFigures> schemes = schemesOf(key);
         PoolFigures first = schemes.values().iterator().next();
         PoolFigures hikari = schemes.get(Scheme.HIKARI);
         if (hikari != null && !first.exports(Subject.ACTIVE)) {

@@ -116,6 +116,7 @@ class HostTargetTest {
         /usr/bin/java -Xmx1g -Dpassword=s3cret -jar /opt/checkout-1.4.2-SNAPSHOT.jar --token s3cret | checkout
         java -cp /opt/lib/*:conf --add-opens java.base/java.lang=ALL-UNNAMED com.shop.Billing s3cret | Billing
         java -p mods -m shop/com.shop.Billing                                                       | Billing
+        java -p mods --module=shop/com.shop.Billing --password s3cret                               | Billing
         java -jar app.jar --spring.application.name=orders                                          | orders
         java -Dcatalina.base=/srv/intranet/ org.apache.catalina.startup.Bootstrap start             | intranet
         java @options s3cret                                                                        | java

@@ -86,6 +86,32 @@ class LibraryMetricsTest {
         assertThat(pool.sample().get(Metric.ACTIVE)).isEqualTo(3);
     }
 
+    @ParameterizedTest
+    @CsvSource({"10, 2, 1", "12, 10, 1", "10, 10, 4"})
+    void aSecondDataSourceBesideHikariIsCountedOrInDoubt(int maximum, int minimum, int exit) {
+        String hikari = """
+            hikaricp_connections_active{pool="HikariPool-1"} 1
+            hikaricp_connections_max{pool="HikariPool-1"} 10
+            hikaricp_connections_min{pool="HikariPool-1"} 10
+            jdbc_connections_active{name="orders"} 1
+            jdbc_connections_max{name="orders"} 10
+            jdbc_connections_min{name="orders"} 10
+            """;
+        String tomcat = """
+            jdbc_connections_active{name="legacy"} 1
+            jdbc_connections_max{name="legacy"} %d
+            jdbc_connections_min{name="legacy"} %d
+            """.formatted(maximum, minimum);
+        try (var alone = TestHttpServer.serving(() -> hikari);
+                var both = TestHttpServer.serving(() -> hikari + tomcat)) {
+            assertThat(CliRun.of("budget", alone.url("/metrics"), "--limit", "18")
+                            .exit())
+                    .isZero();
+            CliRun run = CliRun.of("budget", both.url("/metrics"), "--limit", "18");
+            assertThat(run.exit()).as(run.out()).isEqualTo(exit);
+        }
+    }
+
     @Test
     void springsGaugesAloneSettleTheBudgetButNoDiagnosis() {
         String page = """

@@ -28,6 +28,9 @@ final class MySqlConnection extends org.mariadb.jdbc.Connection {
     private final Place place;
     private final long openedNanos = System.nanoTime();
 
+    /** As the server names itself. Behind a load balancer, a second login may reach another. */
+    private volatile String server = "";
+
     /** While a load's guard is on, whether the session was read-only without it. */
     private @Nullable Boolean wasReadOnly;
 
@@ -47,6 +50,12 @@ final class MySqlConnection extends org.mariadb.jdbc.Connection {
     static MySqlConnection open(Configuration configuration, String application) throws SQLException {
         var lock = new ClosableLock();
         var connection = new MySqlConnection(configuration, lock, new WatchedClient(configuration, lock), application);
+        try {
+            connection.server = Sql.one(connection, "select " + ServerRun.ADDRESS, row -> row.getString(1));
+        } catch (SQLException e) {
+            connection.abort(Runnable::run);
+            throw e;
+        }
         OPEN.put(connection.place, connection);
         return connection;
     }
@@ -91,7 +100,9 @@ final class MySqlConnection extends org.mariadb.jdbc.Connection {
     @Override
     public void cancelCurrentQuery() throws SQLException {
         try (MySqlConnection other = open(configuration, application)) {
-            if (ServerRun.of(other).includes(openedNanos)) {
+            ServerRun run = ServerRun.of(other);
+            // A proxy with ids of its own finds the session itself.
+            if ((run.proxied() || run.address().equals(server)) && run.includes(openedNanos)) {
                 Sql.execute(other, "kill query " + getThreadId());
             }
         }

@@ -15,13 +15,15 @@ import java.time.Duration;
  * @param proxied whether a proxy gave the connection an id that is not its session's
  */
 record ServerRun(String address, long started, long startedNanos, long ownId, boolean proxied) {
+    static final String ADDRESS = "concat(@@hostname, ':', @@port)";
+
     private static final long ROUNDING_NANOS = Duration.ofSeconds(1).toNanos();
 
     /** Both times count from the statement's start, so their difference never changes. Any login may read them. */
     static ServerRun of(MySqlConnection connection) throws SQLException {
         return Sql.one(
                 connection,
-                "select concat(@@hostname, ':', @@port), unix_timestamp(), variable_value, connection_id() from "
+                "select " + ADDRESS + ", unix_timestamp(), variable_value, connection_id() from "
                         + connection.statusTable() + " where variable_name = 'Uptime'",
                 row -> new ServerRun(
                         row.getString(1),

@@ -17,6 +17,7 @@ import dev.poolscope.server.jdbc.Connector;
 import dev.poolscope.server.jdbc.ServerLink;
 import dev.poolscope.server.jdbc.Sql;
 import dev.poolscope.source.host.SshTunnel;
+import dev.poolscope.testing.LoopbackProxy;
 import dev.poolscope.testing.Prerequisites;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestMySql;
@@ -285,6 +286,39 @@ class MySqlServerTest {
         assertThat(untouched.state()).isEqualTo(State.ACTIVE);
         assertThat(untouched.application()).isNull();
         assertThat(link.kill(now)).isTrue();
+    }
+
+    @Test
+    void behindALoadBalancerACancelSparesTheOtherServersSession() throws Exception {
+        TestMySql other = keep(TestMySql.startPrivate(Kind.MARIADB));
+        TestMySql own = TestMySql.shared(Kind.MARIADB);
+        other.execute("alter user admin@'127.0.0.1' identified by '"
+                + own.admin().password().reveal() + "'");
+        Login there = new Login(other.admin().url(), "admin", own.admin().password());
+        LoopbackProxy balancer = keep(new LoopbackProxy(own.port()));
+        for (int i = 0; i < 20; i++) {
+            open(own.admin()).close();
+        }
+        var ours = (MySqlConnection) open(new Login(
+                own.admin().url().replace(":" + own.port(), ":" + balancer.port()),
+                own.admin().user(),
+                own.admin().password()));
+        Connection namesake = open(there);
+        while (keyOf(namesake).id() < ours.getThreadId()) {
+            namesake.close();
+            namesake = open(there);
+        }
+        SessionKey key = keyOf(namesake);
+        assertThat(key.id()).isEqualTo(ours.getThreadId());
+        var _ = inBackground(namesake, "do sleep(300)");
+        ServerLink link = link(there);
+        await(link, key, session -> "do sleep(300)".equals(session.sql()));
+
+        balancer.leadTo(other.port());
+        ours.cancelCurrentQuery();
+
+        assertThat(await(link, key, session -> session.stateMs() > 1_500).state())
+                .isEqualTo(State.ACTIVE);
     }
 
     @Test
