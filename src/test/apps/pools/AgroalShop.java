@@ -8,6 +8,7 @@ import io.agroal.api.transaction.TransactionAware;
 import io.agroal.api.transaction.TransactionIntegration;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
+import java.sql.SQLException;
 import java.time.Duration;
 
 public final class AgroalShop extends PoolShop<AgroalDataSource> {
@@ -30,15 +31,33 @@ public final class AgroalShop extends PoolShop<AgroalDataSource> {
 
     @Override
     Object answerItself(String command) throws Exception {
-        if (!command.equals("transact")) {
-            return super.answerItself(command);
+        switch (command) {
+            case "transact":
+                return begin() && end();
+            case "begin":
+                return begin();
+            case "end":
+                return end();
+            default:
+                return super.answerItself(command);
         }
+    }
+
+    private boolean begin() throws Exception {
         inTransaction = Thread.currentThread();
         for (int i = 0; i < 3; i++) {
             pool.getConnection().close();
         }
         inTransaction = null;
-        enlisted.transactionCommit();
+        return true;
+    }
+
+    private boolean end() throws Exception {
+        try {
+            enlisted.transactionCommit();
+        } catch (SQLException forceClosed) {
+            // A transaction manager ends the transaction all the same.
+        }
         enlisted.transactionEnd();
         enlisted = null;
         return true;

@@ -140,9 +140,23 @@ public record Diagnosis(
         return assessments;
     }
 
-    /** With what was seen over a stretch of time in place of what stands now. */
+    /**
+     * With what was seen over a stretch of time in place of what stands now. A suspicion often comes a look before the
+     * finding that explains it, and is then left out.
+     */
     public Diagnosis with(List<Finding> others, List<Verdict.Gap> suspicions) {
-        var wider = new Basis(basis.pools, basis.others, suspicions);
+        Set<String> explained = others.stream()
+                .flatMap(finding -> finding.parts().stream())
+                .filter(Suspicions::areExplainedBy)
+                .flatMap(part -> part.pools().stream())
+                .map(PoolId::toString)
+                .collect(Collectors.toSet());
+        var wider = new Basis(
+                basis.pools,
+                basis.others,
+                suspicions.stream()
+                        .filter(gap -> !explained.contains(gap.subject()))
+                        .toList());
         return new Diagnosis(others, fading, lastSeen, muted, notChecked, wider, poolsChecked, poolsPending);
     }
 

@@ -160,7 +160,7 @@ public final class Diagnostician {
     /** Notes what a verdict on this pool would rest on. */
     private static void weigh(PoolCase pool, List<Finding> found, Watched watched) {
         String name = pool.id().toString();
-        boolean explained = found.stream().anyMatch(finding -> finding.kind().compareTo(FindingKind.TOO_SMALL) <= 0);
+        boolean explained = found.stream().anyMatch(Suspicions::areExplainedBy);
         watched.evidence = Stream.of(Input.values())
                 .flatMap(input -> pool.whyMissing(input).filter(_ -> input.isEssentialFor(pool)).stream())
                 .findFirst()

@@ -19,6 +19,11 @@ final class Suspicions {
 
     private Suspicions() {}
 
+    /** Whether it is about an incident, and not about settings or a budget. */
+    static boolean areExplainedBy(Finding finding) {
+        return finding.kind().compareTo(FindingKind.TOO_SMALL) <= 0;
+    }
+
     /** An incident whose cause cannot be seen. It still counts once it is over. */
     static Optional<String> ofAnIncident(PoolCase pool) {
         return troubledSession(pool).or(() -> longBorrows(pool)).or(() -> suffering(pool));

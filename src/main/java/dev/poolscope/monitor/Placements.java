@@ -180,20 +180,27 @@ final class Placements {
         Site site = siteOf(server).orElse(null);
         if (site == null) {
             placed.put(pool.id(), Placement.on(server, pool.open(), Set.of()));
-        } else if (2 * site.free.count(pool.sessions()) >= pool.open()) {
+        } else if (2 * site.free.count(pool.sessions()) >= pool.open()
+                || (namesRealSessions(pool) && hasSessionsOf(site, pool))) {
             Set<SessionLogin> logins = pool.open() == 0 ? Set.of() : site.free.logins(pool.sessions());
             placed.put(pool.id(), Placement.on(server, pool.open(), logins));
             site.free.take(pool.sessions());
             site.settled.add(pool);
         } else {
-            placed.put(
-                    pool.id(),
-                    Placement.inDoubt(
-                            server,
-                            pool.open(),
-                            server
-                                    + " has fewer sessions than this pool holds; if a PgBouncer is in between, attach it too."));
+            placed.put(pool.id(), Placement.inDoubt(server, pool.open(), whyFewerSessions(pool, server)));
         }
+    }
+
+    /** A driver may close a leaked connection that has become garbage, while its pool goes on counting it. */
+    private static String whyFewerSessions(Unplaced pool, String server) {
+        List<PooledConnection> listed = pool.sessions().connections();
+        boolean mayBeLeaked = !pool.info().listsEarlierBorrows()
+                && listed.size() < pool.open()
+                && listed.stream().noneMatch(PooledConnection::viaPooler);
+        return server + " has fewer sessions than this pool holds; "
+                + (mayBeLeaked
+                        ? "the pool goes on counting a leaked connection after its session has ended."
+                        : "if a PgBouncer is in between, attach it too.");
     }
 
     /** Replicas, and pools of one source with one address, use one server, also those that hold no connection now. */

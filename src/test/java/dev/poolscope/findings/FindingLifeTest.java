@@ -23,6 +23,7 @@ import dev.poolscope.server.SessionClaim;
 import dev.poolscope.server.SessionKey;
 import dev.poolscope.testing.FindingLog;
 import dev.poolscope.util.Surface;
+import dev.poolscope.util.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -117,6 +118,17 @@ class FindingLifeTest {
 
         assertThat(later.lastSeen().get("too-small:app/orders")).isBetween(lastWaiter - 2_000, lastWaiter);
         assertThat(later.assessments().get(POOL).finding()).isNull();
+    }
+
+    @Test
+    void aSuspicionIsDroppedOnceAFindingExplainsItsPool() {
+        Diagnosis queued = run(8, Phase.RUNNING, 9);
+        var own = new Verdict.Gap(POOL.toString(), "Callers wait, and no cause was found.");
+        var other = new Verdict.Gap("app/reports", own.reason());
+
+        assertThat(queued.with(queued.findings(), List.of(own, other)).basis().suspicions())
+                .containsExactly(other);
+        assertThat(queued.with(List.of(), List.of(own)).basis().suspicions()).containsExactly(own);
     }
 
     @Test

@@ -189,7 +189,8 @@ final class World {
                                     false,
                                     null,
                                     List.of(),
-                                    new SessionClaim(new SessionKey(pid, 0, 0), pid.intValue())))
+                                    new SessionClaim(
+                                            new SessionKey(pid, 0, 0), pid > 1_000_000_000 ? 0 : pid.intValue())))
                             .toList());
         }
 

@@ -5,6 +5,7 @@ import dev.poolscope.agent.probe.Members;
 import dev.poolscope.agent.probe.Probe;
 import dev.poolscope.agent.probe.ProbedLibrary;
 import dev.poolscope.agent.probe.ProbedPool;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -20,11 +21,10 @@ public final class DruidLibrary extends ProbedLibrary {
     private static final String POOL = PACKAGE + "DruidDataSource";
     private static final String REGISTRY = ".druid.stat.DruidDataSourceStatManager";
 
-    /** One search serves all the pools of an attach. */
-    private static final long SEARCH_NANOS = 5_000_000_000L;
-
     private final Set<Object> reachable = Collections.newSetFromMap(new WeakHashMap<>());
-    private long searchedAt = System.nanoTime() - SEARCH_NANOS;
+
+    /** Each discovery has a copy of its own, so one search serves all of its pools, and no later attach. */
+    private WeakReference<LibraryCopy> searched = new WeakReference<>(null);
 
     public DruidLibrary() {
         super("Druid", POOL, REGISTRY);
@@ -76,10 +76,10 @@ public final class DruidLibrary extends ProbedLibrary {
     protected ProbedPool adapt(Object pool, LibraryCopy copy) throws ClassNotFoundException {
         DruidPool adapted = new DruidPool(pool, copy);
         if (adapted.active() > 0) {
-            if (System.nanoTime() - searchedAt >= SEARCH_NANOS) {
+            if (!copy.equals(searched.get())) {
                 reachable.clear();
                 reachable.addAll(copy.instancesOf(PACKAGE + "DruidPooledConnection"));
-                searchedAt = System.nanoTime();
+                searched = new WeakReference<>(copy);
             }
             adapted.adopt(reachable);
         }

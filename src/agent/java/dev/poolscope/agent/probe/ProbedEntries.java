@@ -132,7 +132,10 @@ final class ProbedEntries implements PoolEntries {
                 // The library closes it next.
             }
             pool.evict(entry);
-            evicted.add(entry);
+            // One that a transaction manager still has keeps its place, which only its return can free.
+            if (pool.isRemoved(entry)) {
+                evicted.add(entry);
+            }
             madeRoom();
         });
         try {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.server.Login;
+import dev.poolscope.source.ConnectionClosing;
 import dev.poolscope.source.PoolSource;
 import dev.poolscope.source.Resizing;
 import dev.poolscope.source.Transcribing;
@@ -69,6 +70,48 @@ class LibraryQuirksTest {
                 assertThat(sample.get(Metric.RETURNS)).isEqualTo(2);
                 assertThat(app.borrowed()).isEmpty();
             }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"AGROAL_OLD", "AGROAL"})
+    void aForceCloseInAgroalsTransactionFreesTheSlotAtItsEnd(PoolBuild build) {
+        try (TestShop shop = TestShop.of(build, login)) {
+            shop.ask("open 1 1000");
+            try (Attached app = attach(shop)) {
+                shop.ask("begin");
+                var held = app.borrowed().getFirst().ref();
+                ConnectionClosing closing = app.feature(ConnectionClosing.class);
+                assertThat(closing.retire(held)).isTrue();
+                closing.evict(held);
+
+                shop.ask("end");
+
+                assertThat(shop.ask("borrow 3 0")).isEqualTo("3");
+            }
+        }
+    }
+
+    /** The driver closes a connection that has become garbage, while the pool goes on counting it. */
+    @ParameterizedTest
+    @CsvSource({"3, leak", "4, counts"})
+    void druidsLeakedConnectionsWithoutSessionsAreNoSignOfAPooler(int forgotten, String then) {
+        try (TestShop shop = TestShop.of(PoolBuild.DRUID, login)) {
+            shop.ask("open 4 0");
+            for (int i = 0; i < forgotten; i++) {
+                shop.ask("forget");
+            }
+            shop.ask(then);
+            shop.ask("hold 3");
+            TestPostgres.queryLong(
+                    TestPostgres.shared().admin(),
+                    "select count(pg_terminate_backend(pid)) from pg_stat_activity where usename = '" + login.user()
+                            + "' and query like '%forgotten%'");
+
+            CliRun run = diagnose(shop);
+
+            assertThat(run.out()).contains("borrowed since before watching began");
+            assertThat(run.out() + run.err()).doesNotContain("if a PgBouncer is in between");
         }
     }
 
