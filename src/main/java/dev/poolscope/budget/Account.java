@@ -135,7 +135,7 @@ final class Account {
         }
         return new ServerBudget(
                 name,
-                "PgBouncer",
+                ServerBudget.PGBOUNCER,
                 null,
                 lines,
                 relevant(caps),

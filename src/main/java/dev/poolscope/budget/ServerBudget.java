@@ -34,6 +34,15 @@ public record ServerBudget(
         List<Verdict.Gap> unseen,
         WhatIf whatIf) {
     public static final int MAX_GAPS_IN_SUMMARY = 2;
+    static final String PGBOUNCER = "PgBouncer";
+
+    /** Whose limit it is. A PgBouncer's is on its clients, and says nothing of the server behind it. */
+    public String subjectOf(Cap cap) {
+        if (!product.equals(PGBOUNCER)) {
+            return cap.subject();
+        }
+        return cap.scope() == Cap.Scope.SERVER ? PGBOUNCER : cap.subject() + " in " + PGBOUNCER;
+    }
 
     /** The sum of the pools' maxima. */
     public long ceiling() {

@@ -23,6 +23,10 @@ final class Consent {
     /** Always asks first, since the pool belongs to another program. */
     Outcome change(Workbench workbench, Terminal terminal, Change change) {
         Plan plan = workbench.changes().plan(change);
+        if (yes) {
+            // Otherwise the question names the pool and its replica.
+            terminal.tell(plan.action() + ":");
+        }
         terminal.confirm(plan.action(), plan.consequences(), yes);
         long start = System.currentTimeMillis();
         Runnable stopTelling = workbench.journal().onEntry(entry -> {

@@ -23,17 +23,17 @@ public record SizeLimit(int size, @Nullable String subject) {
                         .filter(line -> line.pools().contains(pool))
                         .flatMap(line -> budget.caps().stream()
                                 .filter(cap -> cap.covers(line))
-                                .map(cap -> under(cap, line))))
+                                .map(cap -> under(cap, line, budget.subjectOf(cap)))))
                 .min(Comparator.comparingInt(SizeLimit::size))
                 .orElse(UNKNOWN);
     }
 
     /** A pool grows only into the budget's headroom. Where there is none, it keeps what it has, if that is admitted. */
-    private static SizeLimit under(Cap cap, PoolLine line) {
+    private static SizeLimit under(Cap cap, PoolLine line, String subject) {
         long instances = Math.max(1, line.instances());
         long fitting = (cap.headroom() + line.ceiling()) / instances;
         long admitted = (cap.limit() - cap.others()) / instances;
         long size = Math.min(admitted, Math.max(fitting, line.ceiling() / instances));
-        return new SizeLimit(Math.clamp(size, 0, Setting.LARGEST_POOL), cap.subject());
+        return new SizeLimit(Math.clamp(size, 0, Setting.LARGEST_POOL), subject);
     }
 }

@@ -19,6 +19,7 @@ import dev.poolscope.server.Pooler;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.SessionTag;
+import dev.poolscope.sizing.SizeLimit;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.Verdict.Answer;
 import java.util.List;
@@ -203,5 +204,9 @@ class BudgetTest {
                         budget -> budget.usable().orElseThrow(),
                         budget -> budget.verdict().answer())
                 .containsExactly(tuple("main", 2_710L, 400, Answer.PROBLEM), tuple("pgb", 50L, 100, Answer.FINE));
+        assertThat(SizeLimit.of(fleet.pools().getFirst().id(), Budget.of(fleet)).subject())
+                .isEqualTo("PgBouncer");
+        assertThat(SizeLimit.of(fleet.pools().getLast().id(), Budget.of(fleet)).subject())
+                .isEqualTo("the server");
     }
 }

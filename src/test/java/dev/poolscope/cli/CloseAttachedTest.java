@@ -50,6 +50,15 @@ class CloseAttachedTest {
         }
     }
 
+    @Test
+    void withYesItStillSaysWhichPoolItActsOn() {
+        try (TestShop shop = TestShop.plain(login)) {
+            shop.ask("leak");
+            CliRun run = CliRun.of("close", shop.target(), "--held-over", "100ms", "--yes");
+            assertThat(run.err()).containsPattern("Force-close connection \\d+ of " + shop.target() + "/shop:");
+        }
+    }
+
     private JsonNode closeAll(TestShop shop) {
         return CliRun.of(
                         "close",
