@@ -109,7 +109,7 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
                                 Locale.ROOT,
                                 "One connection for each pool already makes %,d, and %s has room for %,d; put PgBouncer in front, share pools, or raise the limit.",
                                 instances,
-                                cap.subject(),
+                                server.subjectOf(cap),
                                 available));
             } else if (needed > available) {
                 return unchanged(
@@ -118,7 +118,7 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
                                 Locale.ROOT,
                                 "Pinned pools, floors and connections in use need %s, and %s has room for %,d; unpin pools, lower their minimum idle, or wait for borrows to end.",
                                 Words.count(needed, "session"),
-                                cap.subject(),
+                                server.subjectOf(cap),
                                 available));
             }
             long usable = available - Math.ceilDiv((long) cap.limit() * rules.sparePercent(), 100);

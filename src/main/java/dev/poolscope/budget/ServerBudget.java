@@ -38,10 +38,7 @@ public record ServerBudget(
 
     /** Whose limit it is. A PgBouncer's is on its clients, and says nothing of the server behind it. */
     public String subjectOf(Cap cap) {
-        if (!product.equals(PGBOUNCER)) {
-            return cap.subject();
-        }
-        return cap.scope() == Cap.Scope.SERVER ? PGBOUNCER : cap.subject() + " in " + PGBOUNCER;
+        return cap.scope() == Cap.Scope.SERVER && product.equals(PGBOUNCER) ? PGBOUNCER : cap.subject();
     }
 
     /** The sum of the pools' maxima. */
@@ -169,7 +166,7 @@ public record ServerBudget(
 
     private String undecided(Cap cap) {
         boolean twice = lines.stream().anyMatch(line -> !line.certain());
-        return format("%s admits %,d, which holds only if ", Words.capitalized(cap.subject()), cap.limit())
+        return format("%s admits %,d, which holds only if ", Words.capitalized(subjectOf(cap)), cap.limit())
                 + (twice
                         ? "two sources show the same pools; the server's sessions would tell."
                         : "the pools log in otherwise, and their sources do not say; the agent does.");
@@ -181,7 +178,7 @@ public record ServerBudget(
                 "The pools may open %s%s, and %s %s %,d%s",
                 Words.count(ceiling, "session"),
                 cap.others() == 0 ? "" : format(", Poolscope and others hold %,d", cap.others()),
-                cap.subject(),
+                subjectOf(cap),
                 typed ? "would admit" : "admits",
                 cap.limit(),
                 typed && realLimit().isPresent()

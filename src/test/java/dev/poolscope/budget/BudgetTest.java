@@ -204,6 +204,7 @@ class BudgetTest {
                         budget -> budget.usable().orElseThrow(),
                         budget -> budget.verdict().answer())
                 .containsExactly(tuple("main", 2_710L, 400, Answer.PROBLEM), tuple("pgb", 50L, 100, Answer.FINE));
+        assertThat(Budget.of(fleet).getLast().summary()).contains("and PgBouncer admits 100");
         assertThat(SizeLimit.of(fleet.pools().getFirst().id(), Budget.of(fleet)).subject())
                 .isEqualTo("PgBouncer");
         assertThat(SizeLimit.of(fleet.pools().getLast().id(), Budget.of(fleet)).subject())
