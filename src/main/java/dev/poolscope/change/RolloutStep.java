@@ -201,7 +201,11 @@ final class RolloutStep implements Step {
                     "Stopped, since " + instance + " did not reach its size: "
                             + settled.join().result());
         }
-        return result;
+        // Settling can take longer than the watch, and a later change may have come meanwhile.
+        return canary.whyCalledOff()
+                .filter(_ -> !result.stopsTheRollout())
+                .map(cause -> new CanaryResult(instance, CanaryResult.Kind.LOST, "Stopped, since " + cause + "."))
+                .orElse(result);
     }
 
     /** Returns a sentence on where that leaves the replica, with a space before it. */

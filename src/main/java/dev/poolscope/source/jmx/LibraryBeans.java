@@ -8,6 +8,7 @@ import static dev.poolscope.pool.Metric.WAITING;
 
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolLibrary;
+import dev.poolscope.util.Words;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -23,16 +24,20 @@ import org.jspecify.annotations.Nullable;
  * The MBeans of a pool library other than HikariCP. Agroal has none.
  *
  * @param metrics the attribute for each; those that are no gauges count up from the pool's start
+ * @param identity the attributes that have the pool's name, URL and user, as far as it shows them
  * @param started an attribute that is 0 until the pool has started, where reading the metrics would start it
  */
 record LibraryBeans(
         PoolLibrary library,
         List<ObjectName> patterns,
         Map<Metric, String> metrics,
+        List<String> identity,
         @Nullable String started) {
 
     /** DBCP's pool is registered under its data source's name and this key. */
     static final String DBCP_POOL = "connectionpool";
+
+    private static final List<String> LOGIN = List.of("Url", "Username");
 
     static final List<LibraryBeans> ALL = List.of(
             new LibraryBeans(
@@ -44,12 +49,14 @@ record LibraryBeans(
                             WAITING, "pendingRequestsCount",
                             BORROWS, "cumulativeConnectionBorrowedCount",
                             RETURNS, "cumulativeConnectionReturnedCount"),
+                    List.of("poolName"),
                     null),
             // Its BorrowedCount leaves out the borrows that open a connection.
             new LibraryBeans(
                     PoolLibrary.TOMCAT,
                     patterns("tomcat.jdbc:type=ConnectionPool,*", "org.apache.tomcat.jdbc.pool.jmx:*"),
                     Map.of(ACTIVE, "Active", IDLE, "Idle", WAITING, "WaitCount", RETURNS, "ReturnedCount"),
+                    LOGIN,
                     null),
             new LibraryBeans(
                     PoolLibrary.DBCP2,
@@ -65,6 +72,7 @@ record LibraryBeans(
                             "BorrowedCount",
                             RETURNS,
                             "ReturnedCount"),
+                    LOGIN,
                     null),
             new LibraryBeans(
                     PoolLibrary.C3P0,
@@ -73,6 +81,7 @@ record LibraryBeans(
                             ACTIVE, "numBusyConnectionsDefaultUser",
                             IDLE, "numIdleConnectionsDefaultUser",
                             WAITING, "numThreadsAwaitingCheckoutDefaultUser"),
+                    List.of("jdbcUrl", "user"),
                     "numUserPools"),
             new LibraryBeans(
                     PoolLibrary.DRUID,
@@ -86,10 +95,19 @@ record LibraryBeans(
                             "WaitThreadCount",
                             RETURNS,
                             "CloseCount"),
+                    LOGIN,
                     null));
 
     private static List<ObjectName> patterns(String... texts) {
         return Stream.of(texts).map(JmxLink::name).toList();
+    }
+
+    /** Its settings as attributes, which start with a capital where its metrics do. c3p0 logs each wrong name. */
+    List<String> settings() {
+        boolean capitals = metrics.values().stream().anyMatch(name -> Character.isUpperCase(name.charAt(0)));
+        return library.description().keys().stream()
+                .map(key -> capitals ? Words.capitalized(key) : key)
+                .toList();
     }
 
     SortedSet<ObjectName> poolsIn(MBeanServerConnection beans, Set<String> domains) throws IOException {

@@ -10,7 +10,6 @@ import dev.poolscope.pool.Sample;
 import dev.poolscope.pool.Setting;
 import dev.poolscope.pool.SourceKind;
 import dev.poolscope.server.JdbcUrl;
-import dev.poolscope.util.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -62,8 +61,7 @@ final class LibraryPool {
     /** Other pools may have the same. One that the application has not named is called as the agent calls it. */
     String name(MBeanServerConnection beans) throws IOException, JMException {
         if (name == null) {
-            Map<String, String> values =
-                    attributes(beans, bean, List.of("poolName", "url", "jdbcUrl", "username", "user"));
+            Map<String, String> values = attributes(beans, bean, kind.identity());
             String own = library() == PoolLibrary.UCP
                     ? values.get("poolname")
                     : Objects.requireNonNullElse(
@@ -80,9 +78,8 @@ final class LibraryPool {
     }
 
     PoolReading read(PoolId id, MBeanServerConnection beans) throws IOException, JMException {
-        var wanted = new ArrayList<>(library().description().keys());
-        wanted.addAll(URLS);
-        wanted.addAll(USERS);
+        var wanted = new ArrayList<>(kind.settings());
+        wanted.addAll(kind.identity());
         Optional.ofNullable(kind.started()).ifPresent(wanted::add);
         var values = new HashMap<>(ofDataSource(beans, wanted));
         values.putAll(attributes(beans, bean, wanted));
@@ -153,15 +150,11 @@ final class LibraryPool {
         return reasons;
     }
 
-    /** By name in lower case. A library may spell a name with a capital or without, and one that it lacks is left out. */
+    /** By name in lower case. One that this version lacks is left out. */
     private static Map<String, String> attributes(MBeanServerConnection beans, ObjectName of, Collection<String> wanted)
             throws IOException, JMException {
-        String[] spellings = wanted.stream()
-                .flatMap(key -> Stream.of(key, Words.capitalized(key)))
-                .distinct()
-                .toArray(String[]::new);
         var values = new HashMap<String, String>();
-        for (Object each : beans.getAttributes(of, spellings)) {
+        for (Object each : beans.getAttributes(of, wanted.toArray(String[]::new))) {
             if (each instanceof Attribute attribute && attribute.getValue() != null) {
                 values.put(
                         attribute.getName().toLowerCase(Locale.ROOT),

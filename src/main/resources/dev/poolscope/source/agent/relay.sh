@@ -98,8 +98,8 @@ if [ "$native_size" != 0 ]; then
   echo end
   must unwritable receive native.jar "$native_size"
 fi
-# A service may have a /tmp of its own.
-[ "$here" -ef "$there" ] || must unwritable share
+# A service may have a /tmp of its own. A link that was planted there is not ours, and makes mkdir fail.
+{ [ "$here" -ef "$there" ] && [ ! -L "$there" ]; } || must unwritable share
 must unwritable mkfifo "$there/requests" "$there/replies"
 echo end
 read -r _ || exit
@@ -110,7 +110,14 @@ outcome=$("$java" -Dpoolscope.helper=true -Xmx16m -Xms2m -Xint -XX:+UseSerialGC 
   "-Djna.tmpdir=$here" -Djna.nosys=true -Djna.platform.library.path= -cp "$here/agent.jar:$here/native.jar" \
   dev.poolscope.agent.attach.Attacher "$pid" "$own_pid" "$here/agent.jar=$request" 2>&1 </dev/null 3>&- 4>&-)
 exec 5>"$there/requests" 6<"$there/replies" 3>&- 4>&-
-rm -rf "$here" "$there"
+case $outcome in
+  *silent)
+    # The JVM may yet load from this path, so the emptied folder stays, and no other user can take its name.
+    trap - EXIT
+    rm -f "$here/agent.jar" "$here/native.jar" "$there/agent.jar" "$there/requests" "$there/replies"
+    ;;
+  *) rm -rf "$here" "$there" ;;
+esac
 printf '%s\n' "$outcome" end
 
 # The end of either stream ends both. We wait for our children, since Java as process 1 would leave them as zombies.

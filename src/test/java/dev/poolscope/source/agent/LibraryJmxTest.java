@@ -68,6 +68,8 @@ class LibraryJmxTest {
             });
             assertThat(app.read().sample().toString()).contains("idle=0.0", "total=3.0");
             assertThat(app.now(Metric.MAX_SIZE)).isEqualTo(3);
+            assertThat(shop.log())
+                    .noneMatch(line -> line.contains("AttributeNotFound") || line.contains("Failed to get"));
         }
     }
 }
