@@ -5,6 +5,7 @@ import dev.poolscope.pool.Placement;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.server.Host;
+import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.ServerState;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -83,6 +84,19 @@ public record FleetSnapshot(
                 .map(pooler -> new Host(pooler.host(), pooler.port())
                         .seenFrom(hostOf(source))
                         .toString());
+    }
+
+    /** The attached PgBouncer that a pool connects to. */
+    public Optional<SourceStatus> poolerOf(PoolReading pool) {
+        List<SourceStatus> poolers =
+                sources.stream().filter(source -> source.pooler() != null).toList();
+        if (poolers.isEmpty() || pool.info().isPooler()) {
+            return Optional.empty();
+        }
+        Optional<String> address = pool.info().destination().map(JdbcUrl::serverKey);
+        return poolers.stream()
+                .filter(source -> poolerKey(source).equals(address))
+                .findFirst();
     }
 
     public Optional<ServerState> server(@Nullable String name) {

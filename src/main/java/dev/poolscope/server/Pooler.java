@@ -12,11 +12,34 @@ import org.jspecify.annotations.Nullable;
  * @param maxClients its max_client_conn
  * @param clients connected now, consoles left out
  * @param clientCaps those that are set; none before version 1.24
+ * @param sessionPools its pools in session mode that have a limit
  */
 public record Pooler(
-        String host, int port, int maxClients, int clients, List<ClientCap> clientCaps, List<Upstream> upstreams) {
+        String host,
+        int port,
+        int maxClients,
+        int clients,
+        List<ClientCap> clientCaps,
+        List<Upstream> upstreams,
+        List<SessionPool> sessionPools) {
     /** The key of a PgBouncer pool's pool_mode among its details. */
     public static final String MODE = "Pool mode";
+
+    /**
+     * A pool in session mode, where a client keeps its server connection and any beyond the size wait.
+     *
+     * @param database the entry's name, as clients write it
+     * @param user null if the entry's clients all share one pool
+     * @param size how many clients it serves at once, without its reserve, which is only lent after a wait
+     * @param clients connected now
+     */
+    public record SessionPool(String database, @Nullable String user, int size, int clients) {
+        /** A part of the login that is unknown may be this pool's. */
+        public boolean mayServe(@Nullable String clientUser, @Nullable String clientDatabase) {
+            return (clientDatabase == null || database.equals(clientDatabase))
+                    && (user == null || clientUser == null || user.equals(clientUser));
+        }
+    }
     /**
      * The max_db_client_connections of one database entry, or the max_user_client_connections of one user.
      *

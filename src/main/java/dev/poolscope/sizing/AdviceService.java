@@ -1,6 +1,5 @@
 package dev.poolscope.sizing;
 
-import dev.poolscope.budget.Budget;
 import dev.poolscope.budget.NoAdviceException;
 import dev.poolscope.budget.ObservedDemand;
 import dev.poolscope.monitor.Monitor;
@@ -137,7 +136,7 @@ public final class AdviceService {
             OptionalInt knee = Stream.ofNullable(knees.get(serviceOf(pool)))
                     .mapToInt(size -> size)
                     .findAny();
-            SizeLimit limit = SizeLimit.of(replicas.getFirst(), Budget.of(monitor.latest()));
+            SizeLimit limit = SizeLimit.of(replicas.getFirst(), monitor.latest());
             SizeAdvice advice = SizeAdvice.of(needs, nesting, headroom, limit, knee);
             if (needs.size() < replicas.size()) {
                 advice = advice.assuming("Only " + needs.size() + " of the " + replicas.size()

@@ -1,6 +1,5 @@
 package dev.poolscope.sizing;
 
-import dev.poolscope.budget.Budget;
 import dev.poolscope.load.LoadService;
 import dev.poolscope.load.Proposal;
 import dev.poolscope.load.Work;
@@ -80,7 +79,7 @@ public final class SizingService {
     /** The search measures a copy, which knows nothing of the pool's own callers or of the other pools. */
     private static SizeReport withCautions(SizeReport report, PoolId pool, FleetSnapshot fleet) {
         Integer size = report.verdict() == null ? null : report.verdict().size();
-        SizeLimit limit = SizeLimit.of(pool, Budget.of(fleet));
+        SizeLimit limit = SizeLimit.of(pool, fleet);
         double inUse = fleet.pool(pool)
                 .map(reading -> reading.sample().get(Metric.ACTIVE))
                 .orElse(0.0);

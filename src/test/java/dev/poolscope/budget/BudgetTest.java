@@ -174,7 +174,7 @@ class BudgetTest {
                         1,
                         null,
                         null,
-                        new Pooler("bouncer", 6432, 100, 1, caps, List.of()),
+                        new Pooler("bouncer", 6432, 100, 1, caps, List.of(), List.of()),
                         List.of())));
 
         assertThat(Budget.of(fleet).getFirst().summary()).endsWith("user app admits 8: 3 too many.");
@@ -188,7 +188,8 @@ class BudgetTest {
                 100,
                 5,
                 List.of(),
-                List.of(new Pooler.Upstream(URL, 2_700, 2_700, 0, "3 × 3 × 300", Map.of(), Map.of(), null)));
+                List.of(new Pooler.Upstream(URL, 2_700, 2_700, 0, "3 × 3 × 300", Map.of(), Map.of(), null)),
+                List.of());
         var fleet = new FleetSnapshot(
                 0,
                 List.of(
@@ -205,9 +206,7 @@ class BudgetTest {
                         budget -> budget.verdict().answer())
                 .containsExactly(tuple("main", 2_710L, 400, Answer.PROBLEM), tuple("pgb", 50L, 100, Answer.FINE));
         assertThat(Budget.of(fleet).getLast().summary()).contains("and PgBouncer admits 100");
-        assertThat(SizeLimit.of(fleet.pools().getFirst().id(), Budget.of(fleet)).subject())
-                .isEqualTo("PgBouncer");
-        assertThat(SizeLimit.of(fleet.pools().getLast().id(), Budget.of(fleet)).subject())
-                .isEqualTo("the server");
+        assertThat(SizeLimit.of(fleet.pools().getFirst().id(), fleet).subject()).isEqualTo("PgBouncer");
+        assertThat(SizeLimit.of(fleet.pools().getLast().id(), fleet).subject()).isEqualTo("the server");
     }
 }

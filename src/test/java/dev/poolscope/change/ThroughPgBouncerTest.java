@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.poolscope.app.Workbench;
 import dev.poolscope.findings.FindingKind;
+import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolerLinks;
 import dev.poolscope.server.Login;
 import dev.poolscope.server.ServerSession;
+import dev.poolscope.sizing.SizeLimit;
 import dev.poolscope.source.Sources;
 import dev.poolscope.testing.CliRun;
 import dev.poolscope.testing.FindingLog;
@@ -26,6 +28,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -89,6 +92,29 @@ class ThroughPgBouncerTest {
                 .isTrue();
         Soon.until(() -> !workbench.registry().poolers().isEmpty()
                 && workbench.registry().linkOf(bouncerPool()).isPresent());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "session,max_db_connections = 0,4",
+        "session,max_db_connections = 3,2",
+        "transaction,max_db_connections = 3,0"
+    })
+    void adviceStaysWithinWhatASessionPoolServes(String mode, String cap, int expected) throws SQLException {
+        startBouncer(18, mode, "default_pool_size = 5", cap);
+        open("0");
+        query(stranger(), PID);
+        Soon.until(() -> workbench.registry().poolers().getFirst().clients() >= 2);
+        FleetSnapshot fleet =
+                workbench.monitor().sampleNow(Duration.ofSeconds(10)).join();
+        SizeLimit limit = SizeLimit.of(ORDERS, fleet);
+        if (mode.equals("session")) {
+            // The monitor connection of this workspace is a client too.
+            assertThat(limit)
+                    .isEqualTo(new SizeLimit(expected - 1, "PgBouncer's session pool for " + bouncer.database()));
+        } else {
+            assertThat(limit.size()).isGreaterThan(5);
+        }
     }
 
     private PoolId bouncerPool() {

@@ -221,7 +221,8 @@ class BudgetTruthTest {
                                 "as set",
                                 Map.of(user, size),
                                 Map.of(database, size),
-                                bounded ? null : "It has an auth_user.")));
+                                bounded ? null : "It has an auth_user.")),
+                        List.of());
             } else {
                 strays |= !home.name.equals(link);
                 world.servers.stream()

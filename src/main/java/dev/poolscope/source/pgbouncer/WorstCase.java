@@ -46,7 +46,46 @@ final class WorstCase {
                 .map(worstCase::upstream)
                 .toList();
         int clients = state.pools().stream().mapToInt(BouncerPool::clients).sum();
-        return new Pooler(console.host(), console.port(), worstCase.maxClients, clients, clientCaps(state), upstreams);
+        return new Pooler(
+                console.host(),
+                console.port(),
+                worstCase.maxClients,
+                clients,
+                clientCaps(state),
+                upstreams,
+                worstCase.sessionPools());
+    }
+
+    /** What other pools have in use comes off a cap that they share; their idle connections give way. */
+    private List<Pooler.SessionPool> sessionPools() {
+        var activeByEntry = new HashMap<String, Integer>();
+        var activeByUser = new HashMap<String, Integer>();
+        for (BouncerPool pool : state.pools()) {
+            activeByEntry.merge(pool.entry().name(), pool.active(), Integer::sum);
+            activeByUser.merge(pool.user(), pool.active(), Integer::sum);
+        }
+        var limited = new ArrayList<Pooler.SessionPool>();
+        for (BouncerPool pool : state.pools()) {
+            Entry entry = pool.entry();
+            if (pool.exists() && pool.mode().equals("session")) {
+                Stream.of(
+                                left(pool.size(), 0),
+                                left(entry.cap(), activeByEntry.getOrDefault(entry.name(), 0) - pool.active()),
+                                left(userCap(pool.user()), activeByUser.getOrDefault(pool.user(), 0) - pool.active()))
+                        .flatMap(Optional::stream)
+                        .min(Integer::compare)
+                        .ifPresent(size -> limited.add(new Pooler.SessionPool(
+                                entry.name(),
+                                entry.forcedUser().isEmpty() ? pool.user() : null,
+                                size,
+                                pool.clients())));
+            }
+        }
+        return limited;
+    }
+
+    private static Optional<Integer> left(int cap, int taken) {
+        return cap > 0 ? Optional.of(Math.max(0, cap - taken)) : Optional.empty();
     }
 
     private static List<Pooler.ClientCap> clientCaps(BouncerState state) {
