@@ -102,9 +102,9 @@ public final class Budget {
             if (poolerSources.contains(pool.id().source()) || member.placement().sameAs() != null) {
                 continue;
             }
-            Account account = pool.info()
-                    .destination()
-                    .map(url -> poolersByAddress.get(url.serverKey()))
+            Account account = fleet.poolerOf(pool)
+                    .flatMap(fleet::poolerKey)
+                    .map(poolersByAddress::get)
                     .orElseGet(() -> accountOf(member));
             String line = lineOf(pool.info());
             account.add(lineOfDuplicate.getOrDefault(pool.id(), line), member);

@@ -58,7 +58,8 @@ record PoolerSlots(Pooler pooler) {
                 demand.url(),
                 demand.user(),
                 Math.clamp(most, 0, Math.max(0, demand.sessions())),
-                demand.hosted());
+                demand.hosted(),
+                demand.attached());
     }
 
     private Stream<Pooler.ClientCap> limits() {

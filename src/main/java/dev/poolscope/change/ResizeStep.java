@@ -146,9 +146,7 @@ final class ResizeStep implements Step {
         } else if (registry.linkOf(change.pool()).isEmpty()) {
             return Optional.of(
                     "its server is not known. " + Words.capitalized(HowTo.NAME_SERVER.on(registry.surface())) + ".");
-        } else if (registry.info(change.pool())
-                .flatMap(info -> PoolerSlots.at(info.url(), registry.poolers()))
-                .isPresent()) {
+        } else if (registry.poolerOf(change.pool()).isPresent()) {
             return Optional.empty();
         } else if (registry.capability(change.pool(), ConnectionListing.class)
                 .whyNot()
@@ -185,7 +183,7 @@ final class ResizeStep implements Step {
         int added = addedSessions();
         int sessions = added > 0 ? added : Math.min(0, after.maximum() - before.total());
         return List.of(new Demand(
-                info.server(), info.url(), info.user(), sessions, change.pool().isHosted()));
+                info.server(), info.url(), info.user(), sessions, change.pool().isHosted(), attached()));
     }
 
     /** After the resize: the sessions that the pool may still add, as of its last sample. */
@@ -193,7 +191,13 @@ final class ResizeStep implements Step {
         List<Sample> recent = registry.recent(change.pool(), registry.interval().multipliedBy(3));
         int open = recent.isEmpty() ? 0 : (int) recent.getLast().getOr(Metric.TOTAL, 0);
         int sessions = Math.max(0, after.maximum() - Math.max(open, before.maximum()));
-        return info == null ? List.of() : List.of(new Demand(info.server(), info.url(), info.user(), sessions, false));
+        return info == null
+                ? List.of()
+                : List.of(new Demand(info.server(), info.url(), info.user(), sessions, false, attached()));
+    }
+
+    private @Nullable PoolId attached() {
+        return change.pool().isHosted() ? null : change.pool();
     }
 
     @Override

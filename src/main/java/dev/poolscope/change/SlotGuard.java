@@ -48,7 +48,9 @@ public final class SlotGuard {
     }
 
     private Optional<PoolerSlots> poolerOf(Step.Demand demand) {
-        return PoolerSlots.at(demand.url(), registry.poolers());
+        return demand.attached() == null
+                ? PoolerSlots.at(demand.url(), registry.poolers())
+                : registry.poolerOf(demand.attached()).map(PoolerSlots::new);
     }
 
     /** The sentence to confirm before opening so many sessions of any kind, if one is needed. It blocks. */

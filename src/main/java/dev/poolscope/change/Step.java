@@ -19,13 +19,19 @@ interface Step {
      * Server sessions that a step may open; negative for those that it gives up.
      *
      * @param hosted whether they are opened from here, by the monitor connection's own route
+     * @param attached the pool elsewhere that opens them, whose URL means what it does on its own machine
      */
     record Demand(
             @Nullable String server,
             @Nullable String url,
             @Nullable String user,
             int sessions,
-            boolean hosted) {}
+            boolean hosted,
+            @Nullable PoolId attached) {
+        Demand(@Nullable String server, @Nullable String url, @Nullable String user, int sessions, boolean hosted) {
+            this(server, url, user, sessions, hosted, null);
+        }
+    }
 
     /** Something carried out whose effect is still to be seen. */
     interface Pending {

@@ -86,7 +86,7 @@ public record FleetSnapshot(
                         .toString());
     }
 
-    /** The attached PgBouncer that a pool connects to. */
+    /** The attached PgBouncer that shows a pool's connections, or else the one that its URL names. */
     public Optional<SourceStatus> poolerOf(PoolReading pool) {
         List<SourceStatus> poolers =
                 sources.stream().filter(source -> source.pooler() != null).toList();
@@ -94,8 +94,11 @@ public record FleetSnapshot(
             return Optional.empty();
         }
         Optional<String> address = pool.info().destination().map(JdbcUrl::serverKey);
+        String shown = placement(pool).pooler();
         return poolers.stream()
-                .filter(source -> poolerKey(source).equals(address))
+                .filter(source -> shown == null
+                        ? poolerKey(source).equals(address)
+                        : source.name().equals(shown))
                 .findFirst();
     }
 

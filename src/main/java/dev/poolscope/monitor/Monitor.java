@@ -147,6 +147,7 @@ public final class Monitor implements AutoCloseable {
     public void forgetSource(String name) {
         sources.remove(name);
         namedServers.remove(name);
+        placer.forgetSource(name);
     }
 
     public void forgetServer(String name) {

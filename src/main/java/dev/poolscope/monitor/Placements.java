@@ -44,12 +44,14 @@ final class Placements {
      * @param urls of the monitored servers, by name
      * @param connections of the pools that were asked for theirs
      * @param lastOpen what each pool held when it last said so
+     * @param shownBy the PgBouncer source that has a pool's connections as its clients
      */
     static Map<PoolId, Placement> of(
             FleetSnapshot fleet,
             Map<String, JdbcUrl> urls,
             Map<PoolId, List<PooledConnection>> connections,
-            Map<PoolId, Integer> lastOpen) {
+            Map<PoolId, Integer> lastOpen,
+            Map<PoolId, String> shownBy) {
         var pools = new ArrayList<Unplaced>();
         for (PoolReading pool : fleet.pools()) {
             int open = (int) pool.sample()
@@ -61,7 +63,7 @@ final class Placements {
                     pool.info().destination().orElse(null),
                     SessionMatcher.Pool.of(pool.info(), open, connections.getOrDefault(pool.id(), List.of()))));
         }
-        return new Placements(fleet, urls).place(pools);
+        return new Placements(fleet, urls).place(pools, shownBy);
     }
 
     /** Whether the URL alone says that it is that server. One with several hosts may lead to any of them. */
@@ -83,20 +85,31 @@ final class Placements {
                         + "; name the server that it uses.");
     }
 
-    private Map<PoolId, Placement> place(List<Unplaced> all) {
+    private Map<PoolId, Placement> place(List<Unplaced> all, Map<PoolId, String> shownBy) {
         openSites(all.stream().filter(pool -> pool.id().isHosted()).toList());
         Set<String> poolers = fleet.sources().stream()
                 .flatMap(source -> fleet.poolerKey(source).stream())
                 .collect(Collectors.toSet());
         Map<PoolId, PoolId> twins = twinsIn(all);
+        // Only one pool is listed for each address, and a replica may hold no connection.
+        var poolerAt = new HashMap<List<String>, String>();
+        all.stream()
+                .filter(pool -> shownBy.containsKey(pool.id())
+                        && pool.url() != null
+                        && pool.url().hosts().size() <= 1)
+                .forEach(pool -> poolerAt.put(addressOf(pool), shownBy.get(pool.id())));
         var attached = new ArrayList<Unplaced>();
         for (Unplaced pool : all) {
             if (pool.id().isHosted() || twins.containsKey(pool.id())) {
                 continue;
             }
-            if (pool.url() != null && poolers.contains(pool.url().serverKey())) {
+            String pooler = shownBy.getOrDefault(pool.id(), poolerAt.get(addressOf(pool)));
+            if (pooler != null
+                    || (pool.url() != null && poolers.contains(pool.url().serverKey()))) {
                 // Its sessions are the pooler's.
-                placed.put(pool.id(), Placement.on(pool.info().server(), pool.open(), Set.of()));
+                placed.put(
+                        pool.id(),
+                        new Placement(pool.info().server(), pool.open(), Set.of(), null, null, Set.of(), pooler));
             } else {
                 attached.add(pool);
             }
@@ -119,7 +132,7 @@ final class Placements {
         }
         twins.forEach((twin, first) -> {
             Placement own = Objects.requireNonNull(placed.get(first));
-            placed.put(twin, new Placement(own.server(), own.open(), Set.of(), first, null, Set.of()));
+            placed.put(twin, new Placement(own.server(), own.open(), Set.of(), first, null, Set.of(), own.pooler()));
         });
         return placed;
     }

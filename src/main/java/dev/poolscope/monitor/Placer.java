@@ -6,6 +6,7 @@ import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PooledConnection;
+import dev.poolscope.pool.SessionMatcher;
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.source.Capability;
 import dev.poolscope.source.ConnectionListing;
@@ -37,6 +38,7 @@ final class Placer {
     private final Map<PoolId, Listing> listings = new ConcurrentHashMap<>();
     private final Map<PoolId, Settled> settled = new HashMap<>();
     private final Map<PoolId, Integer> lastOpen = new HashMap<>();
+    private final PoolerClients clients = new PoolerClients();
 
     /** {@code bastion} is the machine from which it is reached; null for this one. */
     void addServer(String name, String url, @Nullable String bastion) {
@@ -47,10 +49,17 @@ final class Placer {
         urls.remove(name);
     }
 
+    void forgetSource(String name) {
+        clients.forgetConsole(name);
+    }
+
     /** Asks one pool for each address that names no monitored server which sessions it has. It blocks. */
     void listConnections(PoolSource source, List<PoolReading> pools) {
+        if (source.pooler().isPresent()) {
+            clients.answered(source);
+        }
         var asked = new HashSet<String>();
-        for (PoolReading pool : urls.isEmpty() ? List.<PoolReading>of() : pools) {
+        for (PoolReading pool : urls.isEmpty() && !clients.hasConsoles() ? List.<PoolReading>of() : pools) {
             JdbcUrl url =
                     pool.id().isHosted() ? null : pool.info().destination().orElse(null);
             if (url == null
@@ -62,7 +71,11 @@ final class Placer {
             }
             Listing last = listings.get(pool.id());
             if (last == null || System.nanoTime() - last.nanos > LISTING_LIFE_NANOS) {
-                listings.put(pool.id(), new Listing(System.nanoTime(), connectionsOf(source, pool.id())));
+                List<PooledConnection> connections = connectionsOf(source, pool.id());
+                listings.put(pool.id(), new Listing(System.nanoTime(), connections));
+                if (!pool.info().isPooler()) {
+                    clients.listed(pool.id(), url.serverKey(), SessionMatcher.Pool.of(pool, connections));
+                }
             }
         }
     }
@@ -86,7 +99,8 @@ final class Placer {
         }
         var connections = new HashMap<PoolId, List<PooledConnection>>();
         listings.forEach((pool, listing) -> connections.put(pool, listing.connections));
-        Map<PoolId, Placement> placements = Placements.of(fleet, Map.copyOf(urls), connections, lastOpen);
+        Map<PoolId, Placement> placements =
+                Placements.of(fleet, Map.copyOf(urls), connections, lastOpen, clients.in(fleet));
         var pools = new ArrayList<PoolReading>();
         for (PoolReading pool : fleet.pools()) {
             Placement placement = placements.computeIfPresent(pool.id(), (_, now) -> steadied(pool.info(), now, fleet));
@@ -98,12 +112,13 @@ final class Placer {
             }
         }
         List.of(listings, settled, lastOpen).forEach(kept -> kept.keySet().retainAll(placements.keySet()));
+        clients.retain(placements.keySet());
         return new FleetSnapshot(
                 fleet.time(), List.copyOf(pools), fleet.servers(), fleet.sources(), placements, List.of());
     }
 
     private Placement steadied(PoolInfo pool, Placement now, FleetSnapshot fleet) {
-        if (now.isSettled() || now.sameAs() != null) {
+        if (now.isSettled() || now.sameAs() != null || now.pooler() != null) {
             // Remember only placements that sessions confirmed.
             if (!now.logins().isEmpty()) {
                 settled.put(pool.id(), new Settled(fleet.time(), pool.server(), pool.url(), now));

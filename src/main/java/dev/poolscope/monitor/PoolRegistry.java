@@ -182,6 +182,12 @@ public final class PoolRegistry {
                 .toList();
     }
 
+    /** The attached PgBouncer that a pool connects to, as of the last sample. */
+    public Optional<Pooler> poolerOf(PoolId pool) {
+        FleetSnapshot fleet = monitor.latest();
+        return fleet.members(pool).stream().findFirst().flatMap(fleet::poolerOf).map(SourceStatus::pooler);
+    }
+
     /** Asks the PgBouncer of this source's name for its links now. It blocks. */
     public PoolerLinks links(String source) {
         return attachments

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param sameAs the pool of another source that is this very pool
  * @param doubt a sentence on why the server that was named for it is wrong, or not shown to be right
  * @param mayUse for a pool that is not shown to be on a server, the other monitored ones that nothing rules out
+ * @param pooler the PgBouncer source whose console shows its connections as clients, whatever its URL says
  */
 public record Placement(
         @Nullable String server,
@@ -20,7 +21,19 @@ public record Placement(
         Set<SessionLogin> logins,
         @Nullable PoolId sameAs,
         @Nullable String doubt,
-        Set<String> mayUse) {
+        Set<String> mayUse,
+        @Nullable String pooler) {
+
+    public Placement(
+            @Nullable String server,
+            int open,
+            Set<SessionLogin> logins,
+            @Nullable PoolId sameAs,
+            @Nullable String doubt,
+            Set<String> mayUse) {
+        this(server, open, logins, sameAs, doubt, mayUse, null);
+    }
+
     /** A user and a database; null is unknown. */
     public record SessionLogin(
             @Nullable String user, @Nullable String database) {

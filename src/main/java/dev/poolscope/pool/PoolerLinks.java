@@ -64,6 +64,17 @@ public final class PoolerLinks {
         return 2 * found > pool.connections().size();
     }
 
+    /** Whether it {@link #serves} the pool, and on more than one port that happens to agree. */
+    public boolean surelyServes(SessionMatcher.Pool pool) {
+        return serves(pool)
+                && (pool.connections().size() > 1
+                        || follow(pool, this)
+                                .getFirst()
+                                .relay()
+                                .filter(SessionClaim.Relay::proven)
+                                .isPresent());
+    }
+
     /** The pool's connections, each claiming the session that served it both now and at the {@code later} reading. */
     public List<PooledConnection> follow(SessionMatcher.Pool pool, PoolerLinks later) {
         long direct = pool.connections().stream()

@@ -9,6 +9,8 @@ import dev.poolscope.findings.FindingKind;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PoolerLinks;
 import dev.poolscope.server.Login;
 import dev.poolscope.server.ServerSession;
@@ -16,6 +18,7 @@ import dev.poolscope.sizing.SizeLimit;
 import dev.poolscope.source.Sources;
 import dev.poolscope.testing.CliRun;
 import dev.poolscope.testing.FindingLog;
+import dev.poolscope.testing.LoopbackProxy;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPgBouncer;
 import dev.poolscope.testing.TestPostgres;
@@ -115,6 +118,41 @@ class ThroughPgBouncerTest {
         } else {
             assertThat(limit.size()).isGreaterThan(5);
         }
+    }
+
+    @Test
+    void theConsolesClientsPlaceAPoolWhoseUrlSpellsAnotherAddress() throws Exception {
+        startBouncer(18, "session", "max_client_conn = 40", "max_db_connections = 20");
+        TestShop shop = keep(TestShop.plain(bouncer.login()));
+        shop.ask("run select 1");
+        var proxy = keep(new LoopbackProxy(bouncer.port()));
+        String elsewhere = console().replace(":" + bouncer.port(), ":" + proxy.port());
+        String server = CliRun.urlOf(direct);
+
+        CliRun budget = CliRun.of("budget", shop.target(), "--server", server, "--pooler", elsewhere);
+        assertThat(budget.out())
+                .as("%s", budget)
+                .contains("The pools may open 20 sessions", "PgBouncer admits 40")
+                .doesNotContain("attach the", "may go through");
+
+        Workbench.Options options = Workbenches.options();
+        workbench = keep(Workbench.open(
+                Workspace.EMPTY
+                        .withServer(options.secrets().adopt(new ServerSpec("direct", server, null)))
+                        .withSource(Sources.adopt(
+                                new SourceSpec("bouncer", elsewhere, "direct", Map.of()), options.secrets()))
+                        .withSource(new SourceSpec("shop", shop.target(), "direct", Map.of())),
+                options));
+        Soon.until(() -> workbench.monitor().latest().pools().stream()
+                .anyMatch(pool -> workbench.registry().poolerOf(pool.id()).isPresent()));
+        PoolInfo pool = workbench.monitor().latest().pools().stream()
+                .map(PoolReading::info)
+                .filter(info -> !info.isPooler())
+                .findFirst()
+                .orElseThrow();
+        assertThat(new SlotGuard(workbench.registry())
+                        .objections(List.of(new Step.Demand("direct", pool.url(), pool.user(), 30, false, pool.id()))))
+                .anyMatch(sentence -> sentence.contains("30 clients to PgBouncer"));
     }
 
     private PoolId bouncerPool() {
