@@ -17,8 +17,9 @@ public record Demand(double load, int peak, boolean starved) {
     private static final double BUSY_MOMENTS = 0.95;
     private static final int QUEUED_SAMPLES = 3;
     private static final double QUEUED_SHARE = 0.02;
+    private static final long MIN_IDLE_MILLIS = 1_000;
 
-    /** Empty if the pool was never seen running. */
+    /** Empty if the pool was never seen running, or only for a moment in which nothing was in use. */
     static Optional<Demand> of(List<Sample> all) {
         List<Sample> samples = all.stream()
                 .filter(sample -> sample.has(Metric.ACTIVE)
@@ -32,6 +33,10 @@ public record Demand(double load, int peak, boolean starved) {
                 .average()
                 .orElseThrow();
         double mostCallers = samples.stream().mapToDouble(Demand::callers).max().orElseThrow();
+        if (mostCallers == 0 && samples.getLast().time() - samples.getFirst().time() < MIN_IDLE_MILLIS) {
+            // A busy pool with short borrows looks the same.
+            return Optional.empty();
+        }
         double usage = meanUsage(samples);
         double size = samples.getLast().get(Metric.MAX_SIZE);
         double[] offered = samples.stream()
@@ -56,7 +61,10 @@ public record Demand(double load, int peak, boolean starved) {
     }
 
     static double inUse(Sample sample) {
-        return sample.getOr(Metric.PEAK_ACTIVE, sample.get(Metric.ACTIVE));
+        // A borrow between two readings had a connection, although neither shows it.
+        return Math.max(
+                sample.getOr(Metric.PEAK_ACTIVE, sample.get(Metric.ACTIVE)),
+                Math.min(1, sample.getOr(Metric.BORROWS, 0)));
     }
 
     private static double callers(Sample sample) {

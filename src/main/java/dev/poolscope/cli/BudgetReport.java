@@ -95,7 +95,7 @@ record BudgetReport(
                 "peak",
                 count(usage.peak()),
                 usage.peak().isEmpty()
-                        ? "no pool was seen running"
+                        ? "no pool was seen at work; --duration watches attached ones"
                         : "sum of the pools' peak use, in the busiest sample"));
         figures.add(List.of(
                 "unclaimed",

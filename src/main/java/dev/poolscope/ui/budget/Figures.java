@@ -46,7 +46,7 @@ final class Figures extends VBox {
                 usage == null
                         ? "reading the history…"
                         : usage.peak().isEmpty()
-                                ? "no pool was seen running"
+                                ? "no pool was seen at work"
                                 : "pools' peak use, summed; " + BudgetService.LOOK_BACK.toMinutes() + " min");
         unclaimed.set(text(server.unclaimed()));
         unclaimed.setDetail(server.unclaimed().isEmpty() ? "sessions cannot be seen" : "sessions of no known pool");
