@@ -79,6 +79,7 @@ final class WatchCommand extends Subcommand {
 
     private final CompletableFuture<@Nullable Void> end = new CompletableFuture<>();
     private Set<String> lastFaults = Set.of();
+    private final PoolFaults poolFaults = new PoolFaults();
     private int nameWidth;
 
     @Mixin
@@ -240,8 +241,7 @@ final class WatchCommand extends Subcommand {
     private void warnOfNewFaults(FleetSnapshot snapshot) {
         Map<String, Fault> known = TargetOptions.faultsIn(snapshot);
         var faults = new LinkedHashSet<>(known.keySet());
-        snapshot.pools().stream()
-                .flatMap(pool -> Stream.ofNullable(pool.fault()))
+        poolFaults.toWarnOf(snapshot.time(), snapshot.pools()).stream()
                 .filter(fault -> !known.containsValue(fault))
                 .forEach(fault -> faults.add(fault.message()));
         faults.stream().filter(fault -> !lastFaults.contains(fault)).forEach(terminal()::warn);
