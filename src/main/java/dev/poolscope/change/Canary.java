@@ -106,14 +106,24 @@ final class Canary {
         }
     }
 
-    private static CanaryResult passed(String instance, CanaryJudge judge, String watched) {
+    static CanaryResult passed(String instance, CanaryJudge judge, String watched) {
+        List<String> unseen = judge.unseen();
         return judge.whyUntested()
                 .map(reason -> new CanaryResult(
                         instance,
                         Kind.UNTESTED,
                         instance + " went first, but in " + watched + " it " + reason + ", which proves nothing."))
-                .orElseGet(() -> new CanaryResult(
-                        instance, Kind.NO_WORSE, instance + " went first, and got no worse in " + watched + "."));
+                .orElseGet(() -> !unseen.isEmpty()
+                        ? new CanaryResult(
+                                instance,
+                                Kind.UNTESTED,
+                                instance + " went first for " + watched
+                                        + ", but harm may have gone unseen: its pool reports no "
+                                        + String.join(" or ", unseen) + ".")
+                        : new CanaryResult(
+                                instance,
+                                Kind.NO_WORSE,
+                                instance + " went first, and got no worse in " + watched + "."));
     }
 
     private Optional<String> whyLost(PoolId replica, String instance, int maximum) {

@@ -5,6 +5,7 @@ import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.util.Durations;
 import dev.poolscope.util.Words;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -58,6 +59,25 @@ record CanaryJudge(Samples canary, List<Samples> others, int oldMaximum, int new
         return newMaximum > oldMaximum && canary.after.stream().noneMatch(this::usesNewConnections)
                 ? Optional.of("never used more than its former " + Words.count(oldMaximum, "connection"))
                 : Optional.empty();
+    }
+
+    /** The signs of harm that its pool does not report, so that {@link #harm} could not look for them. */
+    List<String> unseen() {
+        var unseen = new ArrayList<String>();
+        if (!sees(CanaryJudge::queue)) {
+            unseen.add("waiting callers");
+        }
+        if (!sees(sample -> sample.getOr(Metric.TIMEOUTS, sample.get(Metric.REFUSALS)))) {
+            unseen.add("timeouts");
+        }
+        if (newMaximum > oldMaximum && !sees(CanaryJudge::usage)) {
+            unseen.add("usage times");
+        }
+        return unseen;
+    }
+
+    private boolean sees(ToDoubleFunction<Sample> figure) {
+        return canary.after.stream().mapToDouble(figure).anyMatch(Double::isFinite);
     }
 
     private Optional<String> timeouts() {
@@ -155,7 +175,7 @@ record CanaryJudge(Samples canary, List<Samples> others, int oldMaximum, int new
     /** The callers that wait now, or on average by Little's law, which sees the bursts between two samples. */
     private static double queue(Sample sample) {
         double mean = sample.get(Metric.ACQUIRE_MEAN) * attempts(List.of(sample)) / sample.get(Metric.INTERVAL);
-        return Math.max(sample.get(Metric.WAITING), Double.isFinite(mean) ? mean : 0);
+        return Double.isFinite(mean) ? Math.max(sample.getOr(Metric.WAITING, 0), mean) : sample.get(Metric.WAITING);
     }
 
     /** Where nothing came back at all, the oldest borrow shows how slow they are. */

@@ -8,7 +8,7 @@ package dev.poolscope.change;
 public record CanaryResult(String instance, Kind kind, String sentence) {
     public enum Kind {
         NO_WORSE,
-        /** It had too little work, or never used its new connections, so it proves nothing. */
+        /** It had too little work, never used its new connections, or does not report every sign of harm. */
         UNTESTED,
         WORSE,
         /** It left, stopped answering or was changed by something else, or Poolscope is closing. */

@@ -104,6 +104,34 @@ class CanaryJudgeTest {
         assertThat(judge(calm, calm, 8, 6).whyUntested()).isEmpty();
     }
 
+    private static Samples withoutWaiting(double acquireMsBefore, double acquireMsAfter) {
+        IntFunction<Sample> at = tick -> Sample.at(1_000L * tick)
+                .set(Metric.INTERVAL, 1_000)
+                .set(Metric.ACTIVE, 2)
+                .set(Metric.BORROWS, 100)
+                .set(Metric.TIMEOUTS, 0)
+                .set(Metric.ACQUIRE_MEAN, tick < 0 ? acquireMsBefore : acquireMsAfter)
+                .build();
+        return new Samples(
+                IntStream.range(-TICKS, 0).mapToObj(at).toList(),
+                IntStream.range(0, TICKS).mapToObj(at).toList());
+    }
+
+    @Test
+    void aQueueThatCannotBeSeenIsNotCalledNoWorse() {
+        Samples calm = samples(CALM, _ -> CALM);
+        CanaryResult blind = Canary.passed("a", judge(withoutWaiting(Double.NaN, Double.NaN), calm, 8, 2), "8s");
+        assertThat(blind.kind()).isEqualTo(CanaryResult.Kind.UNTESTED);
+        assertThat(blind.sentence()).endsWith("its pool reports no waiting callers.");
+        assertThat(Canary.passed("a", judge(calm, calm, 8, 6), "8s").kind()).isEqualTo(CanaryResult.Kind.NO_WORSE);
+    }
+
+    @Test
+    void acquireTimesShowAQueueThatIsNotCounted() {
+        assertThat(judge(withoutWaiting(0, 50), samples(CALM, _ -> CALM), 8, 2).harm())
+                .hasValue("its queue grew from 0 to 5 callers");
+    }
+
     /** Random arrivals and usage times, on three replicas that all have the first size and the same load. */
     @ParameterizedTest
     @CsvSource({
