@@ -74,16 +74,30 @@ final class DiagnoseReport {
         if (verdict.answer() == Verdict.Answer.COULD_NOT_TELL && verdict.gaps().isEmpty()) {
             terminal.print("  There is no pool or server to check.");
         }
-        NotChecked.Group.of(verdict)
-                .forEach(group -> terminal.print("  " + group.named(MAX_NAMED) + ": " + group.reason()));
-        if (!notChecked.isEmpty()) {
+        List<NotChecked.Group> gaps = NotChecked.Group.of(verdict);
+        if (verdict.answer() == Verdict.Answer.COULD_NOT_TELL) {
+            // Only here are the gaps the reason for the answer.
+            gaps.forEach(this::printGap);
+            gaps = List.of();
+        }
+        List<NotChecked.Group> rules = NotChecked.byReason(notChecked);
+        if (!rules.isEmpty() || !gaps.isEmpty()) {
             terminal.print("");
             terminal.print("Not checked:");
         }
-        for (NotChecked.Group group : NotChecked.byReason(notChecked)) {
+        gaps.stream()
+                .filter(gap -> rules.stream()
+                        .noneMatch(rule -> rule.reason().equals(gap.reason())
+                                && rule.subjects().containsAll(gap.subjects())))
+                .forEach(this::printGap);
+        for (NotChecked.Group group : rules) {
             terminal.print("  " + group.kinds().stream().map(FindingKind::key).collect(Collectors.joining(", "))
                     + " for " + group.named(MAX_NAMED));
             terminal.print("    " + group.reason());
         }
+    }
+
+    private void printGap(NotChecked.Group gap) {
+        terminal.print("  " + gap.named(MAX_NAMED) + ": " + gap.reason());
     }
 }

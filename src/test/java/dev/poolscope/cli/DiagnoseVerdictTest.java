@@ -93,6 +93,19 @@ class DiagnoseVerdictTest {
     }
 
     @Test
+    void gapsStandApartFromAFindingAndOnlyOnce() throws SQLException {
+        try (TestShop shop = TestShop.plain(login);
+                Connection _ = lock(login)) {
+            block(shop, login, 4);
+            shop.ask("run select * from stock");
+            String out = diagnose(shop.target(), "--server", CliRun.urlOf(postgres.newDatabase()))
+                    .out();
+            assertThat(out).containsPattern("\\d findings?\\.\\R\\RNot checked:");
+            assertThat(out.split("Not checked:", 2)[1]).containsOnlyOnce("pg_monitor");
+        }
+    }
+
+    @Test
     void aSourceWithNoPoolIsNotFine() {
         try (var page = TestHttpServer.serving(() -> "jvm_threads 1\n")) {
             CliRun run = diagnose(page.url("/"), "--json");
