@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 
@@ -25,6 +26,7 @@ final class Recorder {
 
     private final PoolRegistry registry;
     private final Shapes shapes;
+    private final AtomicInteger tried = new AtomicInteger();
     private volatile boolean over;
 
     Recorder(PoolRegistry registry, Shapes shapes) {
@@ -39,7 +41,10 @@ final class Recorder {
                 task -> Threads.virtual("capture").newThread(task).start());
         try {
             while (!all.isDone()) {
-                onProgress.accept(borrows());
+                // Until then, a borrow may go unseen.
+                if (tried.get() == pools.size()) {
+                    onProgress.accept(borrows());
+                }
                 Thread.sleep(READ_PERIOD);
             }
         } finally {
@@ -77,8 +82,14 @@ final class Recorder {
 
     /** Returns the last page. */
     private Transcribing.Page follow(PoolId pool, Duration duration) {
-        Transcribing source = registry.capability(pool, Transcribing.class).orThrow();
-        long capture = source.startCapture(duration);
+        Transcribing source;
+        long capture;
+        try {
+            source = registry.capability(pool, Transcribing.class).orThrow();
+            capture = source.startCapture(duration);
+        } finally {
+            tried.incrementAndGet();
+        }
         try {
             while (true) {
                 Transcribing.Page page = source.readCapture(capture);

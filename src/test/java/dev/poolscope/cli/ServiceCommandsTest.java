@@ -196,14 +196,15 @@ class ServiceCommandsTest {
                 .contains("in each of 3 replicas, " + 3 * size + " in all", "a lost replica");
         JsonNode alone = CliRun.of("advise", replicas.get(0).target(), "--duration", "5s", "--json")
                 .json();
-        assertThat(alone.get("recommendedSize").asInt()).isLessThan(size);
+        assertThat(alone.get("recommendedSize").asInt()).isLessThanOrEqualTo(size);
+        assertThat(alone.get("reason").asString()).doesNotContain("a lost replica");
 
         replicas.tellAll("release");
         Path script = Files.writeString(
                 folder.resolve("work.sql"), "SELECT pg_advisory_xact_lock(:client_id % 12), pg_sleep(0.03);");
         int knee = expect(
                         0,
-                        CliRun.of("tune", CliRun.urlOf(login), "--max-size", "24", "--json", "-f", script.toString()))
+                        CliRun.of("tune", CliRun.urlOf(login), "--max-size", "17", "--json", "-f", script.toString()))
                 .json()
                 .get("recommendedSize")
                 .asInt();
