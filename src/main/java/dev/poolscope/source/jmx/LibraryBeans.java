@@ -74,6 +74,7 @@ record LibraryBeans(
                             "ReturnedCount"),
                     LOGIN,
                     null),
+            // Its newer versions hide the URL, and would log each request for it.
             new LibraryBeans(
                     PoolLibrary.C3P0,
                     patterns("com.mchange.v2.c3p0:type=PooledDataSource,*"),
@@ -81,7 +82,7 @@ record LibraryBeans(
                             ACTIVE, "numBusyConnectionsDefaultUser",
                             IDLE, "numIdleConnectionsDefaultUser",
                             WAITING, "numThreadsAwaitingCheckoutDefaultUser"),
-                    List.of("jdbcUrl", "user"),
+                    List.of(),
                     "numUserPools"),
             new LibraryBeans(
                     PoolLibrary.DRUID,

@@ -23,7 +23,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import javax.management.Attribute;
 import javax.management.JMException;
 import javax.management.MBeanServerConnection;
@@ -35,9 +34,6 @@ final class LibraryPool {
     private static final Set<Metric> GAUGES = EnumSet.of(Metric.ACTIVE, Metric.IDLE, Metric.WAITING);
     /** The names that Druid, c3p0 and UCP make up, anew at each start. */
     private static final Pattern GENERATED = Pattern.compile("\\d*|\\w+\\|\\p{XDigit}+|UniversalConnectionPool.*");
-
-    private static final List<String> URLS = List.of("url", "jdbcUrl");
-    private static final List<String> USERS = List.of("username", "user");
 
     private final LibraryBeans kind;
     private final ObjectName bean;
@@ -68,10 +64,11 @@ final class LibraryPool {
                             bean.getKeyProperty("name"), Objects.toString(bean.getKeyProperty("id"), ""));
             name = own != null && !GENERATED.matcher(own).matches()
                     ? (own.startsWith("\"") ? ObjectName.unquote(own) : own)
-                    : first(values, URLS)
+                    : Optional.ofNullable(values.get("url"))
                             .flatMap(JdbcUrl::observed)
                             .map(JdbcUrl::database)
-                            .map(database -> first(values, USERS).orElse("") + "@" + database)
+                            .map(database ->
+                                    Optional.ofNullable(values.get("username")).orElse("") + "@" + database)
                             .orElse(library().label());
         }
         return name;
@@ -89,13 +86,15 @@ final class LibraryPool {
         }
         PoolSettings settings = library().description().read(values);
         Sample sample = sample(values, settings);
-        Optional<JdbcUrl> url = first(values, URLS).flatMap(JdbcUrl::observed);
+        Optional<JdbcUrl> url = Optional.ofNullable(values.get("url")).flatMap(JdbcUrl::observed);
         var info = new PoolInfo(
                         id,
                         SourceKind.JMX,
                         null,
                         url.map(known -> known.toString().split("[?;]", 2)[0]).orElse(null),
-                        url.map(JdbcUrl::user).or(() -> first(values, USERS)).orElse(null),
+                        url.map(JdbcUrl::user)
+                                .or(() -> Optional.ofNullable(values.get("username")))
+                                .orElse(null),
                         settings,
                         unknown(),
                         Map.of("Limits of plain JMX", "No timings, single connections or changes"))
@@ -162,12 +161,6 @@ final class LibraryPool {
             }
         }
         return values;
-    }
-
-    private static Optional<String> first(Map<String, String> values, List<String> keys) {
-        return keys.stream()
-                .flatMap(key -> Stream.ofNullable(values.get(key.toLowerCase(Locale.ROOT))))
-                .findFirst();
     }
 
     private static double number(Map<String, String> values, String key) {

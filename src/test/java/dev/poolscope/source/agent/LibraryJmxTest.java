@@ -49,6 +49,7 @@ class LibraryJmxTest {
                             "dataSourceMBean",
                             "jdbc/orders",
                             "Oracle UCP",
+                            "c3p0",
                             login.user() + "@" + JdbcUrl.parse(login.url()).database());
 
             shop.ask("borrow 5 0");
