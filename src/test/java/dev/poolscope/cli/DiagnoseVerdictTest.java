@@ -136,9 +136,12 @@ class DiagnoseVerdictTest {
                 assertThat(alone.exit()).isEqualTo(1);
                 assertThat(alone.json().path("findings").path(0).path("summary").asString())
                         .startsWith("4 sessions wait for a lock held by session");
-                CliRun counted = diagnose("jmx://" + small.target(), "--server", server, "--json");
-                assertThat(counted.exit()).as(counted.out() + counted.err()).isIn(1, 4);
-                assertThat(counted.json().path("findings").toString()).doesNotContain("lock-wait", "kill");
+                // A short look at plain JMX's gauges does not always see the queue. No look may blame the lock.
+                Soon.until(() -> {
+                    CliRun counted = diagnose("jmx://" + small.target(), "--server", server, "--json");
+                    assertThat(counted.json().path("findings").toString()).doesNotContain("lock-wait", "kill");
+                    return counted.exit() == 1 || counted.exit() == 4;
+                });
             }
         }
     }
