@@ -83,7 +83,7 @@ public final class AttachedBench {
 
     private static PoolSource attach(Process application) {
         long start = System.nanoTime();
-        PoolSource source = SourceType.create("app", "pid:" + application.pid(), Map.of(), () -> null);
+        PoolSource source = SourceType.create("app", "pid:" + application.pid(), Map.of(), () -> null, null);
         int pools = source.poll().size();
         System.out.printf(
                 Locale.ROOT,

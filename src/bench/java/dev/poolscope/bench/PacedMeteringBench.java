@@ -51,7 +51,7 @@ public final class PacedMeteringBench {
             }
             children.values().forEach(ChildJvm::nextAnswer);
             try (PoolSource agent = SourceType.create(
-                    "app", "pid:" + children.get("agent").process.pid(), Map.of(), () -> null)) {
+                    "app", "pid:" + children.get("agent").process.pid(), Map.of(), () -> null, null)) {
                 agent.poll();
                 for (ChildJvm child : children.values()) {
                     child.process.getOutputStream().write('\n');

@@ -58,7 +58,7 @@ public final class ProfileBench {
     private static void measure(String subject, TestStore store, int warmUp) throws Exception {
         store.paymentDelay(Duration.ofMillis(180));
         try (Traffic traffic = store.traffic(CALLERS, Integer.MAX_VALUE, ProfileBench::request);
-                PoolSource source = SourceType.create("app", store.target(), Map.of(), () -> null)) {
+                PoolSource source = SourceType.create("app", store.target(), Map.of(), () -> null, null)) {
             watch(source, warmUp);
             double safepointsBefore = safepointNanos(store);
             long start = System.nanoTime();

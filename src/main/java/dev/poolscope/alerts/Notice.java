@@ -3,6 +3,7 @@ package dev.poolscope.alerts;
 import dev.poolscope.findings.Finding;
 import dev.poolscope.findings.FindingJson;
 import dev.poolscope.util.Keys;
+import dev.poolscope.util.Words;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -73,10 +74,8 @@ public record Notice(
 
     /** Slack's three escapes, and a zero-width space for the chats that act on a bare mention or address. */
     private static String inert(String text) {
-        String cut = text.codePointCount(0, text.length()) > MAX_TEXT
-                ? text.substring(0, text.offsetByCodePoints(0, MAX_TEXT)) + "…"
-                : text;
-        return cut.replace("&", "&amp;")
+        return Words.shortened(text, MAX_TEXT)
+                .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")
                 .replaceAll("(?<![\\p{L}\\p{N}])@|:(?=//)", "$0\u200b");

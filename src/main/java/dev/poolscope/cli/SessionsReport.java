@@ -192,9 +192,7 @@ record SessionsReport(
 
     private String shortened(String sql) {
         String line = sql.replaceAll("\\s+", " ");
-        return form == SqlForm.WHOLE || line.length() <= PRINTED_SQL_LENGTH
-                ? line
-                : line.substring(0, PRINTED_SQL_LENGTH) + "…";
+        return form == SqlForm.WHOLE ? line : Words.shortened(line, PRINTED_SQL_LENGTH);
     }
 
     private static void section(Terminal terminal, String title, List<String> header, Stream<List<String>> rows) {

@@ -11,12 +11,10 @@ import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.Moments;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.workspace.Mode;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -49,8 +47,6 @@ final class WatchCommand extends Subcommand {
             Metric.TIMEOUTS,
             Metric.ACQUIRE_P99,
             Metric.USAGE_P99);
-    private static final DateTimeFormatter CLOCK =
-            DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
 
     @Mixin
     TargetOptions target;
@@ -146,7 +142,7 @@ final class WatchCommand extends Subcommand {
     }
 
     private void print(Notice notice) {
-        String line = CLOCK.format(Instant.ofEpochMilli(notice.time())) + "  " + notice.text();
+        String line = Moments.clock(notice.time()) + "  " + notice.text();
         if (json.enabled || (csv.file != null && csv.file.startsWith("/dev"))) {
             terminal().tell(line);
         } else {
@@ -221,7 +217,7 @@ final class WatchCommand extends Subcommand {
     private void show(FleetSnapshot snapshot) {
         for (Line line : json.enabled || quiet ? List.<Line>of() : lines(snapshot)) {
             printLine(
-                    CLOCK.format(Instant.ofEpochMilli(snapshot.time())),
+                    Moments.clock(snapshot.time()),
                     Terminal.plain(line.name),
                     line.pool.stateLabel().toLowerCase(Locale.ROOT),
                     SHOWN.stream()

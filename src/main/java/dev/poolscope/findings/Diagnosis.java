@@ -3,6 +3,7 @@ package dev.poolscope.findings;
 import dev.poolscope.pool.Assessment;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.util.Verdict;
+import dev.poolscope.util.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -70,8 +71,7 @@ public record Diagnosis(
             }
 
             public String named(int most) {
-                return subjects.stream().limit(most).collect(Collectors.joining(", "))
-                        + (subjects.size() > most ? " and " + (subjects.size() - most) + " more" : "");
+                return Words.some(subjects, most);
             }
         }
 

@@ -178,10 +178,6 @@ final class PoolCase {
         return (int) now(Metric.TOTAL);
     }
 
-    int minimumIdle() {
-        return (int) reading.sample().getOr(Metric.MIN_IDLE, 0);
-    }
-
     /** The threshold that applies now. */
     long limit(Threshold threshold) {
         return recent.isStarving() ? policy.urgentMillis(threshold) : policy.millis(threshold);

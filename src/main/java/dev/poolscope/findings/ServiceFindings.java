@@ -150,10 +150,7 @@ final class ServiceFindings {
     private static String where(List<Replica> replicas, int all) {
         List<String> others =
                 replicas.stream().skip(1).map(Replica::instance).sorted().toList();
-        String also = others.isEmpty()
-                ? ""
-                : ", and also in " + String.join(", ", others.subList(0, Math.min(others.size(), MAX_NAMED)))
-                        + (others.size() > MAX_NAMED ? " and " + (others.size() - MAX_NAMED) + " more" : "");
+        String also = others.isEmpty() ? "" : ", and also in " + Words.some(others, MAX_NAMED);
         return "Seen in " + replicas.getFirst().instance() + also + " (" + replicas.size() + " of "
                 + Words.count(all, "replica") + ").";
     }

@@ -7,6 +7,7 @@ import dev.poolscope.server.Vendor;
 import dev.poolscope.source.RoutingException;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.Words;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Set;
@@ -94,6 +95,6 @@ public record Failure(Kind kind, String key, String script, int line, String mes
         String line = failure instanceof SQLException
                 ? DriverError.of(Vendor.OTHER, failure).reason()
                 : Fault.of(failure).message().lines().findFirst().orElse("");
-        return line.length() > MAX_MESSAGE ? line.substring(0, MAX_MESSAGE) + "…" : line;
+        return Words.shortened(line, MAX_MESSAGE);
     }
 }

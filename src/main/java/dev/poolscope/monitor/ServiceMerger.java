@@ -11,6 +11,7 @@ import dev.poolscope.pool.PoolReading.Phase;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.Verdict;
+import dev.poolscope.util.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -167,8 +168,7 @@ final class ServiceMerger {
         return missing.isEmpty()
                 ? null
                 : "These figures cover " + counted + " of " + (counted + missing.size()) + " replicas, and leave out "
-                        + missing.stream().limit(MAX_NAMED).collect(Collectors.joining(", "))
-                        + (missing.size() > MAX_NAMED ? " and " + (missing.size() - MAX_NAMED) + " more." : ".");
+                        + Words.some(missing, MAX_NAMED) + ".";
     }
 
     private static Fault whyStale(List<PoolReading> members, @Nullable SourceStatus source) {

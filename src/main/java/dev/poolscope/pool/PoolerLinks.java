@@ -23,7 +23,6 @@ public final class PoolerLinks {
             String user,
             String database,
             PoolId pool,
-            boolean queued,
             boolean losesNamedStatements,
             @Nullable SessionClaim server) {}
 
@@ -103,8 +102,7 @@ public final class PoolerLinks {
 
     private static SessionClaim claim(PooledConnection connection, Link link, Optional<Link> later, boolean proven) {
         SessionClaim.Client client = connection.client().orElseThrow();
-        var relay = new SessionClaim.Relay(
-                link.pool.source(), link.pool.name(), proven, link.queued, link.losesNamedStatements);
+        var relay = new SessionClaim.Relay(link.pool.source(), link.pool.name(), proven, link.losesNamedStatements);
         return later.map(Link::server)
                 .filter(server -> server.equals(link.server))
                 .map(server -> new SessionClaim(server.key(), server.clientPort(), client, relay))

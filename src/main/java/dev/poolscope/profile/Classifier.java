@@ -5,6 +5,7 @@ import dev.poolscope.pool.BorrowSample;
 import dev.poolscope.pool.Certainty;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.util.SqlForm;
+import dev.poolscope.util.Words;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -103,9 +104,7 @@ final class Classifier {
                         .computeIfAbsent(
                                 sql,
                                 _ -> Optional.ofNullable(SqlForm.NORMALIZED.apply(sql))
-                                        .map(text -> text.length() > MAX_SQL_CHARS
-                                                ? text.substring(0, MAX_SQL_CHARS) + "…"
-                                                : text)
+                                        .map(text -> Words.shortened(text, MAX_SQL_CHARS))
                                         .map(String::intern))
                         .orElse(null);
     }

@@ -58,10 +58,6 @@ public record ServerState(
         return unseen.isEmpty() || vendor().has(Vendor.Trait.HIDES_WHOLE_USERS);
     }
 
-    public boolean isBehindPooler() {
-        return limits != null && limits.behindPooler();
-    }
-
     /** Whether the login got in, even if it may not see the sessions. */
     public boolean admitsLogin() {
         return fault == null || (fault.kind() == Fault.Kind.DENIED && !product.isEmpty());

@@ -35,10 +35,9 @@ public record SessionClaim(
      * The pooler's pool that has the connection as a client.
      *
      * @param proven false if only the port agrees, as behind address translation
-     * @param queued whether it waits there for a server connection
      * @param losesNamedStatements whether its next transaction may run on a session that lacks them
      */
-    public record Relay(String source, String pool, boolean proven, boolean queued, boolean losesNamedStatements) {}
+    public record Relay(String source, String pool, boolean proven, boolean losesNamedStatements) {}
 
     public SessionClaim(SessionKey key, int clientPort) {
         this(key, clientPort, null, null);

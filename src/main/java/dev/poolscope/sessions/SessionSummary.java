@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param statements the busiest first
  */
 public record SessionSummary(int samples, List<ClientUse> clients, List<StatementUse> statements) {
-    public static final SessionSummary EMPTY = new SessionSummary(0, List.of(), List.of());
 
     /** A mean number of sessions, for a table. */
     public static String format(double sessions) {

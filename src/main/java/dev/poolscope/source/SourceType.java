@@ -94,11 +94,6 @@ public enum SourceType {
      * @throws BadInputException if the target or an option is malformed
      */
     public static PoolSource create(
-            String name, String target, Map<String, String> options, Supplier<@Nullable Secret> password) {
-        return create(name, target, options, password, null);
-    }
-
-    static PoolSource create(
             String name,
             String target,
             Map<String, String> options,

@@ -11,11 +11,8 @@ import dev.poolscope.ui.kit.Tables;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
+import dev.poolscope.util.Moments;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -29,9 +26,6 @@ import org.kordamp.ikonli.feather.Feather;
 /** The drawer with this run's changes, their results and Revert. */
 final class Activity {
 
-    private static final DateTimeFormatter CLOCK =
-            DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
-
     private final ScreenContext context;
     private final Journal journal;
     private final ChangeService changes;
@@ -44,7 +38,7 @@ final class Activity {
         this.journal = journal;
         this.changes = changes;
         this.context = context;
-        Tables.text(table, "Time", 80, entry -> CLOCK.format(Instant.ofEpochMilli(entry.time())));
+        Tables.text(table, "Time", 80, entry -> Moments.clock(entry.time()));
         Tables.text(table, "Change", 380, JournalEntry::action);
         Tables.node(table, "Status", 95, entry -> Ui.chip(entry.status().label(), Tone.of(entry.status())));
         Tables.text(table, "Result", 480, JournalEntry::result);

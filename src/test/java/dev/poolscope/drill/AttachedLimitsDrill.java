@@ -65,7 +65,7 @@ class AttachedLimitsDrill {
             application.ask(Boolean.class, List.of("pools", "1"));
             String target = "pid:" + application.handle().pid();
             while (clients.size() < 16) {
-                clients.add(SourceType.create("app", target, Map.of(), () -> null));
+                clients.add(SourceType.create("app", target, Map.of(), () -> null, null));
                 clients.getLast().poll();
             }
             assertRefused(target, "16 clients");

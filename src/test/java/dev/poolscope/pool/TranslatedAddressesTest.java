@@ -60,7 +60,6 @@ class TranslatedAddressesTest {
                 "shop",
                 new PoolId("bouncer", "shop/app"),
                 false,
-                false,
                 new SessionClaim(new SessionKey(session, 0, 0), 5));
     }
 

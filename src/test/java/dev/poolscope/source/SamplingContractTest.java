@@ -142,7 +142,7 @@ class SamplingContractTest {
         store.paymentDelay(Duration.ofMinutes(5));
         store.supplierDelay(Duration.ofMillis(5));
         send = request -> opened.push(store.traffic(1, 1, _ -> request));
-        source = SourceType.create("app", store.target(), Map.of(), () -> null);
+        source = SourceType.create("app", store.target(), Map.of(), () -> null, null);
         opened.push(source);
     }
 

@@ -22,7 +22,7 @@ class SourceTypeTest {
         assertThat(SourceType.of(target)).contains(type);
         assertThat(type.nameFor(target)).isEqualTo(name);
         assertThat(type.changesTarget()).isEqualTo(changesTarget);
-        assertThatThrownBy(() -> SourceType.create("app", target, Map.of("typo", "1"), () -> null))
+        assertThatThrownBy(() -> SourceType.create("app", target, Map.of("typo", "1"), () -> null, null))
                 .hasMessageContaining("takes only the option");
     }
 
@@ -35,7 +35,7 @@ class SourceTypeTest {
 
     @Test
     void anUnknownSchemeIsRefusedWithTheKnownOnes() {
-        assertThatThrownBy(() -> SourceType.create("app", "ftp://app", Map.of(), () -> null))
+        assertThatThrownBy(() -> SourceType.create("app", "ftp://app", Map.of(), () -> null, null))
                 .hasMessageContainingAll("Source app", "pid:", "pgbouncer://");
     }
 }

@@ -73,7 +73,8 @@ class TlsTest {
                 .flatMap(each -> each)
                 .toArray(String[]::new);
         try (TestShop _ = TestShop.plain(TestPostgres.shared().newDatabase(), flags)) {
-            Function<String, PoolSource> source = address -> SourceType.create("app", address, Map.of(), () -> null);
+            Function<String, PoolSource> source =
+                    address -> SourceType.create("app", address, Map.of(), () -> null, null);
 
             try (PoolSource known = source.apply("jmx://127.0.0.1:" + port + ca.trustedAndKnown())) {
                 assertThat(known.poll()).hasSize(1);

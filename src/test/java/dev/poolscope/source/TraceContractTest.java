@@ -55,7 +55,7 @@ class TraceContractTest {
                         TestPostgres.shared().newDatabase(),
                         8,
                         Map.of("maximumPoolSize", 1, "connectionTimeout", 250));
-                PoolSource source = SourceType.create("app", store.target(), Map.of(), () -> null)) {
+                PoolSource source = SourceType.create("app", store.target(), Map.of(), () -> null, null)) {
             source.poll();
             try (Traffic traffic = store.traffic(2, 2, _ -> "GET /report?millis=3000")) {
                 traffic.await();

@@ -41,7 +41,7 @@ class TestStoreTest {
 
     private void exercise(TestStore store) throws Exception {
         readsAndWrites(store);
-        try (PoolSource source = SourceType.create("app", store.target(), Map.of(), () -> null)) {
+        try (PoolSource source = SourceType.create("app", store.target(), Map.of(), () -> null, null)) {
             PoolReading pool = source.poll().getFirst();
             assertThat(pool.id().name()).isEqualTo(TestStore.POOL);
             assertThat(pool.sample().get(Metric.MAX_SIZE)).isEqualTo(4);

@@ -133,7 +133,7 @@ class RescueTest extends WindowTest {
     @Test
     @Order(1)
     void countsAsItsMicrometerDoes() {
-        try (PoolSource source = SourceType.create("app", shop.target(), Map.of(), () -> null)) {
+        try (PoolSource source = SourceType.create("app", shop.target(), Map.of(), () -> null, null)) {
             assertThat(source.poll()).isEmpty();
             shop.ask("borrow 1");
             Soon.until(() -> !source.poll().isEmpty());

@@ -136,10 +136,6 @@ public final class SnapshotCsv implements AutoCloseable {
         rows++;
     }
 
-    public synchronized long rows() {
-        return rows;
-    }
-
     @Override
     public synchronized void close() {
         try (stream) {

@@ -7,6 +7,7 @@ import dev.poolscope.source.jmx.AttachCheck;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.util.Threads;
+import dev.poolscope.util.Words;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -137,6 +138,6 @@ final class Relay implements Dialer {
 
     private static String quote(String said) {
         String line = said.replaceAll("[\\p{Cc}\\s]+", " ").strip();
-        return line.length() > MAX_QUOTE_LENGTH ? line.substring(0, MAX_QUOTE_LENGTH) + "…" : line;
+        return Words.shortened(line, MAX_QUOTE_LENGTH);
     }
 }

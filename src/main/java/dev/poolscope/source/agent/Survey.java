@@ -6,6 +6,7 @@ import dev.poolscope.source.host.FoundJvm;
 import dev.poolscope.source.jmx.AttachCheck;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
+import dev.poolscope.util.Words;
 import java.util.List;
 import java.util.Optional;
 
@@ -149,6 +150,6 @@ record Survey(FoundJvm jvm, List<String> report) {
     }
 
     private static String subject(FoundJvm jvm) {
-        return Character.toUpperCase(jvm.label().charAt(0)) + jvm.label().substring(1);
+        return Words.capitalized(jvm.label());
     }
 }

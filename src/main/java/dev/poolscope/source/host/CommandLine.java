@@ -1,6 +1,5 @@
 package dev.poolscope.source.host;
 
-import dev.poolscope.util.Secret;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -47,10 +46,6 @@ final class CommandLine {
 
     boolean contains(String wanted) {
         return text.contains(wanted);
-    }
-
-    Secret secret() {
-        return new Secret(text);
     }
 
     /** Poolscope, which has the text that it looks for among its own arguments, its helpers, and the JDK's tools. */

@@ -1,25 +1,14 @@
 package dev.poolscope.source.host;
 
-import dev.poolscope.util.Secret;
-
 /**
  * One JVM on a machine.
  *
  * @param machine runs commands as the JVM's own user
  * @param pid as that machine sees it
  * @param startTicks field 22 of {@code /proc/PID/stat}, which tells it from a later process with its pid
- * @param commandLine it may hold passwords
- * @param application its jar or main class, in short
  * @param instance what tells it from the other replicas of its service
  */
-public record FoundJvm(
-        Machine machine,
-        long pid,
-        long startTicks,
-        Secret commandLine,
-        String application,
-        String user,
-        String instance) {
+public record FoundJvm(Machine machine, long pid, long startTicks, String user, String instance) {
     /** For messages, as in "process 1 on pod shop/checkout-0". */
     public String label() {
         return "process " + pid + (machine.isLocal() ? "" : " on " + machine.label());

@@ -5,6 +5,7 @@ import dev.poolscope.util.Fault;
 import dev.poolscope.util.Redaction;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.util.Threads;
+import dev.poolscope.util.Words;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -114,7 +115,7 @@ public final class HostProcess extends Process implements AutoCloseable {
         if (last.isEmpty()) {
             return isAlive() ? "stopped answering." : "ended with status " + exitValue() + ".";
         }
-        return "failed: " + (last.length() > MAX_QUOTE ? last.substring(0, MAX_QUOTE) + "…" : last);
+        return "failed: " + Words.shortened(last, MAX_QUOTE);
     }
 
     /**

@@ -58,13 +58,7 @@ final class JvmChoice {
             } else {
                 first = first == null ? jvm : first;
                 jvms.add(new FoundJvm(
-                        machine.get(),
-                        jvm.pid(),
-                        jvm.startTicks(),
-                        jvm.commandLine().secret(),
-                        jvm.commandLine().application(),
-                        jvm.user(),
-                        instanceName.apply(jvm.pid())));
+                        machine.get(), jvm.pid(), jvm.startTicks(), jvm.user(), instanceName.apply(jvm.pid())));
             }
         }
         return new Chosen(jvms, skipped);

@@ -1,11 +1,11 @@
 package dev.poolscope.source.metrics;
 
+import dev.poolscope.util.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the targets that Prometheus fails to scrape and that may have pools. Their series just vanish. */
@@ -39,11 +39,10 @@ final class DownTargets {
                 .map(target -> target.get("job") + "@" + target.get("instance"))
                 .sorted()
                 .toList();
-        String more = names.size() > MAX_NAMED ? " and " + (names.size() - MAX_NAMED) + " more" : "";
         return names.isEmpty()
                 ? Optional.empty()
                 : Optional.of("Prometheus cannot scrape "
-                        + names.stream().limit(MAX_NAMED).collect(Collectors.joining(", ")) + more
+                        + Words.some(names, MAX_NAMED)
                         + " (up is 0), so pools are missing; repair the scrape, or leave it out with the selector.");
     }
 

@@ -38,7 +38,6 @@ final class BouncerLinks {
                     client.text("user"),
                     entry.name(),
                     new PoolId(source, name),
-                    client.text("state").startsWith("waiting"),
                     pool != null && pool.exists() && !pool.mode().equals("session") && !tracksStatements,
                     server.text("link").equals(client.text("ptr")) ? claimOf(server) : null));
         }

@@ -2,9 +2,9 @@ package dev.poolscope.source.pgbouncer;
 
 import dev.poolscope.source.Resizing;
 import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.Words;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Resizes with SET default_pool_size, the only size that the console can change. */
@@ -88,8 +88,7 @@ final class BouncerResizing implements Resizing {
                 .map(BouncerPool::name)
                 .filter(other -> !other.equals(name))
                 .toList();
-        String named = others.stream().limit(MAX_NAMED).collect(Collectors.joining(", "))
-                + (others.size() > MAX_NAMED ? " and " + (others.size() - MAX_NAMED) + " more" : "");
+        String named = Words.some(others, MAX_NAMED);
         String minimum = minimumIdle == pool.entry().minimum() ? "" : " and 'min_pool_size = " + minimumIdle + "'";
         var effects = new ArrayList<String>();
         effects.add("SET default_pool_size is global: it resizes every pool without a pool_size of its own"

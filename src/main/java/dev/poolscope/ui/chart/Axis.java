@@ -17,8 +17,7 @@ public record Axis(String title, DoubleFunction<String> format, boolean wholeNum
     /** Where the axis begins. */
     public enum Origin {
         ZERO,
-        DATA,
-        POWER_OF_TEN
+        DATA
     }
 
     public static Axis count(String title) {
@@ -31,10 +30,6 @@ public record Axis(String title, DoubleFunction<String> format, boolean wholeNum
 
     public static Axis millis(String title) {
         return new Axis(title, Durations::describe, false, Origin.ZERO);
-    }
-
-    public Axis log() {
-        return new Axis(title, format, wholeNumbers, Origin.POWER_OF_TEN);
     }
 
     /** Spans just the data, as for a chart that scrolls. */
@@ -52,9 +47,7 @@ public record Axis(String title, DoubleFunction<String> format, boolean wholeNum
         var known = Arrays.stream(values)
                 .filter(value -> value > 0 && Double.isFinite(value))
                 .summaryStatistics();
-        return origin == Origin.POWER_OF_TEN && known.getCount() > 0
-                ? Scale.logarithmic(known.getMin(), known.getMax(), maxSteps)
-                : Scale.linear(known.getMax(), maxSteps, wholeNumbers);
+        return Scale.linear(known.getMax(), maxSteps, wholeNumbers);
     }
 
     private static String threeDigits(double value) {

@@ -41,11 +41,8 @@ final class ServiceText {
 
     /** As in "app1, app2, app3 and 4 more". */
     static String names(List<PoolReading> replicas) {
-        String first = replicas.stream()
-                .limit(MAX_NAMES)
-                .map(replica -> instance(replica.info()))
-                .collect(Collectors.joining(", "));
-        return replicas.size() > MAX_NAMES ? first + " and " + (replicas.size() - MAX_NAMES) + " more" : first;
+        return Words.some(
+                replicas.stream().map(replica -> instance(replica.info())).toList(), MAX_NAMES);
     }
 
     /** The replicas' facts as one list. Where they disagree, as in "10 in 2 replicas; 20 in app3". */

@@ -30,7 +30,7 @@ final class Attached implements AutoCloseable {
     }
 
     static PoolSource sourceOf(String target) {
-        return SourceType.create("app", target, Map.of(), () -> null);
+        return SourceType.create("app", target, Map.of(), () -> null, null);
     }
 
     static Attached to(TestShop shop) {

@@ -17,7 +17,6 @@ import dev.poolscope.testing.Footprint;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
-import dev.poolscope.util.Secret;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +59,7 @@ class ChannelTest {
     }
 
     static FoundJvm found(long pid, long startTicks) {
-        return new FoundJvm(Machine.local(), pid, startTicks, new Secret("java"), "shop", "tomcat", "one");
+        return new FoundJvm(Machine.local(), pid, startTicks, "tomcat", "one");
     }
 
     @BeforeAll

@@ -118,7 +118,7 @@ class JmxPortTest {
 
     private PoolSource source(String user, String query, String password) {
         String target = "jmx://" + user + "127.0.0.1:" + port + query;
-        return SourceType.create("app", target, Map.of(), () -> password == null ? null : new Secret(password));
+        return SourceType.create("app", target, Map.of(), () -> password == null ? null : new Secret(password), null);
     }
 
     private static Fault faultOf(PoolSource source) {

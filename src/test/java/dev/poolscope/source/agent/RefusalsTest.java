@@ -104,7 +104,7 @@ class RefusalsTest {
 
             Instant earlier = listed.started().minusSeconds(60);
             Map<String, String> pinned = Map.of(ProcessPin.STARTED, earlier.toString());
-            assertThat(failureOf(SourceType.create("app", shop.target(), pinned, () -> null)))
+            assertThat(failureOf(SourceType.create("app", shop.target(), pinned, () -> null, null)))
                     .contains("another has its number now");
             assertThat(ProcessPin.asOf(shop.pid(), earlier).started()).isEqualTo(Instant.EPOCH);
             assertThat(ProcessPin.asOf(shop.pid(), Instant.now()).started()).isEqualTo(listed.started());

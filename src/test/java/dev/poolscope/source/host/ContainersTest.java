@@ -167,7 +167,6 @@ class ContainersTest {
                 .jvm()
                 .get();
         assertThat(jvm.label()).isEqualTo("process 1 on pod shop/" + pod);
-        assertThat(jvm.application()).isEqualTo("PlainShop");
         assertThatThrownBy(find("k8s://shop/deployment/checkout?jvm=billing")
                         .replicas()
                         .getFirst()

@@ -127,7 +127,7 @@ class HostTargetTest {
         CommandLine parsed = commandLine(line);
         assertThat(parsed.application()).isEqualTo(name);
         assertThat(parsed.isTool()).isFalse();
-        assertThat(parsed + " " + parsed.secret()).doesNotContain("s3cret");
+        assertThat(parsed.toString()).doesNotContain("s3cret");
     }
 
     @ParameterizedTest
