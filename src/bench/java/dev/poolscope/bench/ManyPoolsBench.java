@@ -2,6 +2,7 @@ package dev.poolscope.bench;
 
 import dev.poolscope.app.HeapTrimmer;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.change.Change;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolDefinition;
@@ -83,7 +84,7 @@ public final class ManyPoolsBench {
         return workbench;
     }
 
-    private static Workbench hosting(Workbench.Options options) {
+    private static Workbench hosting(WorkbenchOptions options) {
         List<PoolDefinition> pools = IntStream.rangeClosed(1, POOLS)
                 .mapToObj(number -> Workbenches.pool(String.format(Locale.ROOT, "tenant_%04d", number), 1))
                 .toList();

@@ -3,6 +3,7 @@ package dev.poolscope.bench;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
@@ -48,8 +49,8 @@ public final class ServiceBench {
             while (replicas.size() < count) {
                 replicas.add(launch(marker, login));
             }
-            Workbench.Options options =
-                    Workbench.Options.of(new Secrets(sshd == null ? Map.of() : sshd.env(), Prompt.NONE));
+            WorkbenchOptions options =
+                    WorkbenchOptions.of(new Secrets(sshd == null ? Map.of() : sshd.env(), Prompt.NONE));
             String place = sshd == null ? "jvm:" : "ssh://app:" + sshd.directPort() + "/";
             long start = System.nanoTime();
             try (Workbench workbench = Workbench.open(

@@ -2,6 +2,7 @@ package dev.poolscope.bench;
 
 import dev.poolscope.app.Target;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.server.Login;
 import dev.poolscope.server.SessionTag;
 import dev.poolscope.testing.CliRun;
@@ -38,7 +39,7 @@ public final class SessionsBench {
             }
             Process peer = startPgActivity(postgres);
             try (Workbench _ = new Target(CliRun.urlOf(admin), null)
-                    .openWithoutPool(Workbenches.options().every(Workbench.DEFAULT_INTERVAL))) {
+                    .openWithoutPool(Workbenches.options().every(WorkbenchOptions.DEFAULT_INTERVAL))) {
                 Soon.until(() -> pid(admin, "pg_activity") > 0 && pid(admin, SessionTag.MONITOR) > 0);
                 int begun = 0;
                 for (String atWork : arguments.length == 0 ? new String[] {"100", "500"} : arguments) {

@@ -2,6 +2,7 @@ package dev.poolscope.bench;
 
 import com.sun.management.ThreadMXBean;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.change.Change;
 import dev.poolscope.monitor.history.History;
 import dev.poolscope.pool.Metric;
@@ -53,7 +54,7 @@ public final class TickBench {
         PoolDefinition[] definitions = IntStream.range(0, count)
                 .mapToObj(i -> Workbenches.pool("tenant-" + i, 1))
                 .toArray(PoolDefinition[]::new);
-        Workbench.Options options = Workbenches.options().every(Workbench.DEFAULT_INTERVAL);
+        WorkbenchOptions options = Workbenches.options().every(WorkbenchOptions.DEFAULT_INTERVAL);
         var server = new ServerSpec(Workbenches.SERVER, "jdbc:h2:mem:tick", "sa");
         try (Workbench workbench =
                 Workbench.open(Workspace.EMPTY.withServer(server).withPools(List.of(definitions)), options)) {

@@ -21,12 +21,12 @@ public final class Demo {
 
     private Demo() {}
 
-    public static Workbench open(Workbench.Options options) {
+    public static Workbench open(WorkbenchOptions options) {
         return open(options, Kind.SHOP);
     }
 
     /** Starts the server, the pools, their load and, for the shop, a service and a JVM to attach to. It blocks for some seconds. */
-    public static Workbench open(Workbench.Options options, Kind kind) {
+    public static Workbench open(WorkbenchOptions options, Kind kind) {
         Workbench workbench = openAlone(options, kind);
         if (kind == Kind.SHOP) {
             workbench.demo().orElseThrow().startApplication();
@@ -35,11 +35,11 @@ public final class Demo {
     }
 
     /** As {@link #open}, without the other JVMs. */
-    public static Workbench openAlone(Workbench.Options options, Kind kind) {
+    public static Workbench openAlone(WorkbenchOptions options, Kind kind) {
         return open(options, kind, DemoServer.start(kind.scenario().maxConnections()));
     }
 
-    static Workbench open(Workbench.Options options, Kind kind, DemoServer server) {
+    static Workbench open(WorkbenchOptions options, Kind kind, DemoServer server) {
         Workbench workbench = null;
         try {
             server.execute(kind.scenario().setup());
@@ -59,7 +59,7 @@ public final class Demo {
         }
     }
 
-    private static Workbench.Options apartFromRealJournal(Workbench.Options options) {
+    private static WorkbenchOptions apartFromRealJournal(WorkbenchOptions options) {
         return options.withJournal(options.journal().resolveSibling("demo-journal.jsonl"));
     }
 }

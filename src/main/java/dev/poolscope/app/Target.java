@@ -50,7 +50,7 @@ public record Target(
         this(text, serverUrl, null, null);
     }
 
-    public Workbench open(Workbench.Options options) {
+    public Workbench open(WorkbenchOptions options) {
         if (SourceType.of(text).isPresent()) {
             return Workbench.open(attached(options.secrets()), options);
         } else if (poolerUrl != null) {
@@ -80,7 +80,7 @@ public record Target(
     }
 
     /** As {@link #open}, but a JDBC URL stands for its server alone. */
-    public Workbench openWithoutPool(Workbench.Options options) {
+    public Workbench openWithoutPool(WorkbenchOptions options) {
         return JdbcUrl.namesDatabase(text) && serverUrl == null && poolerUrl == null
                 ? Workbench.open(Workspace.EMPTY.withServer(serverAt(text, options.secrets())), options)
                 : open(options);

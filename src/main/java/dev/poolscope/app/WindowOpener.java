@@ -11,5 +11,5 @@ public interface WindowOpener {
      *
      * @return why no window can open, in one line; empty if one did
      */
-    Optional<String> open(Function<Workbench.Options, Workbench> first);
+    Optional<String> open(Function<WorkbenchOptions, Workbench> first);
 }

@@ -19,7 +19,6 @@ import dev.poolscope.monitor.PoolRegistry;
 import dev.poolscope.monitor.Servers;
 import dev.poolscope.monitor.TargetLogins;
 import dev.poolscope.monitor.history.History;
-import dev.poolscope.pool.ApplicationCode;
 import dev.poolscope.profile.ProfileService;
 import dev.poolscope.recording.ContinuousCsv;
 import dev.poolscope.recording.EventLog;
@@ -32,16 +31,9 @@ import dev.poolscope.source.Sources;
 import dev.poolscope.source.host.SshTunnel;
 import dev.poolscope.source.hosted.Engine;
 import dev.poolscope.source.hosted.RoutingCounts;
-import dev.poolscope.util.BadInputException;
-import dev.poolscope.util.Durations;
-import dev.poolscope.util.Surface;
-import dev.poolscope.workspace.FindingOptions;
-import dev.poolscope.workspace.Folders;
 import dev.poolscope.workspace.Secrets;
 import dev.poolscope.workspace.Workspace;
 import dev.poolscope.workspace.WorkspaceFile;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,55 +43,6 @@ import org.jspecify.annotations.Nullable;
  * service starts nothing.
  */
 public final class Workbench implements AutoCloseable {
-    public static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(1);
-
-    /**
-     * How a workbench samples, finds passwords and journals.
-     *
-     * @param findings added to the workspace's own for this run
-     * @param code replaces the workspace's for this run, if it names packages
-     */
-    public record Options(
-            Secrets secrets,
-            Duration interval,
-            Path journal,
-            FindingOptions findings,
-            ApplicationCode code,
-            Surface surface) {
-        public Options withJournal(Path newJournal) {
-            return new Options(secrets, interval, newJournal, findings, code, surface);
-        }
-
-        public Options on(Surface newSurface) {
-            return new Options(secrets, interval, journal, findings, code, newSurface);
-        }
-
-        public Options withFindings(FindingOptions newFindings) {
-            return new Options(secrets, interval, journal, newFindings, code, surface);
-        }
-
-        public Options withCode(ApplicationCode newCode) {
-            return new Options(secrets, interval, journal, findings, newCode, surface);
-        }
-
-        public static Options of(Secrets secrets) {
-            return new Options(
-                    secrets,
-                    DEFAULT_INTERVAL,
-                    Folders.data().resolve("journal.jsonl"),
-                    FindingOptions.NONE,
-                    ApplicationCode.DEFAULT,
-                    Surface.WINDOW);
-        }
-
-        public Options every(Duration newInterval) {
-            if (newInterval.toMillis() < 100 || newInterval.toMillis() > 60_000) {
-                throw new BadInputException(
-                        "The interval must be between 100ms and 1min, not " + Durations.format(newInterval) + ".");
-            }
-            return new Options(secrets, newInterval, journal, findings, code, surface);
-        }
-    }
 
     private final Secrets secrets;
     private final Monitor monitor;
@@ -128,7 +71,7 @@ public final class Workbench implements AutoCloseable {
     private final Shutdown shutdown;
 
     private Workbench(
-            Workspace opened, @Nullable WorkspaceFile file, Options options, @Nullable DemoServer demoServer) {
+            Workspace opened, @Nullable WorkspaceFile file, WorkbenchOptions options, @Nullable DemoServer demoServer) {
         secrets = options.secrets();
         monitor = new Monitor(new History(), options.interval());
         servers = new Servers(secrets, new Connector(via -> new SshTunnel(via, secrets)), monitor);
@@ -181,16 +124,16 @@ public final class Workbench implements AutoCloseable {
         }
     }
 
-    public static Workbench open(WorkspaceFile file, Options options) {
+    public static Workbench open(WorkspaceFile file, WorkbenchOptions options) {
         return new Workbench(Sources.pinned(file), file, options, null).begin();
     }
 
     /** Opens a workspace that has no file yet. */
-    public static Workbench open(Workspace workspace, Options options) {
+    public static Workbench open(Workspace workspace, WorkbenchOptions options) {
         return new Workbench(workspace, null, options, null).begin();
     }
 
-    static Workbench openDemo(Workspace workspace, Options options, DemoServer server) {
+    static Workbench openDemo(Workspace workspace, WorkbenchOptions options, DemoServer server) {
         return new Workbench(workspace, null, options, server).begin();
     }
 

@@ -2,6 +2,7 @@ package dev.poolscope.cli;
 
 import dev.poolscope.app.Demo;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.monitor.history.SnapshotCsv;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Words;
@@ -34,7 +35,7 @@ final class DemoCommand extends Subcommand {
             names = "--interval",
             paramLabel = "TIME",
             description = "Time between samples with --text, which sets its pace (default: 1s).")
-    Duration interval = Workbench.DEFAULT_INTERVAL;
+    Duration interval = WorkbenchOptions.DEFAULT_INTERVAL;
 
     @Mixin
     CsvOptions csv = new CsvOptions();
@@ -63,7 +64,7 @@ final class DemoCommand extends Subcommand {
 
     private int play() {
         csv.check();
-        Workbench.Options options = terminal().options().every(interval);
+        WorkbenchOptions options = terminal().options().every(interval);
         terminal().err().println("Starting a throw-away database…");
         Path file;
         boolean complete;

@@ -1,6 +1,7 @@
 package dev.poolscope.cli;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.findings.Diagnosis;
 import dev.poolscope.findings.Finding;
 import dev.poolscope.findings.FindingsService;
@@ -79,7 +80,7 @@ final class DiagnoseCommand extends Subcommand {
         if (config != null && !Files.isRegularFile(config)) {
             throw new BadInputException("The configuration file " + config + " does not exist.");
         }
-        Workbench.Options options =
+        WorkbenchOptions options =
                 policy.addTo(packages.addTo(terminal().options())).every(INTERVAL);
         try (Workbench workbench = start ? target.open(options) : target.openWithoutPool(options)) {
             long confirm = FindingsService.policyOf(

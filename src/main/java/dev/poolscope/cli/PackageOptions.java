@@ -1,6 +1,6 @@
 package dev.poolscope.cli;
 
-import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.pool.ApplicationCode;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,7 @@ final class PackageOptions {
             description = "The application's own Java packages (default: all but the JDK and well-known libraries).")
     List<String> packages = new ArrayList<>();
 
-    Workbench.Options addTo(Workbench.Options options) {
+    WorkbenchOptions addTo(WorkbenchOptions options) {
         return options.withCode(new ApplicationCode(packages));
     }
 }

@@ -1,6 +1,6 @@
 package dev.poolscope.cli;
 
-import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.findings.FindingPolicy;
 import dev.poolscope.workspace.FindingOptions;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ final class PolicyOptions {
     List<String> mute = new ArrayList<>();
 
     /** Throws {@link BadInputException}. */
-    Workbench.Options addTo(Workbench.Options options) {
+    WorkbenchOptions addTo(WorkbenchOptions options) {
         FindingPolicy.parse(thresholds, mute);
         return options.withFindings(new FindingOptions(thresholds, mute));
     }

@@ -2,6 +2,7 @@ package dev.poolscope.cli;
 
 import dev.poolscope.app.Target;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.SourceStatus;
 import dev.poolscope.pool.PoolId;
@@ -72,12 +73,12 @@ final class TargetOptions {
     CommandSpec command;
 
     /** Opens the target without waiting for it, and starts no pool. */
-    Workbench open(Workbench.Options options) {
+    Workbench open(WorkbenchOptions options) {
         return withConsent(new Target(target, server, pooler, via).open(options));
     }
 
     /** As {@link #open}, but a JDBC URL stands for its server alone. */
-    Workbench openWithoutPool(Workbench.Options options) {
+    Workbench openWithoutPool(WorkbenchOptions options) {
         return withConsent(new Target(target, server, pooler, via).openWithoutPool(options));
     }
 

@@ -1,6 +1,6 @@
 package dev.poolscope.cli;
 
-import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Secret;
 import dev.poolscope.util.Surface;
@@ -58,8 +58,8 @@ public record Terminal(
         }
     }
 
-    Workbench.Options options() {
-        return Workbench.Options.of(new Secrets(env, new Prompt() {
+    WorkbenchOptions options() {
+        return WorkbenchOptions.of(new Secrets(env, new Prompt() {
                     @Override
                     public Optional<Answer> ask(Question question) {
                         return readSecret(question.text()).map(password -> new Answer(password, false));

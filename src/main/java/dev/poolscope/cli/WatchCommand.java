@@ -3,6 +3,7 @@ package dev.poolscope.cli;
 import dev.poolscope.alerts.Notice;
 import dev.poolscope.alerts.Receiver;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.change.LiveResizes;
 import dev.poolscope.findings.Finding;
 import dev.poolscope.monitor.FleetSnapshot;
@@ -71,7 +72,7 @@ final class WatchCommand extends Subcommand {
             names = "--interval",
             paramLabel = "TIME",
             description = "Time between samples, from 100ms to 1min (default: 1s).")
-    Duration interval = Workbench.DEFAULT_INTERVAL;
+    Duration interval = WorkbenchOptions.DEFAULT_INTERVAL;
 
     private final CompletableFuture<@Nullable Void> end = new CompletableFuture<>();
     private Set<String> lastFaults = Set.of();
@@ -100,7 +101,7 @@ final class WatchCommand extends Subcommand {
         record.check(csv);
         CompletableFuture<Void> failure;
         int exit;
-        Workbench.Options options =
+        WorkbenchOptions options =
                 policy.addTo(packages.addTo(terminal().options())).every(interval);
         List<Receiver> receivers = alerts.receivers(options.secrets());
         try (Workbench workbench = target.open(options)) {

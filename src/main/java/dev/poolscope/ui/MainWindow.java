@@ -1,6 +1,7 @@
 package dev.poolscope.ui;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.ui.attach.AttachConsent;
 import dev.poolscope.ui.kit.Dialogs;
 import dev.poolscope.ui.kit.Fx;
@@ -83,10 +84,10 @@ public final class MainWindow {
     }
 
     /** Opens a workbench in place of the present one, which stays if that fails. */
-    public void open(Function<Workbench.Options, Workbench> opener) {
+    public void open(Function<WorkbenchOptions, Workbench> opener) {
         content.getChildren().setAll(waiting());
         Future<Workbench> opening = lifecycle.submit(() -> {
-            Workbench next = opener.apply(Workbench.Options.of(new Secrets(System.getenv(), prompt)));
+            Workbench next = opener.apply(WorkbenchOptions.of(new Secrets(System.getenv(), prompt)));
             workbenches.add(next);
             next.workspace().file().ifPresent(preferences::addRecent);
             return next;

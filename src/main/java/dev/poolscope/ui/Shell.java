@@ -1,6 +1,7 @@
 package dev.poolscope.ui;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.demo.DemoService;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.ServicePool;
@@ -43,7 +44,7 @@ final class Shell {
             ScreenContext context,
             Stage stage,
             Preferences preferences,
-            Consumer<Function<Workbench.Options, Workbench>> switcher) {
+            Consumer<Function<WorkbenchOptions, Workbench>> switcher) {
         this.workbench = workbench;
         var features = new Features(workbench, context);
         this.context = context;

@@ -2,6 +2,7 @@ package dev.poolscope.ui;
 
 import dev.poolscope.app.WindowOpener;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.util.Fault;
 import dev.poolscope.workspace.Preferences;
@@ -17,7 +18,7 @@ public final class Window implements WindowOpener {
     static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
 
     @Override
-    public Optional<String> open(Function<Workbench.Options, Workbench> first) {
+    public Optional<String> open(Function<WorkbenchOptions, Workbench> first) {
         if (lacksDisplay()) {
             return Optional.of("No window can open, since DISPLAY is not set.");
         }
@@ -35,7 +36,7 @@ public final class Window implements WindowOpener {
         return Optional.empty();
     }
 
-    private static void show(MainWindow window, Function<Workbench.Options, Workbench> first) {
+    private static void show(MainWindow window, Function<WorkbenchOptions, Workbench> first) {
         var _ = window.closed().thenRun(Platform::exit);
         Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> {
             LOG.error("The window hit a bug", failure);

@@ -2,6 +2,7 @@ package dev.poolscope.ui;
 
 import dev.poolscope.app.Demo;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.change.Change;
 import dev.poolscope.ui.action.Action;
 import dev.poolscope.ui.action.ActionId;
@@ -37,7 +38,7 @@ final class WorkspaceMenu {
 
     private final ScreenContext context;
     private final Workbench workbench;
-    private final Consumer<Function<Workbench.Options, Workbench>> switcher;
+    private final Consumer<Function<WorkbenchOptions, Workbench>> switcher;
     private final Preferences preferences;
     private final Workspace asOpened;
     private Runnable withdrawOffer = () -> {};
@@ -47,7 +48,7 @@ final class WorkspaceMenu {
             ScreenContext context,
             Preferences preferences,
             Stage stage,
-            Consumer<Function<Workbench.Options, Workbench>> switcher,
+            Consumer<Function<WorkbenchOptions, Workbench>> switcher,
             Runnable showServers) {
         this.switcher = switcher;
         this.context = context;

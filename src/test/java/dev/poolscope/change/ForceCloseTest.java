@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.pool.BorrowRef;
 import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.PoolId;
@@ -225,7 +226,7 @@ class ForceCloseTest {
     @Test
     void theConfirmationNamesTheGrantThatEndingTheSessionNeeds() throws Exception {
         Login monitor = TestPostgres.shared().newDatabase();
-        Workbench.Options options = Workbenches.options();
+        WorkbenchOptions options = Workbenches.options();
         var server = new ServerSpec(
                 Workbenches.SERVER,
                 login.url(),

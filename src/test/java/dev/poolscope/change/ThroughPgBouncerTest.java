@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.findings.FindingKind;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.ConnectionView;
@@ -81,7 +82,7 @@ class ThroughPgBouncerTest {
 
     /** A hosted pool of one connection behind the pooler, whose console is linked to the server itself. */
     private void open(String prepareThreshold) {
-        Workbench.Options options = Workbenches.options();
+        WorkbenchOptions options = Workbenches.options();
         Login pooled = bouncer.login().withProperties(Map.of("prepareThreshold", prepareThreshold));
         workbench = keep(Workbench.open(
                 Workspace.EMPTY
@@ -135,7 +136,7 @@ class ThroughPgBouncerTest {
                 .contains("The pools may open 20 sessions", "PgBouncer admits 40")
                 .doesNotContain("attach the", "may go through");
 
-        Workbench.Options options = Workbenches.options();
+        WorkbenchOptions options = Workbenches.options();
         workbench = keep(Workbench.open(
                 Workspace.EMPTY
                         .withServer(options.secrets().adopt(new ServerSpec("direct", server, null)))

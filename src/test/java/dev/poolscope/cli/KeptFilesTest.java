@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.history.Samples;
 import dev.poolscope.monitor.history.SnapshotCsv;
@@ -117,7 +118,7 @@ class KeptFilesTest {
         Path csv = folder.resolve("night.csv");
         Path recording = Files.copy(RELEASED, folder.resolve("night.poolscope"));
         try (Workbench workbench = Workbench.open(
-                        Workspace.EMPTY, Workbench.Options.of(new Secrets(Map.of(), _ -> Optional.empty())));
+                        Workspace.EMPTY, WorkbenchOptions.of(new Secrets(Map.of(), _ -> Optional.empty())));
                 Recording replay = Recording.open(RELEASED)) {
             try (var _ = SnapshotCsv.open(csv, CsvStyle.STANDARD, false)) {
                 assertThatThrownBy(() -> workbench.workspace().saveAs(csv)).hasMessageContaining("being written");

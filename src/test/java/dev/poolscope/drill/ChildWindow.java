@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.poolscope.app.Demo;
 import dev.poolscope.app.Target;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.change.Change;
 import dev.poolscope.pool.PoolDefinition;
 import dev.poolscope.pool.PoolId;
@@ -57,7 +58,7 @@ final class ChildWindow extends WindowTest {
         });
     }
 
-    private static Workbench loaded(String target, Workbench.Options options) {
+    private static Workbench loaded(String target, WorkbenchOptions options) {
         Workbench workbench = new Target(target, null).open(options.every(INTERVAL));
         for (PoolDefinition pool : workbench.workspace().current().pools()) {
             Workbenches.apply(workbench, new Change.Start(pool.name()));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.poolscope.Main;
 import dev.poolscope.app.Target;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.SourceStatus;
 import dev.poolscope.pool.Metric;
@@ -52,7 +53,7 @@ class FarServiceTest {
 
     private static Workbench open(String target, Map<String, String> env) {
         return new Target(target, null)
-                .open(Workbench.Options.of(new Secrets(env, Prompt.NONE)).every(Duration.ofMillis(200)));
+                .open(WorkbenchOptions.of(new Secrets(env, Prompt.NONE)).every(Duration.ofMillis(200)));
     }
 
     private String startReplica(String container) {
@@ -260,7 +261,7 @@ class FarServiceTest {
     static final class NeverAnswers implements Prompt {
         static void main() {
             new Target("ssh://locked-inner/none", null)
-                    .open(Workbench.Options.of(new Secrets(System.getenv(), new NeverAnswers())))
+                    .open(WorkbenchOptions.of(new Secrets(System.getenv(), new NeverAnswers())))
                     .connect();
         }
 

@@ -1,6 +1,7 @@
 package dev.poolscope.testing;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
@@ -65,7 +66,7 @@ public final class ShopReplicas implements AutoCloseable {
 
     /** As the source "checkout" on the server "main", with its journal and notes in that folder. */
     public Workbench open(Path folder, Workspace base) {
-        Workbench.Options options =
+        WorkbenchOptions options =
                 Workbenches.options().every(Duration.ofMillis(250)).withJournal(folder.resolve("journal.jsonl"));
         Workbench workbench = Workbench.open(
                 base.withServer(options.secrets().adopt(Workbenches.server(login)))

@@ -3,6 +3,7 @@ package dev.poolscope.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.change.Change;
 import dev.poolscope.findings.Diagnosis;
 import dev.poolscope.findings.Finding;
@@ -27,7 +28,7 @@ public final class Watch implements FindingsService.Listener, AutoCloseable {
     private final AtomicInteger rounds = new AtomicInteger();
 
     public Watch(Login server, String... targets) {
-        Workbench.Options options = Workbenches.options().every(Duration.ofMillis(500));
+        WorkbenchOptions options = Workbenches.options().every(Duration.ofMillis(500));
         workbench = Workbench.open(
                 Workspace.EMPTY.withServer(options.secrets().adopt(Workbenches.server(server))), options);
         for (int index = 0; index < targets.length; index++) {

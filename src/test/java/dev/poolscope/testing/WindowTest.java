@@ -3,6 +3,7 @@ package dev.poolscope.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.ui.MainWindow;
 import dev.poolscope.ui.action.ActionTable;
 import dev.poolscope.ui.chart.Png;
@@ -73,7 +74,7 @@ public abstract class WindowTest {
         return open(_ -> workbench);
     }
 
-    protected ScreenContext open(Function<Workbench.Options, Workbench> opener) {
+    protected ScreenContext open(Function<WorkbenchOptions, Workbench> opener) {
         Preferences preferences = Preferences.at(folder.resolve("preferences.properties"));
         onFx(() -> {
             stage = new Stage();

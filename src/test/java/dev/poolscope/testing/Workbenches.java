@@ -3,6 +3,7 @@ package dev.poolscope.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.change.Change;
 import dev.poolscope.change.Outcome;
 import dev.poolscope.pool.Metric;
@@ -26,13 +27,13 @@ public final class Workbenches {
 
     private Workbenches() {}
 
-    public static Workbench.Options options() {
-        return Workbench.Options.of(new Secrets(Map.of(), Prompt.NONE)).every(Duration.ofMillis(100));
+    public static WorkbenchOptions options() {
+        return WorkbenchOptions.of(new Secrets(Map.of(), Prompt.NONE)).every(Duration.ofMillis(100));
     }
 
     /** With these pools defined and stopped. */
     public static Workbench open(Login login, PoolDefinition... pools) {
-        Workbench.Options options = options();
+        WorkbenchOptions options = options();
         return Workbench.open(
                 Workspace.EMPTY
                         .withServer(options.secrets().adopt(server(login)))

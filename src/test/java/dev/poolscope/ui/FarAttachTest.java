@@ -3,6 +3,7 @@ package dev.poolscope.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.server.Login;
 import dev.poolscope.testing.TestContainers;
 import dev.poolscope.testing.TestPostgres;
@@ -43,8 +44,7 @@ class FarAttachTest extends WindowTest {
             }
         };
         open(Workbench.open(
-                Workspace.EMPTY,
-                Workbench.Options.of(new Secrets(env, inWindow)).every(Duration.ofMillis(500))));
+                Workspace.EMPTY, WorkbenchOptions.of(new Secrets(env, inWindow)).every(Duration.ofMillis(500))));
     }
 
     private List<SourceSpec> sources() {

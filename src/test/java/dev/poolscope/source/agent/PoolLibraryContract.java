@@ -3,6 +3,7 @@ package dev.poolscope.source.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.change.Change;
 import dev.poolscope.change.Outcome;
 import dev.poolscope.pool.BorrowSample;
@@ -277,7 +278,7 @@ final class PoolLibraryContract implements AutoCloseable {
     }
 
     private void openWorkbench() {
-        Workbench.Options options = Workbenches.options();
+        WorkbenchOptions options = Workbenches.options();
         workbench = Workbench.open(
                 Workspace.EMPTY
                         .withServer(options.secrets().adopt(Workbenches.server(login)))

@@ -3,6 +3,7 @@ package dev.poolscope.server.jdbc.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.change.Change;
 import dev.poolscope.change.Outcome;
 import dev.poolscope.pool.BorrowSample;
@@ -58,7 +59,7 @@ class MySqlDriversTest {
                 "insert into " + login.user() + ".t values (1, '')");
         String url = address.replace("HOST", "127.0.0.1:PORT").replace("PORT", "" + server.port()) + "/" + login.user();
         ChildJvm shop = start(driver, new Login(url, login.user(), login.password()));
-        Workbench.Options options = Workbenches.options();
+        WorkbenchOptions options = Workbenches.options();
         Workspace workspace = Workspace.EMPTY
                 .withServer(options.secrets().adopt(Workbenches.server(server.newMonitor())))
                 .withSource(new SourceSpec("app", "pid:" + shop.process.pid(), Workbenches.SERVER, Map.of()));
