@@ -4,6 +4,7 @@ import dev.poolscope.alerts.AlertService;
 import dev.poolscope.app.Demo;
 import dev.poolscope.app.HeapTrimmer;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.change.Change;
 import dev.poolscope.demo.DemoServer;
 import dev.poolscope.demo.DemoService;
@@ -139,7 +140,7 @@ public final class SoakBench {
         Platform.startup(() -> {});
         MainWindow window = fromFx(() -> {
             var opened = new MainWindow(new Stage(), Preferences.load());
-            opened.open(_ -> Demo.openAlone(Workbench.Options.of(new Secrets(env, Prompt.NONE)), Demo.Kind.TENANTS));
+            opened.open(_ -> Demo.openAlone(WorkbenchOptions.of(new Secrets(env, Prompt.NONE)), Demo.Kind.TENANTS));
             return opened;
         });
         Soon.until(() -> fromFx(window::context).isPresent());
