@@ -104,7 +104,7 @@ final class DiagnoseCommand extends Subcommand {
                                 "Hosted pools stay stopped without --start, so only their settings and budget are checked.");
             }
             workbench.findings().start();
-            Diagnosis diagnosis = watch(workbench.findings(), watched, pools.size());
+            Diagnosis diagnosis = watch(workbench.findings(), watched, pools);
             FleetSnapshot last = workbench.monitor().latest();
             var report = new DiagnoseReport(terminal(), diagnosis, target::concerns, sql);
             if (json.enabled) {
@@ -121,10 +121,10 @@ final class DiagnoseCommand extends Subcommand {
     }
 
     /** Whatever was raised at any time counts, since an incident may be over before the end. */
-    private Diagnosis watch(FindingsService service, Duration watched, int pools) {
+    private Diagnosis watch(FindingsService service, Duration watched, List<PoolId> pools) {
         var seen = new ConcurrentHashMap<String, Finding>();
         var suspicions = new ConcurrentSkipListMap<String, Verdict.Gap>();
-        var done = new CompletableFuture<Diagnosis>();
+        var done = new CompletableFuture<Boolean>();
         long end = System.nanoTime() + watched.toNanos();
         if (config != null) {
             service.compareWith(config, profile);
@@ -138,15 +138,20 @@ final class DiagnoseCommand extends Subcommand {
                                 finding.id(), finding, (old, next) -> FULLEST.compare(next, old) <= 0 ? next : old));
                 diagnosis.basis().suspicions().forEach(gap -> suspicions.put(gap.subject(), gap));
                 if (System.nanoTime() - end >= 0 && diagnosis.poolsPending() == 0) {
-                    done.complete(diagnosis);
+                    done.complete(true);
                 }
             }
         });
         // A large fleet is checked in batches, which may take longer than was asked.
-        long grace = 5_000 + 40L * pools;
-        Diagnosis last = done.completeOnTimeout(Diagnosis.EMPTY, watched.toMillis() + grace, TimeUnit.MILLISECONDS)
-                .thenApply(_ -> service.latest())
+        long grace = 5_000 + 40L * pools.size();
+        boolean finished = done.completeOnTimeout(false, watched.toMillis() + grace, TimeUnit.MILLISECONDS)
                 .join();
-        return last.with(Incidents.group(seen.values(), _ -> false), List.copyOf(suspicions.values()));
+        Diagnosis all =
+                service.latest().with(Incidents.group(seen.values(), _ -> false), List.copyOf(suspicions.values()));
+        return finished || !all.verdict(target::concerns).isFine()
+                ? all
+                : all.and(Verdict.all(pools.stream()
+                        .map(pool -> Verdict.missing(pool.toString(), "Its checks did not finish in time."))
+                        .toList()));
     }
 }

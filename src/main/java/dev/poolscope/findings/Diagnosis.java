@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * @param fading the ids of the findings that were not there at the last look, and will clear unless they return
  * @param lastSeen when each finding was last there, by its id, in epoch milliseconds
  * @param poolsChecked how many pools the rules have run on
- * @param poolsPending how many still wait for their first turn, or for a finding to be confirmed
+ * @param poolsPending how many still wait for their first turn, for enough samples, or for a finding to be confirmed
  */
 public record Diagnosis(
         List<Finding> findings,
@@ -145,7 +145,7 @@ public record Diagnosis(
      * finding that explains it, and is then left out.
      */
     public Diagnosis with(List<Finding> others, List<Verdict.Gap> suspicions) {
-        Set<String> explained = others.stream()
+        Set<String> explained = Stream.concat(others.stream(), muted.stream())
                 .flatMap(finding -> finding.parts().stream())
                 .filter(Suspicions::areExplainedBy)
                 .flatMap(part -> part.pools().stream())

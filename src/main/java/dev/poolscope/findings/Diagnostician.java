@@ -130,6 +130,7 @@ public final class Diagnostician {
                     rule.check(pool, found).ifPresent(found::add);
                 }
             }
+            watched.take(found, now, policy);
             weigh(pool, found, watched);
         } else {
             String reason = reading.fault() != null ? reading.fault().message() : "The pool's source does not answer.";
@@ -138,7 +139,6 @@ public final class Diagnostician {
             watched.findings.clear();
             RULES.forEach(rule -> gaps.add(new Gap(rule.kind, reason)));
         }
-        watched.take(found, now, policy);
         watched.looked(now);
         if (!gaps.equals(watched.gaps)) {
             watched.gaps = gaps;
@@ -167,11 +167,13 @@ public final class Diagnostician {
                 .or(() -> explained ? Optional.empty() : Suspicions.ofALeak(pool))
                 .map(reason -> Verdict.missing(name, reason))
                 .orElseGet(() -> Verdict.saw(name));
-        watched.suspicion = explained
-                ? null
-                : Suspicions.ofAnIncident(pool)
-                        .map(reason -> new Verdict.Gap(name, reason))
-                        .orElse(null);
+        // A finding may never be confirmed, so until it is raised it explains no queue and no failure.
+        boolean raised =
+                watched.findings.standing().stream().map(Standing::finding).anyMatch(Suspicions::areExplainedBy);
+        Optional<String> suspicion =
+                !explained ? Suspicions.ofAnIncident(pool) : raised ? Optional.empty() : Suspicions.ofSuffering(pool);
+        watched.suspicion =
+                suspicion.map(reason -> new Verdict.Gap(name, reason)).orElse(null);
     }
 
     /** Judges the servers' budgets, and gives all that stands now. */

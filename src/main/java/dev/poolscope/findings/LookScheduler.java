@@ -3,6 +3,7 @@ package dev.poolscope.findings;
 import dev.poolscope.findings.Diagnostician.Look;
 import dev.poolscope.findings.Watched.Turn;
 import dev.poolscope.monitor.FleetSnapshot;
+import dev.poolscope.monitor.SourceStatus;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
@@ -12,9 +13,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Chooses a limited number of pools to look at in each round: the suspicious ones first, and the rest in turn. */
 final class LookScheduler {
@@ -58,9 +61,14 @@ final class LookScheduler {
                 .toList();
         boolean accessChanged = !access.equals(lastAccess);
         lastAccess = access;
+        Set<String> silent = silentSources(snapshot);
         var due = new ArrayList<Due>();
         for (PoolReading pool : snapshot.pools()) {
             Watched watched = pools.computeIfAbsent(pool.id(), _ -> new Watched());
+            boolean answered = pool.phase() != PoolReading.Phase.STALE
+                    && !silent.contains(pool.id().source())
+                    && !silent.contains(pool.info().source());
+            watched.coverage.tick(answered, now, confirm);
             if (watched.isBrieflyStale(pool, now, grace)) {
                 continue;
             }
@@ -86,6 +94,20 @@ final class LookScheduler {
             }
         }
         return looks;
+    }
+
+    /** The sources and replicas that gave no answer in this tick. */
+    private static Set<String> silentSources(FleetSnapshot snapshot) {
+        var silent = new HashSet<String>();
+        for (SourceStatus source : snapshot.sources()) {
+            if (source.lastAnswer() < snapshot.time()) {
+                silent.add(source.name());
+            }
+            source.replicas().stream()
+                    .filter(replica -> replica.lastAnswer() < snapshot.time())
+                    .forEach(replica -> silent.add(source.name() + "@" + replica.name()));
+        }
+        return silent;
     }
 
     /** A hash that changes when a session comes or goes, and for as long as one idles in a transaction. */

@@ -254,6 +254,11 @@ final class PoolCase {
                 && 3 * count >= workingSessions().size();
     }
 
+    /** Whether that many callers in the queue, on average, are more than chance. */
+    boolean isLongQueue(double waiting) {
+        return waiting >= Math.max(0.75, 0.2 * maximum());
+    }
+
     /** Whether that many connections are enough to explain a queue. */
     boolean isLargeShare(int connections) {
         return connections > 0 && 3 * connections >= maximum();

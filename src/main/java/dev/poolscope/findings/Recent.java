@@ -5,13 +5,14 @@ import dev.poolscope.monitor.history.Timeline;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.Sample;
+import dev.poolscope.pool.SourceKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** A pool's last few samples, oldest first. */
 record Recent(List<Sample> samples, Sample total) {
-    private static final long MAX_SCRAPE_INTERVAL_MS = 120_000;
+    private static final long MAX_INTERVAL_MS = 120_000;
 
     static Recent of(Timeline timeline, PoolReading reading, long spanMs) {
         long now = reading.sample().time();
@@ -37,9 +38,12 @@ record Recent(List<Sample> samples, Sample total) {
         return new Recent(samples, Rollup.of(samples));
     }
 
+    /** How far back the sample before may lie. Plain JMX has only gauges, so its samples do not say. */
     private static long reach(PoolReading reading) {
         return reading.info().isScraped()
-                ? MAX_SCRAPE_INTERVAL_MS
+                        || (reading.info().kind() == SourceKind.JMX
+                                && !reading.sample().has(Metric.INTERVAL))
+                ? MAX_INTERVAL_MS
                 : (long) (1.5 * reading.sample().getOr(Metric.INTERVAL, 0));
     }
 

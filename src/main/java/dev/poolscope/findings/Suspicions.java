@@ -26,7 +26,7 @@ final class Suspicions {
 
     /** An incident whose cause cannot be seen. It still counts once it is over. */
     static Optional<String> ofAnIncident(PoolCase pool) {
-        return troubledSession(pool).or(() -> longBorrows(pool)).or(() -> suffering(pool));
+        return troubledSession(pool).or(() -> longBorrows(pool)).or(() -> ofSuffering(pool));
     }
 
     /** Borrows whose age cannot be told. Their return shows that they were no leak. */
@@ -102,12 +102,16 @@ final class Suspicions {
                 : Optional.empty();
     }
 
-    private static Optional<String> suffering(PoolCase pool) {
+    /** Callers who fail, or queue most of the time. */
+    static Optional<String> ofSuffering(PoolCase pool) {
         if (pool.recent().failures() > 0) {
             return Optional.of("Borrows failed, and no cause was found.");
         }
-        boolean queued = pool.recent().spanMs() >= pool.policy().millis(Threshold.CONFIRM_AFTER)
-                && pool.recent().always(Recent::showsStarvation);
+        Recent recent = pool.recent();
+        // Ticks may be a little early.
+        boolean queued = recent.spanMs() >= 0.9 * pool.policy().millis(Threshold.CONFIRM_AFTER)
+                && (recent.always(Recent::showsStarvation)
+                        || (recent.isStarving() && pool.isLongQueue(recent.mean(Metric.WAITING))));
         return queued && !(pool.isListed() && pool.recent().total().get(Metric.RETURNS) > 0)
                 ? Optional.of("Callers wait, and no cause was found. " + whyNoSession(pool))
                 : Optional.empty();

@@ -40,8 +40,8 @@ final class TooSmallRule extends Rule {
         int stuck = stuck(pool);
         double queue = recent.mean(Metric.WAITING) - stuck;
         double wait = recent.total().get(Metric.ACQUIRE_MEAN);
-        boolean hurts = queue >= Math.max(0.75, 0.2 * pool.maximum())
-                || (stuck == 0 && (recent.failures() > 0 || wait >= NOTICEABLE_WAIT_MS));
+        boolean hurts =
+                pool.isLongQueue(queue) || (stuck == 0 && (recent.failures() > 0 || wait >= NOTICEABLE_WAIT_MS));
         if (!hurts || pool.isLargeShare(stuck)) {
             return Optional.empty();
         }

@@ -43,6 +43,7 @@ final class Watched {
     }
 
     final Debouncer findings = new Debouncer();
+    final Coverage coverage = new Coverage();
     List<Gaps.Gap> gaps = List.of();
 
     /** What the last look saw and missed, its findings and {@link #suspicion} apart. */
@@ -178,12 +179,17 @@ final class Watched {
     }
 
     boolean isPending() {
-        return !judged || findings.awaitsConfirmation();
+        return !judged || findings.awaitsConfirmation() || (checked && coverage.isPending());
     }
 
     /** What its state rests on, besides its findings. */
     Verdict basis(PoolReading pool, @Nullable String placementDoubt) {
         Verdict basis = judged ? evidence : Verdict.missing(pool.id().toString(), "It has yet to be checked.");
+        if (basis.isFine() && !pool.canBeStarted()) {
+            basis = coverage.whyTooLittle()
+                    .map(reason -> Verdict.missing(pool.id().toString(), reason))
+                    .orElse(basis);
+        }
         if (placementDoubt != null) {
             basis = basis.and(Verdict.missing(pool.id().toString(), placementDoubt));
         }

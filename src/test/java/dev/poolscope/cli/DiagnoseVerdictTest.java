@@ -130,18 +130,15 @@ class DiagnoseVerdictTest {
                     TestShop locked = TestShop.plain(billing);
                     Connection _ = lock(billing)) {
                 block(locked, billing, 4);
-                small.ask("load 16");
+                small.ask("repeat 16 select pg_sleep(0.05)");
 
                 CliRun alone = diagnose(server, "--json");
                 assertThat(alone.exit()).isEqualTo(1);
                 assertThat(alone.json().path("findings").path(0).path("summary").asString())
                         .startsWith("4 sessions wait for a lock held by session");
-                // A short look at plain JMX's gauges does not always see the queue. No look may blame the lock.
-                Soon.until(() -> {
-                    CliRun counted = diagnose("jmx://" + small.target(), "--server", server, "--json");
-                    assertThat(counted.json().path("findings").toString()).doesNotContain("lock-wait", "kill");
-                    return counted.exit() == 1 || counted.exit() == 4;
-                });
+                CliRun counted = diagnose("jmx://" + small.target(), "--server", server, "--json");
+                assertThat(counted.exit()).as(counted.out() + counted.err()).isIn(1, 4);
+                assertThat(counted.json().path("findings").toString()).doesNotContain("lock-wait", "kill");
             }
         }
     }
