@@ -61,10 +61,14 @@ final class Canary {
         return busy + 1e-6 * Rollup.of(past).getOr(Metric.BORROWS, 0);
     }
 
+    boolean isOvertaken() {
+        return isOvertaken.getAsBoolean();
+    }
+
     Optional<String> whyCalledOff() {
         return Thread.currentThread().isInterrupted()
                 ? Optional.of("Poolscope was closed")
-                : isOvertaken.getAsBoolean() ? Optional.of("a later change took over") : Optional.empty();
+                : isOvertaken() ? Optional.of("a later change took over") : Optional.empty();
     }
 
     /** Call it right after the resize. It ends early on harm. */

@@ -5,15 +5,12 @@ import dev.poolscope.monitor.PoolRegistry;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Durations;
-import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
-import dev.poolscope.util.Threads;
 import dev.poolscope.util.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -147,95 +144,16 @@ final class RolloutStep implements Step {
 
     private Outcome withCanary() {
         PoolId first = canary.choose(due);
-        String instance =
-                registry.info(first).map(info -> info.origin().instance()).orElse(first.toString());
-        String reason = canary.whyCalledOff().orElse(null);
-        if (reason != null) {
-            return stop(new CanaryResult(instance, CanaryResult.Kind.LOST, "Stopped, since " + reason + "."), "");
+        CanaryTrial.End trial = new CanaryTrial(resizes, canary, change.size(), first, toRevert)
+                .run(Objects.requireNonNull(planned.steps().get(first)));
+        boolean stops = trial.result().stopsTheRollout();
+        if (!stops) {
+            resizeTheRest();
         }
-        Runnable forgetNote = resizes.live().checkpoint(first);
-        ResizeStep step = Objects.requireNonNull(planned.steps().get(first));
-        CompletableFuture<Outcome> settled = new CompletableFuture<>();
-        CanaryResult result;
-        try {
-            step = resize(first);
-            toRevert.put(first, step);
-            result = tryOut(first, instance, step, settled);
-        } catch (TargetException | BadInputException lost) {
-            // A request that got no answer may still have been carried out, so this replica is put back too.
-            String why = canary.whyCalledOff()
-                    .map(cause -> cause + ".")
-                    .orElseGet(() -> instance + " could not be resized. "
-                            + Fault.of(lost).message());
-            result = new CanaryResult(instance, CanaryResult.Kind.LOST, "Stopped, since " + why);
+        if (trial.outcome() != null) {
+            parts.put(first, trial.outcome().join());
         }
-        if (result.stopsTheRollout()) {
-            String aftermath = toRevert.containsKey(first) ? putBack(first, step, forgetNote) : "";
-            parts.put(first, new Outcome(step.action(), Status.FAILED, result.sentence() + aftermath));
-            return stop(result, aftermath);
-        }
-        resizeTheRest();
-        parts.put(first, settled.join());
-        return conclude(result);
-    }
-
-    /** {@code settled} gets the resize's own outcome, which may come after the watch. */
-    private CanaryResult tryOut(PoolId first, String instance, ResizeStep step, CompletableFuture<Outcome> settled) {
-        Pending settling = resizes.starter().apply(step);
-        Threads.virtual("change")
-                .newThread(() -> {
-                    try {
-                        settled.complete(settling.await());
-                    } catch (RuntimeException failure) {
-                        settled.complete(Outcome.failed(step.action(), failure));
-                    }
-                })
-                .start();
-        CanaryResult result =
-                canary.watch(first, instance, step.oldMaximum(), change.size().maximum());
-        // A replica that cannot open its connections shows what the others would meet. One that drains does not.
-        if (!result.stopsTheRollout() && step.grows() && !settled.join().isDone()) {
-            return new CanaryResult(
-                    instance,
-                    CanaryResult.Kind.WORSE,
-                    "Stopped, since " + instance + " did not reach its size: "
-                            + settled.join().result());
-        }
-        // Settling can take longer than the watch, and a later change may have come meanwhile.
-        return canary.whyCalledOff()
-                .filter(_ -> !result.stopsTheRollout())
-                .map(cause -> new CanaryResult(instance, CanaryResult.Kind.LOST, "Stopped, since " + cause + "."))
-                .orElse(result);
-    }
-
-    /** Returns a sentence on where that leaves the replica, with a space before it. */
-    private String putBack(PoolId first, ResizeStep step, Runnable forgetNote) {
-        if (isOvertaken.getAsBoolean()) {
-            return "";
-        }
-        // Closing Poolscope interrupts the watch, and must not leave the replica at an untried size.
-        boolean closing = Thread.interrupted();
-        try {
-            ResizeStep back = resizes.single(step.back());
-            if (back.oldMaximum() != change.size().maximum()) {
-                toRevert.remove(first);
-                return "";
-            }
-            Pending settling = resizes.starter().apply(back);
-            toRevert.remove(first);
-            forgetNote.run();
-            return " Its maximum is back at " + step.back().maximum()
-                    + (closing || settling.await().isDone() ? "." : ", which it has not reached yet.");
-        } catch (TargetException | BadInputException lost) {
-            return toRevert.containsKey(first)
-                    ? " It could not be put back, so if it still runs, its maximum is "
-                            + change.size().maximum() + "."
-                    : " Its maximum is back at " + step.back().maximum() + ".";
-        } finally {
-            if (closing) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        return stops ? stop(trial.result(), trial.aftermath()) : conclude(trial.result());
     }
 
     private Outcome stop(CanaryResult result, String aftermath) {

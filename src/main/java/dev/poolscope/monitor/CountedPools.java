@@ -166,7 +166,7 @@ final class CountedPools {
             doubt = server + " has sessions for only some of the pools that hold "
                     + Words.count(pool.open(), "connection") + ", and a count cannot tell which; the agent can.";
         } else if (sessions == 0) {
-            return Placements.elsewhere(pool, server);
+            return pool.elsewhere(server);
         } else {
             doubt = "It holds " + Words.count(pool.open(), "connection") + ", and " + server + " has "
                     + Words.count(sessions, "session") + " that could be its, from no client of that size; attach "

@@ -32,9 +32,6 @@ final class Placements {
     private final Map<PoolId, Placement> placed = new HashMap<>();
     private final Map<String, Site> sites = new LinkedHashMap<>();
 
-    /** One server whose sessions are seen, under whatever names. */
-    private record Site(ServerState state, FreeSessions free, List<Unplaced> settled, List<Unplaced> counted) {}
-
     private Placements(FleetSnapshot fleet, Map<String, JdbcUrl> urls) {
         this.fleet = fleet;
         this.urls = urls;
@@ -74,19 +71,9 @@ final class Placements {
                 && pool.serverKey().equals(server.serverKey());
     }
 
-    static Placement elsewhere(Unplaced pool, String named) {
-        return Placement.inDoubt(
-                null,
-                pool.open(),
-                named + " has none of this pool's sessions"
-                        + (pool.url() == null
-                                ? ""
-                                : ", and its URL leads to " + pool.url().address())
-                        + "; name the server that it uses.");
-    }
-
     private Map<PoolId, Placement> place(List<Unplaced> all, Map<PoolId, String> shownBy) {
-        openSites(all.stream().filter(pool -> pool.id().isHosted()).toList());
+        sites.putAll(Site.all(
+                fleet, all.stream().filter(pool -> pool.id().isHosted()).toList()));
         Set<String> poolers = fleet.sources().stream()
                 .flatMap(source -> fleet.poolerKey(source).stream())
                 .collect(Collectors.toSet());
@@ -97,13 +84,13 @@ final class Placements {
                 .filter(pool -> shownBy.containsKey(pool.id())
                         && pool.url() != null
                         && pool.url().hosts().size() <= 1)
-                .forEach(pool -> poolerAt.put(addressOf(pool), shownBy.get(pool.id())));
+                .forEach(pool -> poolerAt.put(pool.address(), shownBy.get(pool.id())));
         var attached = new ArrayList<Unplaced>();
         for (Unplaced pool : all) {
             if (pool.id().isHosted() || twins.containsKey(pool.id())) {
                 continue;
             }
-            String pooler = shownBy.getOrDefault(pool.id(), poolerAt.get(addressOf(pool)));
+            String pooler = shownBy.getOrDefault(pool.id(), poolerAt.get(pool.address()));
             if (pooler != null
                     || (pool.url() != null && poolers.contains(pool.url().serverKey()))) {
                 // Its sessions are the pooler's.
@@ -120,8 +107,8 @@ final class Placements {
                 attached.stream().filter(pool -> !placed.containsKey(pool.id())).toList();
         rest.forEach(this::placeByWord);
         sites.values()
-                .forEach(site ->
-                        new CountedPools(site.state.name(), site.free, site.settled, placed).place(site.counted));
+                .forEach(site -> new CountedPools(site.state().name(), site.free(), site.settled(), placed)
+                        .place(site.counted()));
         followSiblings(attached);
         for (Unplaced pool : rest) {
             Placement own = Objects.requireNonNull(placed.get(pool.id()));
@@ -155,23 +142,6 @@ final class Placements {
         return twins;
     }
 
-    private void openSites(List<Unplaced> hosted) {
-        Map<String, List<ServerState>> byIdentity = fleet.servers().stream()
-                .filter(server -> server.fault() == null)
-                .collect(Collectors.groupingBy(ServerState::identity, LinkedHashMap::new, Collectors.toList()));
-        byIdentity.forEach((identity, names) -> {
-            List<SessionMatcher.Pool> own = hosted.stream()
-                    .filter(pool -> pool.open() > 0
-                            && names.stream()
-                                    .anyMatch(server ->
-                                            server.name().equals(pool.info().server())))
-                    .map(Unplaced::sessions)
-                    .toList();
-            ServerState state = names.getFirst();
-            sites.put(identity, new Site(state, new FreeSessions(state, own), new ArrayList<>(), new ArrayList<>()));
-        });
-    }
-
     private Optional<Site> siteOf(@Nullable String server) {
         return fleet.server(server).map(state -> sites.get(state.identity()));
     }
@@ -182,9 +152,7 @@ final class Placements {
                                 (String name) -> !name.equals(pool.info().server()))
                         .thenComparing(name -> name))
                 .filter(name -> leadsTo(pool.url(), urls.get(name))
-                        || siteOf(name)
-                                .filter(site -> hasSessionsOf(site, pool))
-                                .isPresent())
+                        || siteOf(name).filter(site -> site.hasSessionsOf(pool)).isPresent())
                 .findFirst()
                 .orElse(null);
         if (server == null) {
@@ -193,27 +161,15 @@ final class Placements {
         Site site = siteOf(server).orElse(null);
         if (site == null) {
             placed.put(pool.id(), Placement.on(server, pool.open(), Set.of()));
-        } else if (2 * site.free.count(pool.sessions()) >= pool.open()
-                || (namesRealSessions(pool) && hasSessionsOf(site, pool))) {
-            Set<SessionLogin> logins = pool.open() == 0 ? Set.of() : site.free.logins(pool.sessions());
+        } else if (2 * site.free().count(pool.sessions()) >= pool.open()
+                || (pool.namesRealSessions() && site.hasSessionsOf(pool))) {
+            Set<SessionLogin> logins = pool.open() == 0 ? Set.of() : site.free().logins(pool.sessions());
             placed.put(pool.id(), Placement.on(server, pool.open(), logins));
-            site.free.take(pool.sessions());
-            site.settled.add(pool);
+            site.free().take(pool.sessions());
+            site.settled().add(pool);
         } else {
-            placed.put(pool.id(), Placement.inDoubt(server, pool.open(), whyFewerSessions(pool, server)));
+            placed.put(pool.id(), Placement.inDoubt(server, pool.open(), pool.whyFewerSessions(server)));
         }
-    }
-
-    /** A driver may close a leaked connection that has become garbage, while its pool goes on counting it. */
-    private static String whyFewerSessions(Unplaced pool, String server) {
-        List<PooledConnection> listed = pool.sessions().connections();
-        boolean mayBeLeaked = !pool.info().listsEarlierBorrows()
-                && listed.size() < pool.open()
-                && listed.stream().noneMatch(PooledConnection::viaPooler);
-        return server + " has fewer sessions than this pool holds; "
-                + (mayBeLeaked
-                        ? "the pool goes on counting a leaked connection after its session has ended."
-                        : "if a PgBouncer is in between, attach it too.");
     }
 
     /** Replicas, and pools of one source with one address, use one server, also those that hold no connection now. */
@@ -227,24 +183,18 @@ final class Placements {
         for (Unplaced pool : addressed) {
             Placement own = placed.get(pool.id());
             if (own != null && own.isSettled() && pool.open() > 0) {
-                byAddress.putIfAbsent(addressOf(pool), own);
+                byAddress.putIfAbsent(pool.address(), own);
             }
         }
         for (Unplaced pool : addressed) {
-            Placement sibling = byAddress.get(addressOf(pool));
+            Placement sibling = byAddress.get(pool.address());
             if (sibling != null && (pool.open() == 0 || !placed.containsKey(pool.id()))) {
                 placed.put(
                         pool.id(),
                         Placement.on(sibling.server(), pool.open(), pool.url() == null ? sibling.logins() : Set.of()));
-                siteOf(sibling.server()).ifPresent(site -> site.free.take(pool.sessions()));
+                siteOf(sibling.server()).ifPresent(site -> site.free().take(pool.sessions()));
             }
         }
-    }
-
-    private static List<String> addressOf(Unplaced pool) {
-        return List.of(
-                pool.info().source(),
-                pool.url() == null ? pool.info().serviceId().name() : pool.url().serverKey());
     }
 
     private void placeByWord(Unplaced pool) {
@@ -261,10 +211,10 @@ final class Placements {
                             "Its URL leads to "
                                     + Objects.requireNonNull(pool.url()).address() + ", and the sessions of " + named
                                     + " cannot be seen to tell whether that is the same server."));
-        } else if (namesRealSessions(pool)) {
-            placed.put(pool.id(), elsewhere(pool, named));
+        } else if (pool.namesRealSessions()) {
+            placed.put(pool.id(), pool.elsewhere(named));
         } else {
-            site.counted.add(pool);
+            site.counted().add(pool);
         }
     }
 
@@ -279,25 +229,8 @@ final class Placements {
                         || pool.url().vendor() == urls.get(name).vendor())
                 .filter(name -> siteOf(name)
                         .map(site -> pool.open() == 0
-                                || (!namesRealSessions(pool) && site.free.countAtFirst(pool.sessions()) > 0))
+                                || (!pool.namesRealSessions() && site.free().countAtFirst(pool.sessions()) > 0))
                         .orElse(true))
                 .collect(Collectors.toSet());
-    }
-
-    private static boolean hasSessionsOf(Site site, Unplaced pool) {
-        long found = site.free.matcher.views(pool.sessions()).stream()
-                .filter(view -> view.session() != null)
-                .count();
-        return found > 0 && 2 * found >= pool.sessions().connections().size();
-    }
-
-    /** Whether the server of this pool would have been found by the sessions that its connections name. */
-    private static boolean namesRealSessions(Unplaced pool) {
-        List<PooledConnection> connections = pool.sessions().connections();
-        return !connections.isEmpty()
-                && pool.sessions().user() != null
-                && connections.stream()
-                        .map(PooledConnection::claim)
-                        .allMatch(claim -> claim != null && !claim.viaPooler());
     }
 }

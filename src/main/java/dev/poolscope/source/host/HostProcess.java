@@ -2,15 +2,12 @@ package dev.poolscope.source.host;
 
 import dev.poolscope.util.Durations;
 import dev.poolscope.util.Fault;
-import dev.poolscope.util.Redaction;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.util.Threads;
-import dev.poolscope.util.Words;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -32,8 +29,6 @@ public final class HostProcess extends Process implements AutoCloseable {
 
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
     private static final int STEP_MILLIS = 10;
-    private static final int MAX_ERRORS = 8_192;
-    private static final int MAX_QUOTE = 300;
     private static final int MAX_OUTPUT = 32 << 20;
 
     /** Reading a pipe blocks in native code, which would take a carrier from all virtual threads. */
@@ -41,15 +36,15 @@ public final class HostProcess extends Process implements AutoCloseable {
 
     private final Process process;
     private final String place;
-    private final StringBuilder errors = new StringBuilder();
-    private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
+    private final ErrorTail errors;
     private final List<Function<String, Optional<Fault>>> explanations = new CopyOnWriteArrayList<>();
     private volatile BooleanSupplier waitsForUser = () -> false;
 
     HostProcess(Process process, String place) {
         this.process = process;
         this.place = place;
-        THREADS.newThread(this::drain).start();
+        errors = new ErrorTail(process);
+        THREADS.newThread(errors::drain).start();
         // Java would leave the input open for as long as a child of the program holds its output.
         var _ = process.onExit()
                 .thenRunAsync(this::closeInput, task -> THREADS.newThread(task).start());
@@ -66,34 +61,9 @@ public final class HostProcess extends Process implements AutoCloseable {
         waitsForUser = asking;
     }
 
-    private void drain() {
-        char[] chunk = new char[1_024];
-        try (Reader reader = process.errorReader(StandardCharsets.UTF_8)) {
-            for (int length = reader.read(chunk); length >= 0; length = reader.read(chunk)) {
-                keep(new String(chunk, 0, length));
-            }
-            drained.complete(true);
-        } catch (IOException closed) {
-            drained.complete(false);
-        }
-    }
-
-    private void keep(String text) {
-        synchronized (errors) {
-            errors.append(text);
-            errors.delete(0, Math.max(0, errors.length() - MAX_ERRORS));
-        }
-    }
-
     /** The end of what it has written to its standard error, without passwords. */
     public String errors() {
-        if (!isAlive()) {
-            // A child of the program may keep the pipe open.
-            drained.completeOnTimeout(false, 500, TimeUnit.MILLISECONDS).join();
-        }
-        synchronized (errors) {
-            return Redaction.scrub(errors.toString());
-        }
+        return errors.text();
     }
 
     /** Why it ended, or why its output did. */
@@ -103,19 +73,8 @@ public final class HostProcess extends Process implements AutoCloseable {
         return explanations.stream()
                 .flatMap(explanation -> explanation.apply(said).stream())
                 .findFirst()
-                .orElseGet(() -> new Fault(Fault.Kind.UNREACHABLE, "The command for " + place + " " + ending(said)));
-    }
-
-    private String ending(String said) {
-        String last = said.lines()
-                .filter(line -> !line.isBlank() && !line.startsWith("command terminated with exit code"))
-                .reduce("", (_, later) -> later)
-                .replaceAll("\\p{Cc}+", " ")
-                .strip();
-        if (last.isEmpty()) {
-            return isAlive() ? "stopped answering." : "ended with status " + exitValue() + ".";
-        }
-        return "failed: " + Words.shortened(last, MAX_QUOTE);
+                .orElseGet(() ->
+                        new Fault(Fault.Kind.UNREACHABLE, "The command for " + place + " " + errors.ending(said)));
     }
 
     /**
@@ -144,7 +103,7 @@ public final class HostProcess extends Process implements AutoCloseable {
                 }
             } catch (IOException ended) {
                 // Docker and nologin complain on standard output.
-                keep(last + "\n");
+                errors.keep(last + "\n");
                 throw ended;
             }
             return true;

@@ -5,7 +5,6 @@ import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolReading;
-import dev.poolscope.pool.PoolState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -13,7 +12,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -29,6 +27,7 @@ final class PoolListViewModel {
     private static final Comparator<PoolRow> BY_NAME = Comparator.comparing(PoolRow::name);
 
     private final Set<String> collapsed = new HashSet<>();
+    private final RowSelection selection = new RowSelection();
     private final Set<PoolId> unfolded = new HashSet<>();
     /** Every row but the headings, whether it shows or not. */
     private Map<PoolId, PoolRow> pools = Map.of();
@@ -36,14 +35,10 @@ final class PoolListViewModel {
     private List<PoolRow> tops = List.of();
 
     private Map<String, PoolRow> groups = Map.of();
-    private List<String> words = List.of();
     private Grouping grouping = Grouping.NONE;
-    private String filter = "";
+    private PoolFilter filter = PoolFilter.of("");
     private Comparator<PoolRow> order = WORST_FIRST;
     private List<PoolRow> rows = List.of();
-    private Set<PoolRow> selection = Set.of();
-    /** The first samples show which pool is worst, so the top row stays selected until the user chooses. */
-    private int ticksToFollow = 6;
 
     private long time;
     private boolean oneSource;
@@ -75,8 +70,8 @@ final class PoolListViewModel {
                         .count()
                 < 2;
         setRows(arranged(holdOrder ? presentOrder() : (_, _) -> 0));
-        if (!rows.isEmpty() && ticksToFollow > 0) {
-            ticksToFollow--;
+        if (!rows.isEmpty()) {
+            selection.tick();
         }
     }
 
@@ -120,8 +115,7 @@ final class PoolListViewModel {
     }
 
     void select(Collection<PoolRow> chosen) {
-        stopFollowing();
-        selection = Set.copyOf(chosen);
+        selection.set(chosen);
     }
 
     /** Selects these pools, and clears a filter or unfolds the groups and services if any of them is hidden. */
@@ -148,7 +142,7 @@ final class PoolListViewModel {
 
     /** Keeps the selection on its pools, as it must once the user is about to act on it. */
     void stopFollowing() {
-        ticksToFollow = 0;
+        selection.stopFollowing();
     }
 
     void sortBy(Comparator<PoolRow> next) {
@@ -157,15 +151,11 @@ final class PoolListViewModel {
     }
 
     String filter() {
-        return filter;
+        return filter.typed();
     }
 
-    /** Every word has to occur in the pool's name, source, replica, server or state. */
     void filter(String typed) {
-        filter = typed;
-        words = typed.isBlank()
-                ? List.of()
-                : List.of(typed.strip().toLowerCase(Locale.ROOT).split("\\s+"));
+        filter = PoolFilter.of(typed);
         setRows(arranged());
     }
 
@@ -228,38 +218,26 @@ final class PoolListViewModel {
                 .toList();
     }
 
-    /** A selected replica that has ended or is folded away leaves its service selected; failing that, the first pool is. */
     private void setRows(List<PoolRow> next) {
-        if (next.equals(rows)) {
-            return;
-        }
-        rows = next;
-        Set<PoolRow> shown = Set.copyOf(next);
-        Set<PoolRow> left = selection.stream().filter(shown::contains).collect(Collectors.toSet());
-        selection = left.isEmpty()
-                ? selection.stream()
-                        .flatMap(row -> row.parent().stream())
-                        .filter(shown::contains)
-                        .collect(Collectors.toSet())
-                : left;
-        if (ticksToFollow > 0 || selection.isEmpty()) {
-            selection = next.stream().filter(row -> !row.isGroup()).limit(1).collect(Collectors.toSet());
+        if (!next.equals(rows)) {
+            rows = next;
+            selection.keepWithin(next);
         }
     }
 
     private List<PoolRow> matching(Comparator<PoolRow> by) {
         return tops.stream()
-                .filter(row -> matches(row) || row.replicas().stream().anyMatch(this::matches))
+                .filter(row -> filter.matches(row) || row.replicas().stream().anyMatch(filter::matches))
                 .sorted(by)
                 .toList();
     }
 
     /** A filter that only some replicas pass shows those, folded or not. */
     private List<PoolRow> shownReplicas(PoolRow row) {
-        if (!row.isService() || matches(row)) {
+        if (!row.isService() || filter.matches(row)) {
             return row.isService() && !isCollapsed(row) ? row.replicas() : List.of();
         }
-        return row.replicas().stream().filter(this::matches).toList();
+        return row.replicas().stream().filter(filter::matches).toList();
     }
 
     /** Replicas go by name, unless the user has sorted by a column. */
@@ -300,20 +278,5 @@ final class PoolListViewModel {
             }
         }
         return result;
-    }
-
-    private boolean matches(PoolRow row) {
-        if (words.isEmpty()) {
-            return true;
-        }
-        PoolInfo info = row.reading().info();
-        String text = Totals.sentence(
-                info.id().name(),
-                info.id().source(),
-                info.origin().instance(),
-                info.server(),
-                row.stateLabel(),
-                row.rank() == PoolState.HEALTHY ? null : row.rank().label());
-        return words.stream().allMatch(text.toLowerCase(Locale.ROOT)::contains);
     }
 }
