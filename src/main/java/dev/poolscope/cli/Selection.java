@@ -9,10 +9,11 @@ import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.util.Verdict;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.SequencedSet;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +22,14 @@ import org.jspecify.annotations.Nullable;
 final class Selection {
     private static final int MAX_NAMED = 10;
 
+    /** Findings and slices come a little after their replica has ended, so the latest ended ones are remembered. */
+    static final int MAX_ENDED = 2_000;
+
     private final @Nullable String pool;
     private final @Nullable String instance;
-    private final Set<PoolId> chosen = ConcurrentHashMap.newKeySet();
+    private final SequencedSet<PoolId> chosen = new LinkedHashSet<>();
     /** The names of the other pools and replicas, as findings and gaps give them. */
-    private final Set<String> others = ConcurrentHashMap.newKeySet();
+    private final SequencedSet<String> others = new LinkedHashSet<>();
 
     Selection(@Nullable String pool, @Nullable String instance) {
         this.pool = pool;
@@ -33,7 +37,7 @@ final class Selection {
     }
 
     /** An id does not say whose replica it is, so each snapshot must pass through here first. */
-    void learn(FleetSnapshot snapshot) {
+    synchronized void learn(FleetSnapshot snapshot) {
         if (pool == null && instance == null) {
             return;
         }
@@ -41,15 +45,25 @@ final class Selection {
                 .map(PoolReading::info)
                 .forEach(info -> {
                     if (matches(info)) {
-                        chosen.add(info.id());
+                        chosen.addLast(info.id());
                     } else {
-                        others.add(info.id().toString());
+                        others.addLast(info.id().toString());
                     }
                 });
         for (SourceStatus source : instance == null ? List.<SourceStatus>of() : snapshot.sources()) {
             source.replicas().stream()
                     .filter(replica -> !replica.name().equals(instance))
-                    .forEach(replica -> others.add(source.name() + "@" + replica.name()));
+                    .forEach(replica -> others.addLast(source.name() + "@" + replica.name()));
+        }
+        int present = snapshot.pools().size()
+                + snapshot.services().size()
+                + snapshot.sources().stream()
+                        .mapToInt(source -> source.replicas().size())
+                        .sum();
+        for (SequencedSet<?> known : List.of(chosen, others)) {
+            while (known.size() > present + MAX_ENDED) {
+                known.removeFirst();
+            }
         }
     }
 
@@ -63,12 +77,12 @@ final class Selection {
     }
 
     /** A service's pool passes only if all its replicas do. */
-    boolean selects(PoolId id) {
+    synchronized boolean selects(PoolId id) {
         return (pool == null && instance == null) || chosen.contains(id);
     }
 
     /** Whether a finding or gap about that pool, replica, source or server matters. */
-    boolean concerns(String subject) {
+    synchronized boolean concerns(String subject) {
         return !others.contains(subject);
     }
 

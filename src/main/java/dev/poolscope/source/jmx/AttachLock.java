@@ -6,27 +6,32 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantLock;
 
 /** Lets one Poolscope at a time attach to a process. A JVM takes a second attach signal as a call for a thread dump. */
 final class AttachLock {
     /** A file lock belongs to the whole process, so its threads take turns first. */
-    private static final Map<Path, ReentrantLock> TURNS = new ConcurrentHashMap<>();
+    private static final Set<Path> IN_USE = new HashSet<>();
 
     private AttachLock() {}
 
     static <T> T holding(long pid, Callable<T> work) throws Exception {
         Path file = fileFor(pid);
-        ReentrantLock turn = TURNS.computeIfAbsent(file, _ -> new ReentrantLock());
-        turn.lockInterruptibly();
+        synchronized (IN_USE) {
+            while (!IN_USE.add(file)) {
+                IN_USE.wait();
+            }
+        }
         try (FileChannel channel = open(file);
                 var _ = channel.lock()) {
             return work.call();
         } finally {
-            turn.unlock();
+            synchronized (IN_USE) {
+                IN_USE.remove(file);
+                IN_USE.notifyAll();
+            }
         }
     }
 
