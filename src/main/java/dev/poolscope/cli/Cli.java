@@ -1,11 +1,11 @@
 package dev.poolscope.cli;
 
-import dev.poolscope.app.Target;
 import dev.poolscope.app.WindowOpener;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Durations;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.OutputFile;
 import dev.poolscope.util.Redaction;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.workspace.Folders;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 
@@ -67,19 +67,8 @@ public final class Cli implements Callable<Integer> {
     @Nullable
     String target;
 
-    @Option(
-            names = "--server",
-            paramLabel = "JDBC_URL",
-            description = "The server that an attached target's pools use.")
-    @Nullable
-    String server;
-
-    @Option(
-            names = "--via",
-            paramLabel = "BASTION",
-            description = "Reach databases, PgBouncer, JMX and HTTP through this ssh://[user@]host[:port].")
-    @Nullable
-    String via;
+    @Mixin
+    RouteOptions route;
 
     private Cli(Terminal terminal, WindowOpener window) {
         this.terminal = terminal;
@@ -116,10 +105,8 @@ public final class Cli implements Callable<Integer> {
     }
 
     private static int execute(CommandLine.ParseResult parsed) {
-        if (parsed.hasSubcommand()
-                && (parsed.hasMatchedPositional(0)
-                        || parsed.hasMatchedOption("--server")
-                        || parsed.hasMatchedOption("--via"))) {
+        Cli cli = parsed.commandSpec().commandLine().getCommand();
+        if (parsed.hasSubcommand() && (cli.target != null || !cli.route.isEmpty())) {
             throw new CommandLine.ParameterException(
                     parsed.subcommand().commandSpec().commandLine(),
                     "The command comes first, before its target and options");
@@ -136,7 +123,7 @@ public final class Cli implements Callable<Integer> {
                 ? lastWorkspace()
                         .map(file -> Workbench.open(WorkspaceFile.open(file), options))
                         .orElseGet(() -> Workbench.open(Workspace.EMPTY, options))
-                : new Target(target, server, null, via).openWithoutPool(options));
+                : route.to(target).openWithoutPool(options));
         noWindow.ifPresent(terminal.err()::println);
         return noWindow.isPresent() ? Exit.TARGET_FAILED : Exit.FINE;
     }
@@ -172,7 +159,10 @@ public final class Cli implements Callable<Integer> {
     private static int failure(Terminal terminal, Throwable failure) {
         Throwable cause =
                 failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
-        String message = Terminal.plain(Fault.of(cause).message());
+        String message = Terminal.plain(
+                cause instanceof OutputFile.ExistsException exists
+                        ? exists.advising("choose another name, or replace it with --force")
+                        : Fault.of(cause).message());
         if (!(cause instanceof BadInputException || cause instanceof TargetException)) {
             LoggerFactory.getLogger(Cli.class).error("A command failed", cause);
             message = "Poolscope failed: " + message + " (details are in " + Folders.logs() + ").";

@@ -9,6 +9,7 @@ import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Moments;
 import dev.poolscope.util.OutputFile;
 import dev.poolscope.util.SqlForm;
+import dev.poolscope.util.Words;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +18,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -203,9 +203,7 @@ final class ExportCommand extends Subcommand {
         for (String name : names) {
             if (recorded.stream().noneMatch(pool -> Selection.isNamed(pool, name))) {
                 throw new BadInputException("The recording has no pool '" + name + "'; it has "
-                        + (recorded.isEmpty() ? "none" : "")
-                        + recorded.stream().limit(10).map(PoolId::toString).collect(Collectors.joining(", "))
-                        + (recorded.size() > 10 ? " and more." : "."));
+                        + (recorded.isEmpty() ? "none" : Words.some(recorded, 10)) + ".");
             }
         }
         return names.isEmpty()

@@ -60,7 +60,11 @@ final class RecordOptions {
     void check(CsvOptions csv) {
         if (file != null) {
             csv.requireNoInput(file);
-            RecordingFile.check(file, ifExists(csv));
+            try {
+                RecordingFile.check(file, ifExists(csv));
+            } catch (OutputFile.ExistsException exists) {
+                throw new BadInputException(exists.advising("go on with it with --append, or replace it with --force"));
+            }
             var _ = retention();
             if (csv.file != null) {
                 OutputFile.requireDifferent(csv.file, file);

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -34,27 +35,8 @@ final class TargetOptions {
                             + " prometheus+http(s)://host:port or pgbouncer://user@host:port.")
     String target;
 
-    @Option(
-            names = "--server",
-            paramLabel = "JDBC_URL",
-            description = "The server that an attached target's pools use.")
-    @Nullable
-    String server;
-
-    @Option(
-            names = "--pooler",
-            paramLabel = "CONSOLE",
-            description =
-                    "The PgBouncer between an attached application and its server, as pgbouncer://user@host:port.")
-    @Nullable
-    String pooler;
-
-    @Option(
-            names = "--via",
-            paramLabel = "BASTION",
-            description = "Reach databases, PgBouncer, JMX and HTTP through this ssh://[user@]host[:port].")
-    @Nullable
-    String via;
+    @Mixin
+    RouteOptions route;
 
     @Option(
             names = "--pool",
@@ -74,12 +56,12 @@ final class TargetOptions {
 
     /** Opens the target without waiting for it, and starts no pool. */
     Workbench open(WorkbenchOptions options) {
-        return withConsent(new Target(target, server, pooler, via).open(options));
+        return withConsent(route.to(target).open(options));
     }
 
     /** As {@link #open}, but a JDBC URL stands for its server alone. */
     Workbench openWithoutPool(WorkbenchOptions options) {
-        return withConsent(new Target(target, server, pooler, via).openWithoutPool(options));
+        return withConsent(route.to(target).openWithoutPool(options));
     }
 
     private Workbench withConsent(Workbench workbench) {
@@ -201,7 +183,7 @@ final class TargetOptions {
 
     /** As {@link #selected}, but the pools of {@code --pooler} only if {@code --pool} names one. */
     List<PoolId> withoutPooler(FleetSnapshot snapshot) {
-        if (pooler == null || pool != null) {
+        if (route.pooler == null || pool != null) {
             return selected(snapshot);
         }
         // The pooler's answer must not hide that the target itself gave none.

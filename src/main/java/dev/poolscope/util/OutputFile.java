@@ -23,6 +23,20 @@ public final class OutputFile {
         void writeTo(OutputStream stream) throws IOException;
     }
 
+    /** A file is in the way. Only the command line has an option that replaces it, and words its own advice. */
+    public static final class ExistsException extends BadInputException {
+        private final String file;
+
+        public ExistsException(Path file) {
+            super(file + " already exists; choose another name.");
+            this.file = file.toString();
+        }
+
+        public String advising(String advice) {
+            return file + " already exists; " + advice + ".";
+        }
+    }
+
     /** Refuses a file that cannot or may not be written, so that a command can fail before it does its work. */
     public static void check(Path file, boolean replace) {
         check(file, replace, Overwrites.Kind.EXPORT);
@@ -36,7 +50,7 @@ public final class OutputFile {
         } else if (!Files.isDirectory(folder)) {
             throw new BadInputException("Cannot write " + file + ": the folder " + folder + " does not exist.");
         } else if (Files.exists(file) && !isDevice(file) && !replace) {
-            throw alreadyExists(file);
+            throw new ExistsException(file);
         } else if (!Files.isWritable(Files.exists(file) ? file : folder)) {
             throw new BadInputException("Cannot write " + file + ": permission denied.");
         }
@@ -136,7 +150,7 @@ public final class OutputFile {
     public static RuntimeException failure(Path file, Exception cause) {
         return switch (cause) {
             case UncheckedIOException wrapper -> failure(file, Objects.requireNonNull(wrapper.getCause()));
-            case FileAlreadyExistsException _ -> alreadyExists(file);
+            case FileAlreadyExistsException _ -> new ExistsException(file);
             case AccessDeniedException _ -> new BadInputException("Cannot write " + file + ": permission denied.");
             case NoSuchFileException _ -> new BadInputException("Cannot write " + file + ": no such file or folder.");
             default -> {
@@ -144,9 +158,5 @@ public final class OutputFile {
                 yield new TargetException(Fault.Kind.OTHER, "Cannot write " + file + ": " + reason + ".");
             }
         };
-    }
-
-    private static BadInputException alreadyExists(Path file) {
-        return new BadInputException(file + " already exists; choose another name, or replace it with --force.");
     }
 }

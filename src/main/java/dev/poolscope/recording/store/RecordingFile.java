@@ -39,8 +39,7 @@ public final class RecordingFile {
     /** Refuses a file that may not be recorded to, and changes nothing. */
     public static void check(Path file, IfExists ifExists) {
         if (ifExists == IfExists.REFUSE && Files.isRegularFile(file)) {
-            throw new BadInputException(
-                    file + " already exists; go on with it with --append, or replace it with --force.");
+            throw new OutputFile.ExistsException(file);
         }
         OutputFile.check(file, true, Overwrites.Kind.RECORDING);
         if (!Files.exists(file)) {
