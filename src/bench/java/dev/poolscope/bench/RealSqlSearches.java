@@ -34,9 +34,10 @@ import javax.sql.DataSource;
  * <ul>
  *   <li>{@code workloads} (reads,tpcb,hot,range,captured): these names, or scripts and captured folders, which may write
  *   <li>{@code conditions} (quiet,busy): busy is beside a {@link BurstyNeighbour}
- *   <li>{@code trials} (2) and {@code peers} (as many): searches, and runs of the peer, for each workload and condition
+ *   <li>{@code trials} (2) and {@code peers} (as many): searches, and runs of the peer, for each workload and condition;
+ *       {@code trials=0} only makes the references
  *   <li>{@code reference} (300): the seconds of a reference run
- *   <li>{@code references} (target/size-references.properties): keeps them; one of the same length is used again
+ *   <li>{@code references} (target/size-references.properties): keeps them for later runs, until its line is deleted
  *   <li>{@code url}: a test database, with user and password, that has the tables of the workloads given as paths
  * </ul>
  */
@@ -104,7 +105,9 @@ final class RealSqlSearches {
                 }
             }
         }
-        System.out.printf("Search: %s; seconds: %s. Peer: %s.%n", score(ours), new Spread(seconds), score(theirs));
+        if (!ours.isEmpty()) {
+            System.out.printf("Search: %s; seconds: %s. Peer: %s.%n", score(ours), new Spread(seconds), score(theirs));
+        }
     }
 
     private static String score(List<Boolean> results) {
@@ -182,16 +185,15 @@ final class RealSqlSearches {
             }
         }
         int length = Integer.parseInt(options.get("reference"));
-        String key = name + "," + length;
-        if (!kept.containsKey(key)) {
+        if (!kept.containsKey(name)) {
             kept.setProperty(
-                    key,
+                    name,
                     sweep(pool -> SizeSweep.reference(pool, workload, length)).toString());
             try (Writer writer = Files.newBufferedWriter(file)) {
                 kept.store(writer, "Each size's share of the best throughput");
             }
         }
-        return SizeSweep.parse(kept.getProperty(key));
+        return SizeSweep.parse(kept.getProperty(name));
     }
 
     private SizeSweep sweep(Function<DataSource, SizeSweep> sweep) {

@@ -56,8 +56,7 @@ record SizeSweep(NavigableMap<Integer, Double> shares) {
                         clock.sleep(Duration.ofMillis(2));
                     }
                     Tally earlier = bySize.computeIfAbsent(size, _ -> new Tally());
-                    double passMillis =
-                            earlier.transactions() == 0 ? 0 : earlier.working().mean();
+                    double passMillis = earlier.cycleMillis(size);
                     var settling = Duration.ofMillis((long) (SETTLING_PASSES * passMillis));
                     clock.sleep(Collections.max(List.of(slice.dividedBy(3), settling)));
                     run.drain();

@@ -22,6 +22,21 @@ final class Mix {
         }
     }
 
+    /** The variance of the passes' times that comes from drawing different scripts, over their mean. */
+    double spreadNanos() {
+        double total = (double) Arrays.stream(nanos).sum();
+        double mean = total / (double) Arrays.stream(passes).sum();
+        double spread = 0;
+        for (int script = 0; script < passes.length; script++) {
+            if (nanos[script] > 0) {
+                spread += (double) passes[script]
+                        * Math.pow((double) nanos[script] / (double) passes[script] - mean, 2)
+                        / total;
+            }
+        }
+        return spread;
+    }
+
     /** How many average passes of {@code whole}, which includes this mix, its passes are worth. */
     double worth(Mix whole) {
         double work = 0;

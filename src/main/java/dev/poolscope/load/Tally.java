@@ -120,6 +120,19 @@ public final class Tally {
         return mix.worth(whole.mix) / seconds();
     }
 
+    /**
+     * The time that a pass takes so many callers that never rest, by Little's law. The mean of the passes that ended is
+     * far shorter while a queue builds up, since those that wait in it have not ended.
+     */
+    public double cycleMillis(int callers) {
+        return callers * 1_000 * seconds() / (double) Math.max(1, transactions + failures());
+    }
+
+    /** How much the scripts' times differ: their variance over their mean. It is 0 for one script. */
+    public double spreadMillis() {
+        return mix.spreadNanos() / 1e6;
+    }
+
     /** Arrivals a second; NaN when callers set the pace themselves. */
     public double offeredPerSecond() {
         return offered == 0 ? Double.NaN : (double) offered / seconds();

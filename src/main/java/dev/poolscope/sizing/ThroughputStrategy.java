@@ -26,6 +26,12 @@ final class ThroughputStrategy implements Strategy {
     private static final int WINDOW_PASSES = 2;
     /** Both phases, with several scripts: new callers run quick ones until they queue behind the slow one. */
     private static final int MIXED_PASSES = 3;
+    /** The window, in units of {@link Tally#spreadMillis}, in which a caller draws about the usual mix of scripts. */
+    private static final int MIXING_SPREADS = 40;
+
+    /** The share of the time allowed that mixing may ask of one window. */
+    private static final double MAX_MIXING = 0.02;
+
     /** By all callers together. */
     private static final int MIN_PASSES = 8;
 
@@ -79,24 +85,49 @@ final class ThroughputStrategy implements Strategy {
     @Override
     public Conclusion search(Rig rig, SearchClock clock) {
         finder = new KneeFinder(
-                smallest, largest, (size, seconds) -> slice(rig, size, seconds), clock, new SplittableRandom());
+                smallest,
+                largest,
+                (size, seconds) -> slice(rig, size, seconds, mixingMillis(clock)),
+                clock,
+                new SplittableRandom());
         return finder.search();
     }
 
-    private double slice(Rig rig, int size, double seconds) {
+    /** Judged at the smallest size, where no script waits for another. */
+    private double mixingMillis(SearchClock clock) {
+        double spread =
+                trials.isEmpty() ? 0 : trials.firstEntry().getValue().tally().spreadMillis();
+        return Math.min(MIXING_SPREADS * spread, 1_000 * MAX_MIXING * clock.allowed());
+    }
+
+    private int callersAt(int size) {
         int perPass = workload.connectionsPerPass();
-        int callers = fixedCallers > 0 ? fixedCallers : perPass == 1 ? size : (size - 1) / (perPass - 1);
-        int atOnce = Math.min(callers, size);
+        return fixedCallers > 0 ? fixedCallers : perPass == 1 ? size : (size - 1) / (perPass - 1);
+    }
+
+    /** The time of a pass at the nearest measured size that is no larger. */
+    private double spanMillis(int size) {
         var known = trials.floorEntry(size);
-        double span = known == null
-                ? passMillis
-                : Math.max(known.getValue().tally().working().mean(), tailMillis());
-        double minLeadIn = trials.ceilingKey(size) == null ? FIRST_LEAD_IN_MILLIS : MIN_LEAD_IN_MILLIS;
+        if (known == null) {
+            return passMillis;
+        }
+        Tally tally = known.getValue().tally();
+        double cycle = tally.cycleMillis(Math.min(callersAt(known.getKey()), known.getKey()));
+        return Math.max(Math.max(tally.working().mean(), cycle), tailMillis());
+    }
+
+    private double slice(Rig rig, int size, double seconds, double mixingMillis) {
+        int callers = callersAt(size);
+        int atOnce = Math.min(callers, size);
+        double span = spanMillis(size);
+        double minLeadIn =
+                Math.max(mixingMillis / 2, trials.ceilingKey(size) == null ? FIRST_LEAD_IN_MILLIS : MIN_LEAD_IN_MILLIS);
         var leadIn = new Rig.Phase(Math.max(minLeadIn, (isMixed() ? MIXED_PASSES : LEAD_IN_PASSES) * span), atOnce);
         int usual = Math.max(windowPasses(holdsOneConnection()), isMixed() ? MIXED_PASSES : 0);
         double passes = Math.max(usual, (double) MIN_PASSES / atOnce);
-        var window = new Rig.Phase(Math.max(Math.max(MIN_WINDOW_MILLIS, 1_000 * seconds), passes * span), atOnce);
-        boolean queued = callers * perPass > size;
+        double minWindow = Math.max(Math.max(MIN_WINDOW_MILLIS, mixingMillis), 1_000 * seconds);
+        var window = new Rig.Phase(Math.max(minWindow, passes * span), atOnce);
+        boolean queued = callers * workload.connectionsPerPass() > size;
         Tally tally = queued
                 ? rig.runOn(size, new Pace.Callers(callers, Duration.ZERO), leadIn, window)
                 : rig.runUnqueued(size, callers, leadIn, window);

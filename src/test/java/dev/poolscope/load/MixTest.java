@@ -43,4 +43,26 @@ class MixTest {
         whole.completed(0, 0, 50 * MILLI);
         assertEquals(100, stretch.perSecondAtMixOf(whole), 1e-9);
     }
+
+    @Test
+    void onlyDifferentScriptsMakeASpread() {
+        var tally = new Tally();
+        tally.completed(0, 0, MILLI);
+        tally.completed(0, 0, 19 * MILLI);
+        assertEquals(0, tally.spreadMillis(), 1e-9);
+
+        tally.completed(1, 0, 40 * MILLI);
+        assertEquals((2 * 10 * 10 + 20 * 20) / 60.0, tally.spreadMillis(), 1e-9);
+    }
+
+    /** Of 64 callers, most have come to wait for a lock, and only quick passes have ended. */
+    @Test
+    void aCycleCountsTheCallersWhosePassHasNotEnded() {
+        var tally = new Tally();
+        for (int pass = 0; pass < 128; pass++) {
+            tally.completed(0, 0, MILLI);
+        }
+        tally.addTime(200 * MILLI, 0);
+        assertEquals(100, tally.cycleMillis(64), 1e-9);
+    }
 }
