@@ -4,12 +4,12 @@ import dev.poolscope.monitor.history.Timeline;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.Sample;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 
 /**
  * How the pools of one server were used over a stretch of time.
@@ -21,23 +21,29 @@ public record Usage(Map<PoolId, Demand> demands, OptionalInt peak) {
 
     /** Times are epoch milliseconds. */
     public static Usage of(ServerBudget server, Timeline history, long from, long to) {
-        var demands = new HashMap<PoolId, Demand>();
+        var meters = new HashMap<PoolId, DemandMeter>();
+        var receivers = new HashMap<PoolId, Consumer<Sample>>();
         var inUseByTime = new HashMap<Long, Double>();
         for (PoolLine line : server.lines()) {
             for (PoolId pool : line.pools()) {
-                var samples = new ArrayList<Sample>();
-                history.scan(pool, from, to, samples::add);
-                Demand.of(samples).ifPresent(demand -> {
-                    demands.put(pool, demand);
-                    samples.stream()
-                            .filter(sample -> sample.has(Metric.ACTIVE))
-                            .forEach(sample -> inUseByTime.merge(sample.time(), Demand.inUse(sample), Double::sum));
+                var meter = new DemandMeter();
+                meters.put(pool, meter);
+                receivers.put(pool, sample -> {
+                    meter.add(sample);
+                    if (sample.has(Metric.ACTIVE)) {
+                        inUseByTime.merge(sample.time(), DemandMeter.inUse(sample), Double::sum);
+                    }
                 });
             }
         }
-        return new Usage(
-                Map.copyOf(demands),
-                inUseByTime.values().stream().mapToInt(Double::intValue).max());
+        history.scan(receivers, from, to);
+        var demands = new HashMap<PoolId, Demand>();
+        meters.forEach((pool, meter) -> meter.result().ifPresent(demand -> demands.put(pool, demand)));
+        return demands.isEmpty()
+                ? NONE
+                : new Usage(
+                        Map.copyOf(demands),
+                        inUseByTime.values().stream().mapToInt(Double::intValue).max());
     }
 
     /** That of its busiest replica, since all get one size. */

@@ -6,6 +6,7 @@ import static dev.poolscope.budget.Fleets.budget;
 import static dev.poolscope.budget.Fleets.fleet;
 import static dev.poolscope.budget.Fleets.hosted;
 import static dev.poolscope.budget.Fleets.server;
+import static dev.poolscope.budget.UnseenDemandTest.demandOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.monitor.FleetSnapshot;
@@ -202,12 +203,12 @@ class FitTest {
                 .set(Metric.USAGE_MEAN, 100)
                 .build();
 
-        assertThat(Demand.of(List.of(overloaded))).hasValue(new Demand(6, 4, true));
+        assertThat(demandOf(List.of(overloaded))).hasValue(new Demand(6, 4, true));
         Sample enlarged = full().set(Metric.MAX_SIZE, 12)
                 .set(Metric.ACTIVE, 6)
                 .set(Metric.WAITING, 0)
                 .build();
-        assertThat(Demand.of(List.of(overloaded, enlarged))).hasValue(new Demand(6, 6, false));
+        assertThat(demandOf(List.of(overloaded, enlarged))).hasValue(new Demand(6, 6, false));
     }
 
     @Test
@@ -216,12 +217,10 @@ class FitTest {
         Sample calm = full().set(Metric.WAITING, 0).set(Metric.PEAK_WAITING, 5).build();
         Sample timedOut = full().set(Metric.WAITING, 2).set(Metric.TIMEOUTS, 1).build();
 
-        assertThat(Demand.of(List.of(queued, calm, queued)).map(Demand::starved))
-                .hasValue(false);
-        assertThat(Demand.of(List.of(queued, calm, queued, queued)).map(Demand::starved))
+        assertThat(demandOf(List.of(queued, calm, queued)).map(Demand::starved)).hasValue(false);
+        assertThat(demandOf(List.of(queued, calm, queued, queued)).map(Demand::starved))
                 .hasValue(true);
-        assertThat(Demand.of(List.of(timedOut, calm, calm)).map(Demand::starved))
-                .hasValue(true);
+        assertThat(demandOf(List.of(timedOut, calm, calm)).map(Demand::starved)).hasValue(true);
     }
 
     @Test
@@ -231,7 +230,7 @@ class FitTest {
                 .set(Metric.TIMEOUTS, 20)
                 .build();
 
-        assertThat(Demand.of(List.of(leaked))).hasValue(new Demand(4, 4, false));
+        assertThat(demandOf(List.of(leaked))).hasValue(new Demand(4, 4, false));
     }
 
     @Test

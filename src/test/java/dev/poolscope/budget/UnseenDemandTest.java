@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.Sample;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class UnseenDemandTest {
@@ -15,11 +16,11 @@ class UnseenDemandTest {
     @Test
     void aGlanceDoesNotShowThatAPoolIsIdle() {
         Sample first = nothingInUse(0).build();
-        assertThat(Demand.of(List.of(first))).isEmpty();
-        assertThat(Demand.of(
+        assertThat(demandOf(List.of(first))).isEmpty();
+        assertThat(demandOf(
                         List.of(first, nothingInUse(20).set(Metric.BORROWS, 0).build())))
                 .isEmpty();
-        assertThat(Demand.of(List.of(first, nothingInUse(2_000).build()))).hasValue(new Demand(0, 0, false));
+        assertThat(demandOf(List.of(first, nothingInUse(2_000).build()))).hasValue(new Demand(0, 0, false));
     }
 
     @Test
@@ -31,6 +32,12 @@ class UnseenDemandTest {
                 .set(Metric.RETURNS, 100)
                 .set(Metric.USAGE_MEAN, 5)
                 .build();
-        assertThat(Demand.of(List.of(busy))).hasValue(new Demand(0.5, 1, false));
+        assertThat(demandOf(List.of(busy))).hasValue(new Demand(0.5, 1, false));
+    }
+
+    static Optional<Demand> demandOf(List<Sample> samples) {
+        var meter = new DemandMeter();
+        samples.forEach(meter::add);
+        return meter.result();
     }
 }

@@ -39,6 +39,11 @@ public interface Timeline {
     /** Hands over one pool's samples, oldest first, at the finest detail that is kept. */
     void scan(PoolId pool, long from, long to, Consumer<Sample> receiver);
 
+    /** The same for several pools, which a recording reads in one pass. */
+    default void scan(Map<PoolId, Consumer<Sample>> receivers, long from, long to) {
+        receivers.forEach((pool, receiver) -> scan(pool, from, to, receiver));
+    }
+
     /** Hands over the samples of several pools in time order. */
     void scan(List<PoolId> pools, long from, long to, BiConsumer<PoolStatus, Sample> receiver);
 

@@ -152,6 +152,13 @@ public final class Recording implements Timeline, AutoCloseable {
         }
     }
 
+    @Override
+    public void scan(Map<PoolId, Consumer<Sample>> receivers, long from, long to) {
+        var byId = new HashMap<Integer, Consumer<SampleRow>>();
+        receivers.forEach((pool, receiver) -> byId.put(idOf(pool), row -> receiver.accept(row.sample())));
+        read(() -> samples.scan(byId, from, to));
+    }
+
     private record Row(PoolStatus status, Sample sample) {}
 
     private record Page(List<Row> rows, long until) {}
@@ -202,13 +209,13 @@ public final class Recording implements Timeline, AutoCloseable {
             return Timeline.super.traces(metrics, from, to, columns);
         }
         var reducers = new HashMap<PoolId, TraceReducer>();
-        var receivers = new HashMap<Integer, Consumer<SampleRow>>();
+        var receivers = new HashMap<PoolId, Consumer<Sample>>();
         metrics.forEach((pool, own) -> {
             var reducer = new TraceReducer(own, from, to, columns);
             reducers.put(pool, reducer);
-            receivers.put(idOf(pool), row -> reducer.add(row.sample().time(), row.sample()::get, 0));
+            receivers.put(pool, sample -> reducer.add(sample.time(), sample::get, 0));
         });
-        read(() -> samples.scan(receivers, from, to));
+        scan(receivers, from, to);
         var traces = new HashMap<PoolId, List<Trace>>();
         reducers.forEach((pool, reducer) -> traces.put(pool, reducer.traces()));
         return traces;

@@ -30,9 +30,11 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,6 +54,20 @@ class RecordingTest {
     private static List<String> schemaOf(Path file) {
         try (Database database = Database.openChecked(file)) {
             return database.list("SELECT ifnull(sql, name) FROM sqlite_schema", row -> row.getString(1));
+        }
+    }
+
+    @Test
+    void onePassGivesEachPoolItsOwnSamples() {
+        try (Recording recording = Recording.open(GOLDEN)) {
+            var orders = new ArrayList<Sample>();
+            var others = new ArrayList<Sample>();
+            recording.scan(
+                    Map.of(ORDERS, orders::add, Incident.HOSTILE, others::add, PoolId.hosted("absent"), others::add),
+                    recording.start(),
+                    recording.end());
+            assertThat(orders).hasSize(Incident.SECONDS).isEqualTo(Samples.all(recording, ORDERS));
+            assertThat(others).isEqualTo(Samples.all(recording, Incident.HOSTILE));
         }
     }
 
