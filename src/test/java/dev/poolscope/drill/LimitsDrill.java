@@ -130,7 +130,7 @@ class LimitsDrill {
                 imported("yml", "documents", () -> "a: 1\n---\n".repeat(200_000), "limit of"),
                 imported("yml", "aliases", () -> aliases, "200000"),
                 imported("yml", "tiny values", () -> "a: [" + "a,".repeat(1_000_000) + "]", "200000"),
-                imported("properties", "properties documents", () -> "a=1\n#---\n".repeat(200_000), "100"),
+                imported("properties", "properties documents", () -> "a=1\n#---\n".repeat(200_000), "2000"),
                 imported("properties", "many keys", () -> many(220_000, i -> "k" + i + "=\n"), "50000"),
                 imported(
                         "properties",

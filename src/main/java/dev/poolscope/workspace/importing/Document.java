@@ -31,7 +31,7 @@ import org.yaml.snakeyaml.error.YAMLException;
 
 /** One document of a configuration file, as Spring Boot's own loaders read it. */
 record Document(String file, EnumerablePropertySource<?> source, Function<String, Place> places) {
-    private static final int MAX_DOCUMENTS = 100;
+    private static final int MAX_DOCUMENTS = 2_000;
     private static final int MAX_KEYS = 50_000;
     private static final String UTF8_MARK_AS_LATIN1 = "ï»¿";
 
