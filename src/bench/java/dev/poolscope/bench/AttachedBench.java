@@ -5,11 +5,9 @@ import dev.poolscope.pool.Metric;
 import dev.poolscope.server.Login;
 import dev.poolscope.source.PoolSource;
 import dev.poolscope.source.SourceType;
+import dev.poolscope.testing.ChildJvm;
 import dev.poolscope.testing.TestPostgres;
-import dev.poolscope.testing.TestShop;
-import dev.poolscope.util.Secret;
 import java.io.BufferedReader;
-import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -40,15 +38,15 @@ public final class AttachedBench {
 
     public static void main(String[] arguments) throws Exception {
         Login login = TestPostgres.shared().newDatabase();
-        var applications = new LinkedHashMap<String, Process>();
+        var applications = new LinkedHashMap<String, ChildJvm>();
         var sources = new ArrayList<PoolSource>();
         try {
             for (String subject : SUBJECTS) {
-                Process application = launch(subject, login);
+                ChildJvm application = Children.start(Application.class, login, List.of("-Xmx256m"), subject);
                 applications.put(subject, application);
                 round(application, 1);
                 if (subject.endsWith("agent")) {
-                    sources.add(attach(application));
+                    sources.add(attach(application.process));
                 }
             }
             for (int threads = 1; threads <= 2; threads++) {
@@ -56,29 +54,8 @@ public final class AttachedBench {
             }
         } finally {
             sources.forEach(PoolSource::close);
-            applications.values().forEach(Process::destroyForcibly);
+            applications.values().forEach(ChildJvm::kill);
         }
-    }
-
-    private static Process launch(String subject, Login login) throws IOException {
-        var builder = new ProcessBuilder(
-                        TestShop.ownJava().toString(),
-                        "-Xmx256m",
-                        "-Djava.rmi.server.hostname=127.0.0.1",
-                        "-XX:+EnableDynamicAgentLoading",
-                        Application.class.getName(),
-                        subject)
-                .redirectError(ProcessBuilder.Redirect.INHERIT);
-        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-        builder.environment()
-                .putAll(Map.of(
-                        "DB_URL",
-                        login.url(),
-                        "DB_USER",
-                        login.user(),
-                        "DB_PASSWORD",
-                        login.password().reveal()));
-        return builder.start();
     }
 
     private static PoolSource attach(Process application) {
@@ -94,7 +71,7 @@ public final class AttachedBench {
     }
 
     private static Map<String, List<Double>> measure(
-            Map<String, Process> applications, List<PoolSource> sources, int threads) throws IOException {
+            Map<String, ChildJvm> applications, List<PoolSource> sources, int threads) {
         var nanos = new LinkedHashMap<String, List<Double>>();
         for (int round = -WARM_UPS; round < ROUNDS; round++) {
             for (String subject : SUBJECTS) {
@@ -112,15 +89,8 @@ public final class AttachedBench {
         return nanos;
     }
 
-    private static double round(Process application, int threads) throws IOException {
-        application.outputWriter().append(threads + "\n").flush();
-        return application
-                .inputReader()
-                .lines()
-                .filter(line -> line.startsWith("= "))
-                .mapToDouble(line -> Double.parseDouble(line.substring(2)))
-                .findFirst()
-                .orElseThrow();
+    private static double round(ChildJvm application, int threads) {
+        return Double.parseDouble(application.ask(String.valueOf(threads)));
     }
 
     private static void report(int threads, Map<String, List<Double>> nanos) {
@@ -145,11 +115,9 @@ public final class AttachedBench {
         private Application() {}
 
         static void main(String[] arguments) throws Exception {
-            var login = new Login(
-                    System.getenv("DB_URL"), System.getenv("DB_USER"), new Secret(System.getenv("DB_PASSWORD")));
             MetricsTrackerFactory tracker = arguments[0].startsWith("micrometer") ? MicrometerPeer.tracker() : null;
             var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-            try (var pool = MicrometerPeer.pool("shop", login, tracker);
+            try (var pool = MicrometerPeer.pool("shop", Children.login(), tracker);
                     ExecutorService callers = Executors.newFixedThreadPool(2)) {
                 for (String line = input.readLine(); line != null; line = input.readLine()) {
                     int threads = Integer.parseInt(line);
@@ -157,7 +125,7 @@ public final class AttachedBench {
                     long borrows = callers.invokeAll(Collections.nCopies(threads, caller)).stream()
                             .mapToLong(Future::resultNow)
                             .sum();
-                    System.out.println("= " + (double) ROUND_NANOS * threads / borrows);
+                    System.out.println(ChildJvm.ANSWER + (double) ROUND_NANOS * threads / borrows);
                 }
             }
         }

@@ -5,41 +5,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.poolscope.server.Login;
 import dev.poolscope.testing.TestPgBouncer;
 import dev.poolscope.testing.TestPostgres;
-import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Times each command of the packaged program as a new process, on an {@link Estate} and on one ten times as large. The
  * time that a command is told to watch or measure is left out. Needs Linux. The arguments are those of {@link Timings}.
  */
-public final class CommandsBench {
-    private static final String LAUNCHER =
-            Path.of("target/dist/poolscope/bin/poolscope").toAbsolutePath().toString();
+public final class CommandsBench extends TimedCommands {
     private static final int WATCH_MILLIS = 500;
     private static final String BRIEFLY = " --duration " + WATCH_MILLIS + "ms";
 
-    private final Timings timings;
-    private final Estate estate;
     private int resizes;
 
     private CommandsBench(Timings timings, Estate estate) {
-        this.timings = timings;
-        this.estate = estate;
+        super(timings, estate);
     }
 
     public static void main(String[] arguments) throws Exception {
-        if (!Files.isExecutable(Path.of(LAUNCHER))) {
-            throw new IllegalStateException("Build " + LAUNCHER + " first: mvn -Pdist -DskipTests package");
-        }
         var timings = new Timings(arguments, "CPU");
         for (int scale : Timings.SCALES) {
             try (var estate = new Estate(scale)) {
@@ -49,6 +36,7 @@ public final class CommandsBench {
                 bench.recording();
                 bench.pgBouncer();
                 bench.application();
+                new LiveCommands(timings, estate).run();
             }
         }
         timings.print();
@@ -58,6 +46,8 @@ public final class CommandsBench {
         Predicate<JsonNode> imported = json -> json.path("pools").size() == estate.pools;
         time("import: Spring", "import " + estate.springConfiguration() + " -o out.yml --force", 0, imported);
         time("import: spreadsheet", "import " + estate.spreadsheet() + " -o out.yml --force", 0, imported);
+        time("import: Kubernetes", "import " + estate.manifests() + " -o out.yml --force", 0, imported);
+        time("import: Compose", "import " + estate.compose() + " -o out.yml --force", 0, imported);
         String budget = "budget " + estate.workspace();
         time("budget: workspace", budget, 0, json -> !json.at("/servers/0/fits").asBoolean(true));
         time("budget --fit: workspace", budget + " --fit", 0, this::isFitted);
@@ -95,24 +85,29 @@ public final class CommandsBench {
     }
 
     private void recording() throws Exception {
-        if (timings.wants("export --csv: recording", "export --html: recording", "budget --demand: recording")) {
-            String export = "export " + estate.recording() + " --force ";
-            time(
-                    "export --csv: recording",
-                    export + "--csv out.csv",
-                    0,
-                    json -> json.toString().contains(String.valueOf(estate.pools * Estate.HOUR)));
-            time(
-                    "export --html: recording",
-                    export + "--html out.html",
-                    0,
-                    _ -> estate.folder.resolve("out.html").toFile().length() > 10_000);
-            time(
-                    "budget --demand: recording",
-                    "budget " + estate.workspace() + " --fit --demand " + estate.recording(),
-                    0,
-                    json -> isFitted(json) && json.at("/servers/0/peak").asInt(0) > estate.pools);
-        }
+        Predicate<JsonNode> allRows = json -> json.toString().contains(String.valueOf(estate.pools * Estate.HOUR));
+        export("--csv", "--csv out.csv", allRows);
+        export("--spreadsheet", "--spreadsheet --csv out.csv", allRows);
+        export("--time", "--time time.csv", longerThan("time.csv", 1_000_000));
+        export("--html", "--html out.html", longerThan("out.html", 10_000));
+        export("--markdown", "--markdown out.md", longerThan("out.md", 200));
+        repeat(
+                "budget --demand: recording",
+                row -> once(
+                        row,
+                        "budget " + estate.workspace() + " --fit --demand " + estate.recording(),
+                        0,
+                        json -> isFitted(json) && json.at("/servers/0/peak").asInt(0) > estate.pools));
+    }
+
+    private void export(String name, String options, Predicate<JsonNode> check) throws Exception {
+        repeat(
+                "export " + name + ": recording",
+                row -> once(row, "export " + estate.recording() + " --force " + options, 0, check));
+    }
+
+    private Predicate<JsonNode> longerThan(String file, int bytes) {
+        return _ -> estate.folder.resolve(file).toFile().length() > bytes;
     }
 
     private void pgBouncer() throws Exception {
@@ -228,70 +223,5 @@ public final class CommandsBench {
                 1_600,
                 json -> json.path("findings").size() >= leastFindings
                         && json.path("findings").findValuesAsString("kind").contains("over-budget"));
-    }
-
-    private void time(String name, String command, int askedMillis, Predicate<JsonNode> check) throws Exception {
-        repeat(name, row -> once(row, command, askedMillis, check));
-    }
-
-    private interface Round {
-        void run(String row) throws Exception;
-    }
-
-    /** The large size has a round less, which keeps the whole run short. */
-    private void repeat(String row, Round round) throws Exception {
-        int rounds = estate.scale == 1 ? timings.rounds : Math.max(1, timings.rounds - 1);
-        for (int done = 0; timings.wants(row) && done < rounds; done++) {
-            round.run(row);
-        }
-    }
-
-    private void once(String row, String command, int askedMillis, Predicate<JsonNode> check) throws Exception {
-        Run run = run(command + " --json", false);
-        assertThat(check.test(run.json()))
-                .as("%s gave %.2000s%n%s", command, run.output(), run.errors())
-                .isTrue();
-        add(row, run, askedMillis);
-    }
-
-    private void add(String row, Run run, double askedMillis) {
-        timings.add(row, estate.scale, run.millis() - askedMillis, run.cpuMillis());
-    }
-
-    private record Run(String output, String errors, double millis, double cpuMillis) {
-        JsonNode json() {
-            assertThat(output).as(errors).isNotBlank();
-            return JsonMapper.shared().readTree(output);
-        }
-    }
-
-    private Run run(String command, boolean firstLineOnly) throws Exception {
-        Path errors = estate.folder.resolve("errors.txt");
-        var builder = new ProcessBuilder(Stream.concat(Stream.of(LAUNCHER), Stream.of(command.split(" ")))
-                        .toList())
-                .directory(estate.folder.toFile())
-                .redirectError(errors.toFile());
-        builder.environment()
-                .putAll(Map.of("POOLSCOPE_HOME", estate.folder.toString(), "POOLSCOPE_PASSWORD", Estate.PASSWORD));
-        long cpuBefore = cpuOfEndedChildren();
-        long start = System.nanoTime();
-        Process process = builder.start();
-        String output = process.inputReader()
-                .lines()
-                .limit(firstLineOnly ? 1 : Long.MAX_VALUE)
-                .collect(Collectors.joining("\n"));
-        if (!firstLineOnly) {
-            process.waitFor();
-        }
-        double millis = (System.nanoTime() - start) / 1e6;
-        process.toHandle().destroy();
-        process.waitFor();
-        return new Run(output, Files.readString(errors), millis, cpuOfEndedChildren() - cpuBefore);
-    }
-
-    /** Java tells a process's CPU time only while it lives. Linux adds it to the parent's, in hundredths of a second. */
-    private static long cpuOfEndedChildren() throws IOException {
-        String[] fields = Files.readString(Path.of("/proc/self/stat")).split(" ", -1);
-        return 10 * (Long.parseLong(fields[15]) + Long.parseLong(fields[16]));
     }
 }

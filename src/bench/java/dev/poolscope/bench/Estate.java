@@ -76,11 +76,58 @@ final class Estate implements AutoCloseable {
                 "NAME," + login.url() + "," + login.user() + ",NAME,10\n");
     }
 
+    /** A Deployment with a ConfigMap for each pool. */
+    Path manifests() throws IOException {
+        return write("manifests.yml", "", pools, """
+            ---
+            apiVersion: v1
+            kind: ConfigMap
+            metadata: {name: NAME-settings}
+            data: {SPRING_DATASOURCE_URL: '%s?currentSchema=NAME', SPRING_DATASOURCE_USERNAME: shop}
+            ---
+            apiVersion: apps/v1
+            kind: Deployment
+            metadata: {name: NAME}
+            spec:
+              replicas: 3
+              template:
+                spec:
+                  containers:
+                    - name: app
+                      image: shop
+                      envFrom: [{configMapRef: {name: NAME-settings}}]
+                      env: [{name: SPRING_DATASOURCE_HIKARI_MAXIMUMPOOLSIZE, value: '8'}]
+            """.formatted(login.url()));
+    }
+
+    /** A service for each pool. */
+    Path compose() throws IOException {
+        return write("compose.yml", "services:\n", pools, """
+              NAME:
+                image: shop
+                deploy: {replicas: 3}
+                environment:
+                  SPRING_DATASOURCE_URL: '%s?currentSchema=NAME'
+                  SPRING_DATASOURCE_USERNAME: shop
+                  SPRING_DATASOURCE_HIKARI_MAXIMUMPOOLSIZE: 8
+            """.formatted(login.url()));
+    }
+
     /** An hour of every pool. */
     Path recording() {
-        Path file = folder.resolve("hour.poolscope");
+        return record("hour.poolscope", pools);
+    }
+
+    /** An hour of one pool, which has all the connection time. */
+    Path profile() {
+        return record("profile.poolscope", 1);
+    }
+
+    /** With 200 stacks at scale 1. */
+    private Path record(String name, int poolCount) {
+        Path file = folder.resolve(name);
         if (!Files.exists(file)) {
-            ExportBench.record(file, pools, HOUR);
+            ExportBench.record(file, poolCount, HOUR, 200 * scale);
         }
         return file;
     }

@@ -77,7 +77,7 @@ public final class ExportBench {
     private static double[] measure(Path folder, int hours, int rounds) throws Exception {
         Path file = folder.resolve(hours + "h.poolscope");
         if (!Files.exists(file)) {
-            record(file, POOLS, hours * HOUR);
+            record(file, POOLS, hours * HOUR, 200);
         }
         Path csv = folder.resolve("out.csv");
         System.out.printf(
@@ -159,7 +159,7 @@ public final class ExportBench {
         return new Spread(millis);
     }
 
-    static void record(Path file, int poolCount, int seconds) {
+    static void record(Path file, int poolCount, int seconds, int stacks) {
         var random = new Random(1);
         List<PoolInfo> pools = IntStream.range(0, poolCount)
                 .mapToObj(i -> PoolInfos.bare(
@@ -177,7 +177,7 @@ public final class ExportBench {
                                 .toList(),
                         List.of(),
                         List.of()));
-                addTimeAndSessions(writer, pools, time, random);
+                addTimeAndSessions(writer, pools, time, stacks, random);
                 if (second % HOUR == HOUR - 1) {
                     writer.commit();
                 }
@@ -185,12 +185,13 @@ public final class ExportBench {
         }
     }
 
-    /** Each second, 60 samples of 200 stacks and 100 statements, and a server with a client for each pool, ten of them active. */
-    private static void addTimeAndSessions(RecordingWriter writer, List<PoolInfo> pools, long time, Random random) {
+    /** Each second, 60 samples of the stacks and half as many statements, and a server with a client for each pool, ten of them active. */
+    private static void addTimeAndSessions(
+            RecordingWriter writer, List<PoolInfo> pools, long time, int stacks, Random random) {
         List<Map<Use, Weight>> uses =
                 pools.stream().<Map<Use, Weight>>map(_ -> new HashMap<>()).toList();
         for (int sample = 0; sample < 60; sample++) {
-            int code = random.nextInt(200);
+            int code = random.nextInt(stacks);
             List<String> frames = IntStream.range(0, 6)
                     .mapToObj(depth -> "com.example.shop.Service%d.step%d(Service%1$d.java:42)".formatted(code, depth))
                     .toList();

@@ -1,8 +1,11 @@
 package dev.poolscope.bench;
 
+import dev.poolscope.bench.FindingsScore.Case;
+import dev.poolscope.bench.FindingsScore.Cause;
+import dev.poolscope.bench.FindingsScore.Result;
+import dev.poolscope.bench.FindingsScore.Seen;
 import dev.poolscope.findings.Diagnosis;
 import dev.poolscope.findings.Finding;
-import dev.poolscope.findings.FindingKind;
 import dev.poolscope.findings.FindingsService;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
@@ -17,16 +20,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Causes incidents of random size and mixture in four JPA stores, two of them behind PgBouncer, and counts hits and
@@ -40,82 +38,7 @@ public final class FindingsBench {
     private static final Duration HEAD_START = Duration.ofSeconds(4);
     private static final Duration ROUND = Duration.ofSeconds(14);
 
-    /** With the finding and the method that are right for it. */
-    private enum Cause {
-        HEALTHY(null, null),
-        CALL_IN_TRANSACTION(FindingKind.HELD_OUTSIDE_SQL, "PaymentGateway.charge"),
-        CALL_OUTSIDE_TRANSACTION(FindingKind.HELD_OUTSIDE_SQL, "PaymentGateway.charge"),
-        N_PLUS_ONE(FindingKind.REPEATED_SQL, "CatalogService.listSuppliers"),
-        SLOW_SQL(FindingKind.SLOW_SQL, "OrderService.salesReport"),
-        LOCK(FindingKind.LOCK_WAIT, "CatalogService.stocktake"),
-        LEAK(FindingKind.LEAK, "BackOfficeService."),
-        FLOOD_OF_TASKS(FindingKind.TOO_MANY_CALLERS, "BackOfficeService.reindexOne"),
-        TOO_SMALL(FindingKind.TOO_SMALL, null);
-
-        final @Nullable FindingKind kind;
-        final @Nullable String method;
-
-        Cause(@Nullable FindingKind kind, @Nullable String method) {
-            this.kind = kind;
-            this.method = method;
-        }
-    }
-
     private record Store(TestStore app, int size, boolean behindPooler) {}
-
-    private record Case(int size, boolean behindPooler, boolean late, List<Cause> causes) {
-        Set<FindingKind> right() {
-            return causes.stream()
-                    .filter(cause -> cause.kind != null)
-                    .map(cause -> cause.kind)
-                    .collect(Collectors.toSet());
-        }
-    }
-
-    /** {@code leads} says whether it stood at the head of its incident, or under one of the same kind. */
-    private record Seen(Finding finding, boolean leads, double seconds) {}
-
-    private record Result(Case trial, List<Seen> seen, boolean queued) {
-        List<Seen> right() {
-            return seen.stream()
-                    .filter(one -> trial.right().contains(one.finding.kind()))
-                    .toList();
-        }
-
-        boolean hit() {
-            return right().stream()
-                    .map(one -> one.finding.kind())
-                    .collect(Collectors.toSet())
-                    .equals(trial.right());
-        }
-
-        boolean named() {
-            return hit()
-                    && trial.causes.stream()
-                            .allMatch(cause -> cause.method == null
-                                    || right().stream()
-                                            .anyMatch(
-                                                    one -> one.finding.summary().contains(cause.method)));
-        }
-
-        boolean falseAlarm() {
-            return seen.stream().anyMatch(one -> one.leads && !trial.right().contains(one.finding.kind()));
-        }
-
-        boolean peerIsRight() {
-            return trial.right().equals(queued ? Set.of(FindingKind.TOO_SMALL) : Set.of());
-        }
-
-        double seconds() {
-            return right().stream()
-                    .collect(Collectors.toMap(one -> one.finding.kind(), Seen::seconds, Math::min))
-                    .values()
-                    .stream()
-                    .reduce(Math::max)
-                    .filter(_ -> hit())
-                    .orElse(Double.NaN);
-        }
-    }
 
     private FindingsBench() {}
 
@@ -167,7 +90,7 @@ public final class FindingsBench {
                 }
             }
         }
-        report(results);
+        FindingsScore.report(results);
     }
 
     /** Deals the causes out evenly. A remote call or an N+1 comes together with the other in half of its cases. */
@@ -186,7 +109,7 @@ public final class FindingsBench {
             Login admin, List<Store> stores, List<String> targets, List<Case> cases, Random random)
             throws IOException, InterruptedException {
         var traffic = new ArrayList<Traffic>();
-        boolean late = cases.getFirst().late;
+        boolean late = cases.getFirst().late();
         if (late) {
             startAll(stores, cases, random, traffic);
             Thread.sleep(HEAD_START);
@@ -208,7 +131,7 @@ public final class FindingsBench {
                         return new Result(
                                 cases.get(index),
                                 seen.values().stream()
-                                        .filter(one -> pool.equals(one.finding.pool()))
+                                        .filter(one -> pool.equals(one.finding().pool()))
                                         .toList(),
                                 watch.workbench()
                                                 .monitor()
@@ -247,7 +170,7 @@ public final class FindingsBench {
             throws InterruptedException {
         for (int index = 0; index < STORES; index++) {
             Store store = stores.get(index);
-            for (Cause cause : cases.get(index).causes) {
+            for (Cause cause : cases.get(index).causes()) {
                 traffic.add(start(store, cause, 1 + index, random, traffic));
             }
             // Ordinary requests share every pool.
@@ -299,65 +222,5 @@ public final class FindingsBench {
                     ? quiet + 1
                     : 0;
         }
-    }
-
-    private static void report(List<Result> results) {
-        for (Result result : results) {
-            if (!result.named() || result.falseAlarm()) {
-                System.out.println("Wrong: " + result.trial);
-                result.seen.forEach(
-                        one -> System.out.println("    " + one.finding.kind().key() + ": " + one.finding.summary()));
-            }
-        }
-        System.out.printf(
-                Locale.ROOT,
-                "%-36s %5s %5s %6s %12s %10s  %s%n",
-                "situation",
-                "cases",
-                "hits",
-                "named",
-                "false alarms",
-                "peer right",
-                "seconds to finding");
-        printBy(
-                results,
-                trial -> trial.causes.stream()
-                        .map(Cause::name)
-                        .collect(Collectors.joining(" + "))
-                        .toLowerCase(Locale.ROOT));
-        printBy(results, trial -> trial.behindPooler ? "Behind PgBouncer" : "Direct");
-        printBy(results, trial -> trial.late ? "Attached late" : "Attached early");
-        print("All", results);
-    }
-
-    private static void printBy(List<Result> results, Function<Case, String> label) {
-        results.stream()
-                .collect(Collectors.groupingBy(result -> label.apply(result.trial), TreeMap::new, Collectors.toList()))
-                .forEach(FindingsBench::print);
-    }
-
-    private static void print(String label, List<Result> results) {
-        double[] seconds = results.stream()
-                .mapToDouble(Result::seconds)
-                .filter(Double::isFinite)
-                .sorted()
-                .toArray();
-        System.out.printf(
-                Locale.ROOT,
-                "%-36s %5d %5d %6d %12d %10d  %s%n",
-                label,
-                results.size(),
-                results.stream().filter(Result::hit).count(),
-                results.stream().filter(Result::named).count(),
-                results.stream().filter(Result::falseAlarm).count(),
-                results.stream().filter(Result::peerIsRight).count(),
-                seconds.length == 0
-                        ? ""
-                        : String.format(
-                                Locale.ROOT,
-                                "median %.1f, %.1f to %.1f",
-                                seconds[seconds.length / 2],
-                                seconds[0],
-                                seconds[seconds.length - 1]));
     }
 }
