@@ -1,7 +1,7 @@
 package dev.poolscope.bench;
 
-import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.app.Workbench;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
