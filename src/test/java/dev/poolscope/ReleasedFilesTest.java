@@ -8,9 +8,12 @@ import dev.poolscope.pool.PoolDefinition;
 import dev.poolscope.recording.RecordingSettings;
 import dev.poolscope.recording.store.Recording;
 import dev.poolscope.recording.store.Retention;
+import dev.poolscope.source.Sources;
 import dev.poolscope.testing.CliRun;
 import dev.poolscope.util.SqlForm;
 import dev.poolscope.workspace.Preferences;
+import dev.poolscope.workspace.Prompt;
+import dev.poolscope.workspace.Secrets;
 import dev.poolscope.workspace.Workspace;
 import dev.poolscope.workspace.WorkspaceFile;
 import java.io.IOException;
@@ -19,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,19 +46,40 @@ class ReleasedFilesTest {
                 .hasSameTextualContentAs(released);
     }
 
+    @Test
+    void everyOptionOfASourceIsKeptAndStillTaken() {
+        Path released = RELEASED.resolve("options-1.yml");
+        Workspace workspace = WorkspaceFile.open(released).workspace();
+
+        assertThat(WorkspaceFile.replace(folder.resolve("afresh.yml"), workspace)
+                        .path())
+                .hasSameTextualContentAs(released);
+        var secrets = new Secrets(Map.of(), Prompt.NONE);
+        assertThat(workspace.sources())
+                .hasSize(6)
+                .allSatisfy(source -> Sources.create(source, secrets).close());
+    }
+
     @ParameterizedTest
     @CsvSource({
-        "--csv, samples, 62",
-        "--findings, findings, 2",
-        "--connections, connections, 9",
-        "--journal, journal, 1"
+        "recording-2, --csv, samples, 62",
+        "recording-2, --findings, findings, 2",
+        "recording-2, --connections, connections, 9",
+        "recording-2, --journal, journal, 1",
+        "changes-2, --csv, samples, 189",
+        "changes-2, --findings, findings, 5",
+        "changes-2, --connections, connections, 16",
+        "changes-2, --journal, journal, 20"
     })
-    void theRecordingGivesEveryCellThatTheReleasedBuildGave(String option, String name, int rows) throws IOException {
+    void theRecordingGivesEveryCellThatTheReleasedBuildGave(String recording, String option, String name, int rows)
+            throws IOException {
         Path now = folder.resolve("now.csv");
-        CliRun run = CliRun.of("export", RECORDING.toString(), "--sql", option, now.toString());
+        CliRun run = CliRun.of(
+                "export", RELEASED.resolve(recording + ".poolscope").toString(), "--sql", option, now.toString());
         assertThat(run.exit()).as(run.err()).isZero();
-        List<NamedCsvRecord> released = read(RELEASED.resolve("recording-2-" + name + ".csv"));
+        List<NamedCsvRecord> released = read(RELEASED.resolve(recording + "-" + name + ".csv"));
         List<String> columns = released.getFirst().getHeader();
+        assertThat(read(now).getFirst().getHeader()).startsWith(columns.toArray(String[]::new));
         assertThat(cells(read(now), columns)).hasSize(rows).isEqualTo(cells(released, columns));
     }
 

@@ -6,18 +6,18 @@ import dev.poolscope.app.HeapTrimmer;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.change.Change;
-import dev.poolscope.demo.DemoServer;
-import dev.poolscope.demo.DemoService;
 import dev.poolscope.monitor.history.Timeline;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.recording.store.Recording;
+import dev.poolscope.server.Login;
 import dev.poolscope.testing.Footprint;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestHttpServer;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestSshd;
+import dev.poolscope.testing.Workbenches;
 import dev.poolscope.ui.MainWindow;
 import dev.poolscope.ui.RenderingOptions;
 import dev.poolscope.ui.kit.Fx;
@@ -27,11 +27,14 @@ import dev.poolscope.util.Words;
 import dev.poolscope.workspace.Preferences;
 import dev.poolscope.workspace.Prompt;
 import dev.poolscope.workspace.Secrets;
+import dev.poolscope.workspace.ServerSpec;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -81,6 +84,7 @@ public final class SoakBench {
             long switchMillis) {}
 
     private final Workbench workbench;
+    private final Connection demo;
     private final RedeployingService service;
     private final Set<String> tempFilesBefore;
     private final List<Step> steps = new ArrayList<>();
@@ -89,8 +93,14 @@ public final class SoakBench {
     private final int fifth;
     private boolean passed = true;
 
-    private SoakBench(Workbench workbench, RedeployingService service, Set<String> tempFilesBefore, int minutes) {
+    private SoakBench(
+            Workbench workbench,
+            Connection demo,
+            RedeployingService service,
+            Set<String> tempFilesBefore,
+            int minutes) {
         this.workbench = workbench;
+        this.demo = demo;
         this.service = service;
         this.tempFilesBefore = tempFilesBefore;
         this.minutes = minutes;
@@ -121,11 +131,17 @@ public final class SoakBench {
             MainWindow window = openWindow(sshd);
             Workbench workbench = window.workbench().orElseThrow();
             workbench.alerts().sendTo(List.of(AlertService.webhook(webhook.url("/"), workbench.secrets())), _ -> true);
-            try (var service = new RedeployingService(server(workbench).login(), sshd, deployEvery)) {
-                workbench.changes().applyOrThrow(new Change.Attach(service.source(DemoService.SERVER)));
-                passed = new SoakBench(workbench, service, tempFilesBefore, minutes).run(window, notices);
+            // The demo's server is over budget, so it may be too full for a new replica or for a new login of ours.
+            Login login = TestPostgres.shared().newDatabase();
+            try (Connection demo = TestPostgres.connect(
+                            workbench.demo().orElseThrow().server().admin().orElseThrow());
+                    var service = new RedeployingService(login, sshd, deployEvery)) {
+                ServerSpec server = workbench.secrets().adopt(Workbenches.server(login));
+                workbench.changes().applyOrThrow(new Change.AddServers(List.of(server), List.of()));
+                workbench.changes().applyOrThrow(new Change.Attach(service.source(server.name())));
+                passed = new SoakBench(workbench, demo, service, tempFilesBefore, minutes).run(window, notices);
             }
-        } catch (RuntimeException | AssertionError failure) {
+        } catch (RuntimeException | SQLException | AssertionError failure) {
             bugs.add(failure);
         }
         bugs.forEach(bug -> bug.printStackTrace(System.out));
@@ -148,11 +164,8 @@ public final class SoakBench {
         return window;
     }
 
-    private static DemoServer server(Workbench workbench) {
-        return workbench.demo().orElseThrow().server();
-    }
-
-    private boolean run(MainWindow window, List<String> notices) throws IOException, InterruptedException {
+    private boolean run(MainWindow window, List<String> notices)
+            throws IOException, SQLException, InterruptedException {
         ScreenContext context = fromFx(window::context).orElseThrow();
         Path recording = workbench.recordings().file().orElseThrow();
         var random = new Random(1);
@@ -221,13 +234,11 @@ public final class SoakBench {
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1024;
     }
 
-    private Step measure(Path recording, Duration switching) throws IOException {
+    private Step measure(Path recording, Duration switching) throws IOException, SQLException {
         return new Step(
                 Usage.residentMegabytes(ProcessHandle.current()),
                 ManagementFactory.getThreadMXBean().getThreadCount(),
-                TestPostgres.queryLong(
-                        server(workbench).admin().orElseThrow(),
-                        "SELECT count(*) FROM pg_stat_activity WHERE application_name LIKE 'poolscope%'"),
+                sessions(),
                 SELF.openFiles().size(),
                 processes(),
                 tempFiles().size(),
@@ -235,6 +246,15 @@ public final class SoakBench {
                 workbench.monitor().history().pools().size(),
                 Files.size(recording) / 1024,
                 switching.toMillis());
+    }
+
+    private long sessions() throws SQLException {
+        try (var statement = demo.createStatement();
+                var row = statement.executeQuery(
+                        "SELECT count(*) FROM pg_stat_activity WHERE application_name LIKE 'poolscope%'")) {
+            row.next();
+            return row.getLong(1);
+        }
     }
 
     /** The sshd is a child too, so this counts what Poolscope runs on the far side. */

@@ -8,8 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 class ReleasedJournalTest {
     @Test
@@ -29,5 +32,34 @@ class ReleasedJournalTest {
                 .hasSize(lines.size() + 1)
                 .startsWith(lines.toArray(String[]::new))
                 .endsWith(lines.getLast(), lines.getLast());
+    }
+
+    @Test
+    void eachKindOfChangeIsStillWrittenAsItWas(@TempDir Path folder) throws IOException {
+        Path released = Path.of("src/test/resources/released/changes-1.jsonl");
+        var journal = new Journal(folder.resolve("journal.jsonl"));
+
+        for (String line : Files.readAllLines(released)) {
+            JsonNode entry = JsonMapper.shared().readTree(line);
+            journal.write(new JournalEntry(
+                    entry.get("id").asString(),
+                    Instant.parse(entry.get("time").asString()).toEpochMilli(),
+                    entry.get("user").asString(),
+                    entry.get("pools")
+                            .valueStream()
+                            .map(pool -> idOf(pool.asString()))
+                            .toList(),
+                    entry.get("action").asString(),
+                    JournalEntry.Status.valueOf(entry.get("status").asString().toUpperCase(Locale.ROOT)),
+                    entry.get("result").asString()));
+        }
+
+        assertThat(journal.entries()).hasSize(20);
+        assertThat(journal.file()).hasSameBinaryContentAs(released);
+    }
+
+    private static PoolId idOf(String text) {
+        String[] parts = text.split("/", 2);
+        return parts.length == 1 ? PoolId.hosted(text) : new PoolId(parts[0], parts[1]);
     }
 }

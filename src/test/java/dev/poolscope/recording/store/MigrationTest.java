@@ -83,7 +83,7 @@ class MigrationTest {
     void upgradingKeepsAllThatWasReadAndGivesTheNewSchema() throws IOException {
         String schema = "SELECT ifnull(sql, name) FROM sqlite_schema ORDER BY name";
         Path fresh = Incident.record(folder.resolve("fresh"), SqlForm.WHOLE);
-        for (Path original : List.of(OLD, RELEASED)) {
+        for (Path original : List.of(OLD, RELEASED, RELEASED.resolveSibling("changes-2.poolscope"))) {
             Path file = copy(original);
             RecordingFile.claim(file, IfExists.CONTINUE).close();
 

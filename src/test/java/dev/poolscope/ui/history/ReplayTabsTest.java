@@ -67,6 +67,18 @@ class ReplayTabsTest extends WindowTest {
     }
 
     @Test
+    void opensARecordingOfTheReleasedBuildOnItsIncident() {
+        replay(Path.of("src/test/resources/released/changes-2.poolscope"));
+        see("Büro: \"2\"");
+        see("shop/app | bouncer");
+        screenshot("replay-released");
+        click("Events");
+        see("waits for a lock held by session 32220");
+        see("Force-close connection 2");
+        screenshot("replay-released-events");
+    }
+
+    @Test
     void aRecordingOfAServerAloneOpensOnItsSessions() throws IOException {
         Path file = folder.resolve("server.poolscope");
         try (var writer =
