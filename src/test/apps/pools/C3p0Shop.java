@@ -19,6 +19,20 @@ public final class C3p0Shop extends PoolShop<ComboPooledDataSource> {
     }
 
     @Override
+    Object answerItself(String command) throws Exception {
+        if (command.equals("open-with-another-login")) {
+            pool = new ComboPooledDataSource();
+            pool.setDriverClass(DRIVER);
+            pool.setForceUseNamedDriverClass(true);
+            pool.setJdbcUrl(URL);
+            pool.setUser(USER);
+            pool.setPassword("outdated");
+            pool.getConnection(USER, PASSWORD);
+        }
+        return pool.getNumUserPools();
+    }
+
+    @Override
     int[] counts() throws Exception {
         return new int[] {pool.getNumBusyConnections(), pool.getNumIdleConnections(), pool.getMaxPoolSize()};
     }

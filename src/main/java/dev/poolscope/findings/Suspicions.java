@@ -108,6 +108,10 @@ final class Suspicions {
             return Optional.of("Borrows failed, and no cause was found.");
         }
         Recent recent = pool.recent();
+        if (!recent.total().has(Metric.WAITING)
+                && recent.always(sample -> sample.get(Metric.ACTIVE) >= sample.get(Metric.MAX_SIZE))) {
+            return Optional.of("It stays full, and its source does not show whether callers wait. " + ATTACH);
+        }
         // Ticks may be a little early.
         boolean queued = recent.spanMs() >= 0.9 * pool.policy().millis(Threshold.CONFIRM_AFTER)
                 && (recent.always(Recent::showsStarvation)

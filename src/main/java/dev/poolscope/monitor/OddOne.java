@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -52,7 +53,12 @@ final class OddOne {
                 .flatMap(Optional::stream)
                 .toList();
         settle(time, found);
-        return shown;
+        // The mark outlasts the queue, but its words must not contradict the count beside them.
+        return shown != null
+                        && shown.kind() == Odd.Kind.WAITERS
+                        && !Objects.requireNonNull(replicas.get(shown.pool())).queuesNow()
+                ? new Odd(shown.pool(), shown.kind(), "Had a queue lately; none now")
+                : shown;
     }
 
     private void settle(long time, List<Odd> found) {

@@ -58,6 +58,10 @@ final class RecentUse {
         return isNew() ? Double.NaN : quantile(levels.stream().mapToDouble(Level::waiting), share);
     }
 
+    boolean queuesNow() {
+        return levels.getLast().waiting > 0;
+    }
+
     /** A quantile of its intervals' mean usage. */
     double holdMs(double share) {
         double returns = 0;

@@ -73,7 +73,9 @@ public final class Sources {
 
     /** How a target that names one instance is told from others: by its pid, or its host and port. */
     public static String instanceOf(String target) {
-        return isProcess(target) ? Targets.pidOf(target) : nameFor(target).replaceFirst(".*@", "");
+        return isProcess(target)
+                ? "pid:" + Targets.pidOf(target)
+                : nameFor(target).replaceFirst(".*@", "");
     }
 
     private static boolean isProcess(String target) {

@@ -76,7 +76,7 @@ class SeveralTargetsTest {
             assertThat(pool.members())
                     .extracting(member -> member.info().origin().instance())
                     .containsExactlyInAnyOrderElementsOf(
-                            shops.stream().map(shop -> "" + shop.pid()).toList());
+                            shops.stream().map(TestShop::target).toList());
             first.ask("borrow 100");
             third.ask("borrow 23");
             Soon.until(() -> total(workbench, service).get(Metric.RETURNS) == 123);

@@ -33,7 +33,7 @@ class StorefrontTest {
                     .toList();
 
             assertThat(service.members()).hasSize(3);
-            assertThat(service.odd().pool()).isEqualTo(new PoolId("storefront@" + pids.getLast(), "cart"));
+            assertThat(service.odd().pool()).isEqualTo(new PoolId("storefront@pid:" + pids.getLast(), "cart"));
             assertThat(service.odd().kind()).isEqualTo(ServicePool.Odd.Kind.HOLD_TIME);
         }
         assertThat(pids).allMatch(pid -> ProcessHandle.of(pid).isEmpty());

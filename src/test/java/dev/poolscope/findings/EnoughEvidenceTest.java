@@ -38,18 +38,18 @@ class EnoughEvidenceTest {
     private Diagnosis last = Diagnosis.EMPTY;
 
     /**
-     * A tick for each character: '.' is calm, '#' has a queue, '=' repeats calm gauges for a late poll, and '-' is
+     * A tick for each character: '.' is calm, '#' has a queue, 'F' is full with an unknown queue, '=' repeats calm gauges for a late poll, and '-' is
      * stale. The result has 'f' for fine, '?' for could not tell and '!' for a finding.
      */
     private String play(String ticks, long intervalMs) {
         var verdicts = new StringBuilder();
         for (int index = 0; index < ticks.length(); index++) {
             char tick = ticks.charAt(index);
-            lastAnswer = tick == '.' || tick == '#' ? now : lastAnswer;
+            lastAnswer = tick != '=' && tick != '-' ? now : lastAnswer;
             Sample gauges = Sample.at(now)
-                    .set(Metric.ACTIVE, tick == '#' ? 4 : 0)
-                    .set(Metric.IDLE, tick == '#' ? 0 : 4)
-                    .set(Metric.WAITING, tick == '#' ? 12 : 0)
+                    .set(Metric.ACTIVE, tick == '#' || tick == 'F' ? 4 : 0)
+                    .set(Metric.IDLE, tick == '#' || tick == 'F' ? 0 : 4)
+                    .set(Metric.WAITING, tick == '#' ? 12 : tick == 'F' ? Double.NaN : 0)
                     .set(Metric.TOTAL, 4)
                     .set(Metric.MAX_SIZE, 4)
                     .build();
@@ -102,5 +102,11 @@ class EnoughEvidenceTest {
     @Test
     void aQueueIsSeenHoweverFarApartTheSamplesAre() {
         assertThat(play("######", 10_000)).doesNotContain("f");
+    }
+
+    @Test
+    void aFullPoolIsNotFineWhereItsQueueCannotBeSeen() {
+        assertThat(play("FFFFFF", 1_000)).endsWith("???");
+        assertThat(last.verdict().gaps()).anyMatch(gap -> gap.reason().contains("whether callers wait"));
     }
 }

@@ -98,7 +98,8 @@ class OddOneTest {
     void itStaysThroughLullsAndGoesOnceTheReplicaIsWell() {
         during(20, 3, second(Metric.WAITING, 4));
         for (int turn = 0; turn < 10; turn++) {
-            assertThat(during(9, 3, (_, _) -> {})).doesNotContainNull();
+            assertThat(during(9, 3, (_, _) -> {}))
+                    .containsOnly(new Odd(Replicas.id("r1"), Odd.Kind.WAITERS, "Had a queue lately; none now"));
             assertThat(during(9, 3, second(Metric.WAITING, 4))).doesNotContainNull();
         }
         assertThat(during(25, 3, (_, _) -> {}).getLast()).isNull();

@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param metrics the attribute for each; those that are no gauges count up from the pool's start
  * @param identity the attributes that have the pool's name, URL and user, as far as it shows them
- * @param started an attribute that is 0 until the pool has started, where reading the metrics would start it
+ * @param pools an attribute that says over how many started pools the metrics are summed; null where there is one
  */
 record LibraryBeans(
         PoolLibrary library,
         List<ObjectName> patterns,
         Map<Metric, String> metrics,
         List<String> identity,
-        @Nullable String started) {
+        @Nullable String pools) {
 
     /** DBCP's pool is registered under its data source's name and this key. */
     static final String DBCP_POOL = "connectionpool";
@@ -74,14 +74,13 @@ record LibraryBeans(
                             "ReturnedCount"),
                     LOGIN,
                     null),
-            // Its newer versions hide the URL, and would log each request for it.
+            // Asking about the default user's pool starts it, and nothing shows whether it runs already. So only the
+            // sums
+            // are read, which have no waiters. Newer versions hide the URL, and would log each request for it.
             new LibraryBeans(
                     PoolLibrary.C3P0,
                     patterns("com.mchange.v2.c3p0:type=PooledDataSource,*"),
-                    Map.of(
-                            ACTIVE, "numBusyConnectionsDefaultUser",
-                            IDLE, "numIdleConnectionsDefaultUser",
-                            WAITING, "numThreadsAwaitingCheckoutDefaultUser"),
+                    Map.of(ACTIVE, "numBusyConnectionsAllUsers", IDLE, "numIdleConnectionsAllUsers"),
                     List.of(),
                     "numUserPools"),
             new LibraryBeans(

@@ -77,15 +77,16 @@ final class LibraryPool {
     PoolReading read(PoolId id, MBeanServerConnection beans) throws IOException, JMException {
         var wanted = new ArrayList<>(kind.settings());
         wanted.addAll(kind.identity());
-        Optional.ofNullable(kind.started()).ifPresent(wanted::add);
+        Optional.ofNullable(kind.pools()).ifPresent(wanted::add);
         var values = new HashMap<>(ofDataSource(beans, wanted));
         values.putAll(attributes(beans, bean, wanted));
-        boolean started = kind.started() == null || number(values, kind.started()) > 0;
+        double pools = kind.pools() == null ? 1 : number(values, kind.pools());
+        boolean started = pools > 0;
         if (started) {
             values.putAll(attributes(beans, bean, kind.metrics().values()));
         }
         PoolSettings settings = library().description().read(values);
-        Sample sample = sample(values, settings);
+        Sample sample = sample(values, settings, started ? pools : 1);
         Optional<JdbcUrl> url = Optional.ofNullable(values.get("url")).flatMap(JdbcUrl::observed);
         var info = new PoolInfo(
                         id,
@@ -113,7 +114,7 @@ final class LibraryPool {
         return beans.isRegistered(dataSource) ? attributes(beans, dataSource, wanted) : Map.of();
     }
 
-    private Sample sample(Map<String, String> values, PoolSettings settings) {
+    private Sample sample(Map<String, String> values, PoolSettings settings, double pools) {
         Sample.Builder sample = Sample.at(System.currentTimeMillis());
         var counters = new EnumMap<Metric, Double>(Metric.class);
         kind.metrics().forEach((metric, attribute) -> {
@@ -126,9 +127,9 @@ final class LibraryPool {
         Sample gauges = sample.build();
         sample.set(Metric.TOTAL, gauges.get(Metric.ACTIVE) + gauges.get(Metric.IDLE));
         if (settings.has(Setting.MAXIMUM_POOL_SIZE) && !library().description().isUnlimited(settings)) {
-            sample.set(Metric.MAX_SIZE, number(values, library().maximumKey()));
+            sample.set(Metric.MAX_SIZE, pools * number(values, library().maximumKey()));
         }
-        sample.set(Metric.MIN_IDLE, number(values, library().minimumKey()));
+        sample.set(Metric.MIN_IDLE, pools * number(values, library().minimumKey()));
         long now = System.nanoTime();
         counters.forEach((metric, total) -> {
             double added = total - lastCounters.getOrDefault(metric, Double.NaN);
@@ -143,8 +144,9 @@ final class LibraryPool {
     }
 
     private Map<Metric, String> unknown() {
-        var reasons = new EnumMap<>(HikariFacts.onlyCounts(
-                library().label() + " does not publish it over JMX; attach the agent (pid:N or -javaagent)."));
+        String reason = library().label() + " does not publish it over JMX; attach the agent (pid:N or -javaagent).";
+        var reasons = new EnumMap<>(HikariFacts.onlyCounts(reason));
+        reasons.put(Metric.WAITING, reason);
         reasons.keySet().removeAll(kind.metrics().keySet());
         return reasons;
     }

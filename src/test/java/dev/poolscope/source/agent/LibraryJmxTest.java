@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolInfo;
+import dev.poolscope.pool.PoolLibrary;
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
 import dev.poolscope.source.PoolSource;
@@ -62,15 +63,34 @@ class LibraryJmxTest {
                 }
             });
 
-            // Each caller gives up after a second.
-            Soon.asserted(() -> {
-                shop.ask("hold 1");
-                assertThat(app.now(Metric.WAITING)).isPositive();
-            });
+            if (build.library == PoolLibrary.C3P0) {
+                assertThat(app.now(Metric.WAITING)).isNaN();
+                assertThat(info.unknown().get(Metric.WAITING)).contains("agent");
+            } else {
+                // Each caller gives up after a second.
+                Soon.asserted(() -> {
+                    shop.ask("hold 1");
+                    assertThat(app.now(Metric.WAITING)).isPositive();
+                });
+            }
             assertThat(app.read().sample().toString()).contains("idle=0.0", "total=3.0");
             assertThat(app.now(Metric.MAX_SIZE)).isEqualTo(3);
             assertThat(shop.log())
                     .noneMatch(line -> line.contains("AttributeNotFound") || line.contains("Failed to get"));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"C3P0_OLD", "C3P0"})
+    void readingC3p0StartsNoPoolForItsDefaultLogin(PoolBuild build) {
+        try (TestShop shop = TestShop.of(build, TestPostgres.shared().newDatabase());
+                PoolSource source = Attached.sourceOf("jmx://" + shop.target())) {
+            assertThat(shop.count("open-with-another-login")).isOne();
+
+            Soon.asserted(() -> assertThat(source.poll().getFirst().sample().get(Metric.ACTIVE))
+                    .isOne());
+
+            assertThat(shop.count("pools")).isOne();
         }
     }
 }
