@@ -9,12 +9,14 @@ import dev.poolscope.server.SessionKey;
 import dev.poolscope.sessions.BlockingTree;
 import dev.poolscope.sessions.Client;
 import dev.poolscope.sessions.ClientUse;
+import dev.poolscope.sessions.LimitUse;
 import dev.poolscope.sessions.Owner;
 import dev.poolscope.sessions.SessionActivity;
 import dev.poolscope.sessions.SessionSummary;
 import dev.poolscope.sessions.StatementUse;
 import dev.poolscope.util.Durations;
 import dev.poolscope.util.SqlForm;
+import dev.poolscope.util.SqlLine;
 import dev.poolscope.util.Words;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +65,15 @@ record SessionsReport(
                 .put("product", server.product())
                 .put("total", server.sessions().size())
                 .put("limit", server.limits() == null ? null : server.limits().usable())
+                .put(
+                        "limits",
+                        LimitUse.in(server).stream()
+                                .map(use -> JsonOutput.object()
+                                        .put("scope", use.scope())
+                                        .put("name", use.name())
+                                        .put("total", use.open())
+                                        .put("limit", use.limit()))
+                                .toList())
                 .put("samples", summary.samples())
                 .put("missingGrant", server.missingGrant());
     }
@@ -127,6 +138,9 @@ record SessionsReport(
         terminal.print(server.name() + ", " + server.product() + ": "
                 + Words.count(server.sessions().size(), "session")
                 + (limits == null ? "" : " of " + limits.usable() + " (" + limits.explanation() + ")") + ".");
+        LimitUse.in(server)
+                .forEach(use -> terminal.print(
+                        Words.capitalized(use.subject()) + ": " + use.open() + " of its " + use.limit() + "."));
         section(
                 terminal,
                 "Clients",
@@ -191,8 +205,9 @@ record SessionsReport(
     }
 
     private String shortened(String sql) {
-        String line = sql.replaceAll("\\s+", " ");
-        return form == SqlForm.WHOLE ? line : Words.shortened(line, PRINTED_SQL_LENGTH);
+        return form == SqlForm.WHOLE
+                ? sql.replaceAll("\\s+", " ")
+                : Words.shortened(SqlLine.of(sql), PRINTED_SQL_LENGTH);
     }
 
     private static void section(Terminal terminal, String title, List<String> header, Stream<List<String>> rows) {

@@ -52,7 +52,9 @@ final class PoolDeadlockRule extends Rule {
             }
             holding.addAll(inferred);
         }
-        if (isLeakByWaiters(pool, heldByThread) || (others == 0 && !outlastsTheListing(known, holding))) {
+        if (isLeakByWaiters(pool, heldByThread)
+                || mayHaveMovedOn(pool, heldByThread.keySet())
+                || (others == 0 && !outlastsTheListing(known, holding))) {
             return Optional.empty();
         }
         long each =
@@ -122,6 +124,26 @@ final class PoolDeadlockRule extends Rule {
                 .anyMatch(view ->
                         Holders.unusedMs(pool, view) - waited.getOrDefault(Holders.threadId(view), 0.0) > maxUnusedMs);
         return outlastsTheWait || heldByThread.values().stream().anyMatch(held -> held > 3);
+    }
+
+    /**
+     * A thread that has leaked a connection and taken its next task waits just where callers that hold nothing do. So
+     * does one that borrows twice in a loop, but that gives its connection back when the wait times out.
+     */
+    private static boolean mayHaveMovedOn(PoolCase pool, Set<Long> holders) {
+        Set<List<String>> firstBorrows = pool.waiters().stream()
+                .filter(waiter -> !holders.contains(waiter.caller().threadId()))
+                .map(waiter -> Wording.callerFrames(waiter.caller().stack()))
+                .filter(stack -> !stack.isEmpty())
+                .collect(Collectors.toSet());
+        boolean allKnown = pool.heldByWaiters().size() == pool.borrowed().size();
+        boolean freedByTimeouts = pool.recent().samples().stream()
+                .anyMatch(sample -> sample.get(Metric.TIMEOUTS) > 0 && sample.get(Metric.RETURNS) > 0);
+        return pool.heldByWaiters().stream().anyMatch(view -> {
+            List<String> waitingAt = Wording.callerFrames(Holders.stack(view));
+            return pool.code().hasLeft(view.connection().borrowSite(), waitingAt)
+                    || (allKnown && !freedByTimeouts && firstBorrows.contains(waitingAt));
+        });
     }
 
     /** Infers a deadlock when as many threads wait at one call site as there are connections with no known holder. */

@@ -50,6 +50,13 @@ public record PoolInspection(
         return replicas.isEmpty() ? List.of(this) : replicas;
     }
 
+    /** Whether its connections lead to a pooler whose console is not attached, so that their sessions are hidden. */
+    public boolean isBehindUnknownPooler() {
+        List<PooledConnection> all = connections();
+        return all.stream().anyMatch(PooledConnection::viaPooler)
+                && all.stream().allMatch(connection -> connection.relay().isEmpty());
+    }
+
     public List<PooledConnection> connections() {
         return views.stream().map(ConnectionView::connection).toList();
     }

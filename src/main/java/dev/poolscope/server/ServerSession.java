@@ -2,6 +2,7 @@ package dev.poolscope.server;
 
 import dev.poolscope.util.SqlForm;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,12 @@ public record ServerSession(
     /** A blocker's id for a reader. */
     public static String label(long id) {
         return id == UNNAMED_BLOCKER ? "?" : String.valueOf(id);
+    }
+
+    /** In a queue for one row, each waits for all before it, so only the first two are named. */
+    public String blockersLabel() {
+        return blockers.stream().limit(2).map(ServerSession::label).collect(Collectors.joining(", "))
+                + (blockers.size() > 2 ? " and " + (blockers.size() - 2) + " more" : "");
     }
 
     public enum State {

@@ -70,8 +70,8 @@ public final class SizingService {
             report.knee().ifPresent(knee -> advice.setKnee(PoolId.hosted(pool), knee));
             report = withCautions(report, PoolId.hosted(pool), monitor.latest());
             return capped && report.points().getLast().size() == allowed
-                    ? report.withNote(
-                            "The search stopped at " + allowed + ", which is half of the server's free slots.")
+                    ? report.withNote("The search stopped at " + allowed
+                            + ", which is half of the server's free slots for this login.")
                     : report;
         });
     }

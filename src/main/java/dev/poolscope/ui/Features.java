@@ -79,7 +79,7 @@ final class Features {
         ServersSheet.show(
                 context,
                 server -> ServerForm.edit(context, workbench.secrets(), workbench.servers(), server),
-                new LinkDialog(context, workbench.attaching())::show);
+                new LinkDialog(context, workbench.attaching(), workbench.secrets())::show);
     }
 
     /** Adds the actions and indicators that are there whichever screen shows. */
@@ -93,6 +93,14 @@ final class Features {
                                 () -> ServerForm.connect(context, workbench.secrets(), workbench.servers()))
                         .as(ActionId.CONNECT)
                         .on("Shortcut+Shift+N"));
+        context.actions()
+                .add(Action.of(
+                                "Load",
+                                "Connect a test database…",
+                                Feather.SERVER,
+                                () -> ServerForm.connectForLoad(context, workbench.secrets(), workbench.servers()))
+                        .as(ActionId.CONNECT_FOR_LOAD)
+                        .unless(context::readOnly));
         AttachDialog.install(context, workbench.attaching(), workbench.secrets());
         ImportAction.install(context, workbench.imports());
         LoadIndicators.install(context, workbench.load());

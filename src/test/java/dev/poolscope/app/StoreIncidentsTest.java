@@ -126,6 +126,23 @@ class StoreIncidentsTest {
     }
 
     @Test
+    void aSuddenLeakIsNoDeadlockThoughItsThreadsGoOnToWait() throws Exception {
+        TestStore store = stores.getFirst();
+        Watch watch = keep(new Watch(postgres.admin(), store.target()));
+        watch.awaitRounds(2);
+        store.traffic(2, 200, number -> "GET /product?id=1").await();
+
+        for (int leak = 0; leak < SIZE; leak++) {
+            store.call("POST /export");
+        }
+        // More callers than the server has threads so far, so every thread that leaked gets another request.
+        keep(store.traffic(40, 5_000, number -> "GET /product?id=1"));
+
+        watch.await(FindingKind.LEAK);
+        assertThat(watch.everRaised()).doesNotContain(FindingKind.POOL_DEADLOCK);
+    }
+
+    @Test
     void eachReplicaGetsItsOwnCauseAndThoseWithTheSameShareAFinding() {
         Watch watch = watchAll();
         stores.get(0).paymentDelay(Duration.ofMillis(800));

@@ -19,8 +19,9 @@ import org.junit.jupiter.api.Test;
 class CaptureStoryTest extends WindowTest {
     @Test
     void anApplicationIsCapturedAndItsScriptsBecomeTheWorkload() throws Exception {
-        try (TestStore store = TestStore.jdbc(TestPostgres.shared().newDatabase(), 17, Map.of());
-                Traffic _ = store.traffic(
+        Login login = TestPostgres.shared().newDatabase();
+        try (TestStore store = TestStore.jdbc(login, 17, Map.of());
+                Traffic traffic = store.traffic(
                         1, 100_000, n -> (n % 2 == 0 ? "POST /checkout?product=1" : "GET /product?id=1"))) {
             store.paymentDelay(Duration.ofMillis(50));
             var context = open(options -> new Target(store.target(), null).open(options));
@@ -35,6 +36,25 @@ class CaptureStoryTest extends WindowTest {
             click("Use for sizing");
             untilNoSheet();
             until(() -> context.screen().get() == ScreenId.SIZING);
+
+            click("Connect a test database…");
+            fill("URL", CliRun.urlOf(login));
+            click("#confirm");
+            untilNoSheet();
+            see("load on test");
+            click("Allow writes");
+            fill("Largest size", "3");
+            fill("Time", "5s");
+            screenshot("search-on-a-test-database");
+            long ordered = TestPostgres.queryLong(login, "select count(*) from orders");
+            traffic.close();
+            click("Find size");
+            see("It took");
+            assertThat(TestPostgres.queryLong(login, "select count(*) from orders"))
+                    .isGreaterThan(ordered + 10);
+
+            click("Answer");
+            assertThat(visibleText()).contains("/" + TestStore.POOL).doesNotContain("No connection of load");
         }
     }
 

@@ -142,8 +142,10 @@ class FarAttachTest extends WindowTest {
                     .isEqualTo("ssh://jump");
             assertThat(sshd.logins()).isPositive();
             click("#go-load");
-            see("Load needs a hosted pool");
-            assertThat(visibleText()).contains("Host a pool…").doesNotContain("Connect a database");
+            see("Choose a database for the load");
+            assertThat(visibleText())
+                    .contains("Host a pool on a connected one…")
+                    .doesNotContain("Connect a database");
         }
     }
 }

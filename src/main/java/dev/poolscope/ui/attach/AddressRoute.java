@@ -124,7 +124,13 @@ final class AddressRoute implements Route {
 
     @Override
     public void focus() {
-        address.input().requestFocus();
+        (address.input().getText().isEmpty() || !user.input().getText().isEmpty() ? address : user)
+                .input()
+                .requestFocus();
+    }
+
+    void suggest(String known) {
+        address.input().setText(known);
     }
 
     @Override

@@ -41,6 +41,7 @@ public final class AttachDialog {
     private final Secrets secrets;
     private final ApplicationRoute applications;
     private final Route jmx = AddressRoute.jmx();
+    private final AddressRoute pgBouncer = AddressRoute.pgBouncer();
     private final Segmented<Route> route;
     private final Field<String> name = Field.text("Name", "").prompt("Taken from the application if empty");
     private final ServerChoice server;
@@ -58,8 +59,7 @@ public final class AttachDialog {
         this.attaching = attaching;
         this.secrets = secrets;
         applications = new ApplicationRoute(secrets);
-        List<Route> routes =
-                List.of(applications, jmx, AddressRoute.metrics(), AddressRoute.prometheus(), AddressRoute.pgBouncer());
+        List<Route> routes = List.of(applications, jmx, AddressRoute.metrics(), AddressRoute.prometheus(), pgBouncer);
         route = new Segmented<>(routes, applications, Route::title);
         name.disableProperty()
                 .bind(route.valueProperty().isEqualTo(applications).and(applications.several()));
@@ -95,13 +95,21 @@ public final class AttachDialog {
                                 () -> show(context, attaching, secrets))
                         .as(ActionId.ATTACH)
                         .on("Shortcut+Shift+A"));
-        new LinkDialog(context, attaching).install();
+        new LinkDialog(context, attaching, secrets).install();
     }
 
     private static void show(ScreenContext context, Attaching attaching, Secrets secrets) {
         var dialog = new AttachDialog(context, attaching, secrets);
         context.dialogs().show(dialog.sheet);
         dialog.applications.focus();
+    }
+
+    static void showPgBouncer(ScreenContext context, Attaching attaching, Secrets secrets, String address) {
+        var dialog = new AttachDialog(context, attaching, secrets);
+        dialog.pgBouncer.suggest(address);
+        dialog.route.valueProperty().set(dialog.pgBouncer);
+        context.dialogs().show(dialog.sheet);
+        dialog.pgBouncer.focus();
     }
 
     private void attach() {
@@ -181,7 +189,7 @@ public final class AttachDialog {
                     .map(PoolReading::id)
                     .orElse(pools.getFirst()));
         }
-        new LinkDialog(context, attaching)
+        new LinkDialog(context, attaching, secrets)
                 .offerIfUnlinked(attached.stream().map(Attaching.Result::source).toList());
         attached.stream()
                 .map(Attaching.Result::note)

@@ -1,50 +1,116 @@
 package dev.poolscope.ui.attach;
 
 import dev.poolscope.change.Attaching;
+import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolInspection;
 import dev.poolscope.pool.PoolReading;
+import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.ui.action.Action;
+import dev.poolscope.ui.action.ActionId;
 import dev.poolscope.ui.kit.Field;
+import dev.poolscope.ui.kit.Fx;
 import dev.poolscope.ui.kit.Sheet;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
+import dev.poolscope.workspace.Secrets;
 import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.SourceSpec;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import javafx.collections.FXCollections;
 import javafx.scene.control.ComboBox;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Gives an attached source its database server, without which no session can be shown or ended. */
+/** Gives an attached source its database server, or the PgBouncer before it, without which no session can be shown. */
 public final class LinkDialog {
+    private static final int MAX_POOLS_READ = 5;
 
     private final ScreenContext context;
     private final Attaching attaching;
+    private final Secrets secrets;
 
-    public LinkDialog(ScreenContext context, Attaching attaching) {
+    public LinkDialog(ScreenContext context, Attaching attaching, Secrets secrets) {
         this.context = context;
         this.attaching = attaching;
+        this.secrets = secrets;
     }
 
     void install() {
         context.actions()
-                .add(Action.of("Add", "Link a source to its server…", Feather.SERVER, () -> show(firstUnlinked()))
+                .add(Action.of("Add", "Link a source to its server…", Feather.SERVER, this::showForSelection)
+                        .as(ActionId.LINK_SERVER)
                         .unless(() ->
                                 sources().isEmpty() ? Optional.of("No application is attached.") : Optional.empty()));
     }
 
     void offerIfUnlinked(List<String> attached) {
-        List<String> unlinked = attached.stream()
-                .filter(source -> named(source).filter(spec -> isUnlinked(spec)).isPresent())
+        findUnlinked(
+                poolsOf(attached),
+                found -> found.ifPresent(pool -> {
+                    if (pool.isBehindUnknownPooler()) {
+                        context.notices()
+                                .show(
+                                        Tone.WARNING,
+                                        pool.pool()
+                                                + " goes through PgBouncer, whose console shows which sessions serve it.",
+                                        Ui.button("Attach to its PgBouncer…", () -> show(pool)));
+                    } else {
+                        context.notices()
+                                .show(
+                                        Tone.WARNING,
+                                        "Sessions and the budget need the database server of " + pool.pool() + ".",
+                                        Ui.button("Link its server…", () -> show(pool)));
+                    }
+                }));
+    }
+
+    private void showForSelection() {
+        List<PoolId> pools = poolsOf(sources().stream().map(SourceSpec::name).toList()).stream()
+                .sorted(Comparator.comparing(pool -> context.selectedPools().stream()
+                        .flatMap(selected -> context.registry().info(selected).stream())
+                        .noneMatch(selected -> selected.serviceId().equals(pool))))
                 .toList();
-        if (!unlinked.isEmpty()) {
-            context.notices()
-                    .show(
-                            Tone.WARNING,
-                            "Sessions and the budget need the database server of " + String.join(", ", unlinked) + ".",
-                            Ui.button("Link its server…", () -> show(unlinked.getFirst())));
-        }
+        findUnlinked(
+                pools,
+                found -> found.ifPresentOrElse(this::show, () -> show(sources().getFirst())));
+    }
+
+    /** Those without a server first. */
+    private List<PoolId> poolsOf(List<String> sources) {
+        return context.monitor().latest().merged().stream()
+                .filter(pool -> sources.contains(pool.info().source()))
+                .sorted(Comparator.comparing(pool -> pool.info().server() != null))
+                .map(PoolReading::id)
+                .toList();
+    }
+
+    /** Only a pool's connections show whether it is behind a pooler, so they are read. */
+    private void findUnlinked(List<PoolId> pools, Consumer<Optional<PoolInspection>> then) {
+        Fx.async(
+                () -> pools.stream()
+                        .limit(MAX_POOLS_READ)
+                        .map(pool -> context.registry().inspect(pool, false))
+                        .filter(pool -> pool.server() == null || pool.isBehindUnknownPooler())
+                        .findFirst(),
+                then,
+                context.notices()::fail);
+    }
+
+    private void show(PoolInspection unlinked) {
+        context.registry().info(unlinked.pool()).ifPresent(pool -> {
+            if (unlinked.isBehindUnknownPooler()) {
+                AttachDialog.showPgBouncer(
+                        context,
+                        attaching,
+                        secrets,
+                        pool.destination().map(JdbcUrl::address).orElse(""));
+            } else {
+                show(pool.source());
+            }
+        });
     }
 
     /** Does nothing if the source has been detached meanwhile. */
@@ -64,7 +130,7 @@ public final class LinkDialog {
                         context.snapshot().pools().stream()
                                 .filter(pool -> pool.info().source().equals(name))
                                 .map(PoolReading::info)
-                                .findFirst()
+                                .min(Comparator.comparing(pool -> pool.server() != null))
                                 .orElse(null)));
         var content = Ui.column(Ui.columns(Field.labelled("Source", source), server.chooser()), server.login());
         context.dialogs()
@@ -76,20 +142,6 @@ public final class LinkDialog {
                             ServerSpec added = server.added();
                             sheet.finish(() -> attaching.link(spec, existing, added), () -> {});
                         }));
-    }
-
-    private boolean isUnlinked(SourceSpec source) {
-        List<PoolReading> pools = context.monitor().latest().pools().stream()
-                .filter(pool -> pool.info().source().equals(source.name()))
-                .toList();
-        return pools.isEmpty()
-                ? source.server() == null
-                : pools.stream().anyMatch(pool -> pool.info().server() == null);
-    }
-
-    private SourceSpec firstUnlinked() {
-        List<SourceSpec> sources = sources();
-        return sources.stream().filter(spec -> isUnlinked(spec)).findFirst().orElse(sources.getFirst());
     }
 
     private Optional<SourceSpec> named(String name) {

@@ -46,10 +46,13 @@ final class ServerChoice {
         choice.valueProperty().subscribe(chosen -> Ui.show(login, ANOTHER.equals(chosen)));
     }
 
-    /** Starts on the given server, or else on the first, or else on a new one with what the application uses. */
+    /** Starts on the given server; else on a new one if the pool's URL matched none; else on the first. */
     void suggest(@Nullable String server, @Nullable PoolInfo pool) {
         choice.getSelectionModel().select(1 + (server == null ? 0 : known.indexOf(server)));
         if (pool != null) {
+            if (pool.url() != null && pool.server() == null) {
+                choice.setValue(ANOTHER);
+            }
             url.input().setText(Objects.requireNonNullElse(pool.url(), ""));
             user.input().setText(Objects.requireNonNullElse(pool.user(), ""));
         }

@@ -2,6 +2,8 @@ package dev.poolscope.ui.forms;
 
 import dev.poolscope.change.Change;
 import dev.poolscope.monitor.Servers;
+import dev.poolscope.pool.PoolDefinition;
+import dev.poolscope.pool.PoolSettings;
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
 import dev.poolscope.server.ServerLimits;
@@ -20,6 +22,7 @@ import dev.poolscope.workspace.ServerSpec;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.scene.control.Button;
@@ -48,6 +51,7 @@ public final class ServerForm {
     private final CheckBox keychain = new CheckBox("Keep the password in the system's keychain");
     private final PropertiesEditor properties;
     private final Sheet sheet;
+    private Consumer<String> onSaved = _ -> {};
 
     private ServerForm(ScreenContext context, Secrets secrets, Servers servers, ServerSpec server, boolean isNew) {
         this.context = context;
@@ -91,17 +95,27 @@ public final class ServerForm {
 
     /** Adds a server once its login works, then shows its sessions. */
     public static void connect(ScreenContext context, Secrets secrets, Servers servers) {
+        add(context, secrets, servers, "main", context::showServer);
+    }
+
+    /** Adds a server with a stopped pool to run load through, and leaves the screen and the selection as they are. */
+    public static void connectForLoad(ScreenContext context, Secrets secrets, Servers servers) {
+        add(context, secrets, servers, "test", server -> {
+            String pool =
+                    PoolForm.unused("load", PoolForm.names(context.workspace().current()));
+            context.apply(new Change.Create(new PoolDefinition(pool, server, PoolSettings.DEFAULTS)));
+        });
+    }
+
+    private static void add(
+            ScreenContext context, Secrets secrets, Servers servers, String name, Consumer<String> onAdded) {
         Set<String> taken = context.workspace().current().servers().stream()
                 .map(ServerSpec::name)
                 .collect(Collectors.toSet());
-        context.dialogs()
-                .show(new ServerForm(
-                                context,
-                                secrets,
-                                servers,
-                                new ServerSpec(PoolForm.unused("main", taken), "", null),
-                                true)
-                        .sheet);
+        var form =
+                new ServerForm(context, secrets, servers, new ServerSpec(PoolForm.unused(name, taken), "", null), true);
+        form.onSaved = onAdded;
+        context.dialogs().show(form.sheet);
     }
 
     public static void edit(ScreenContext context, Secrets secrets, Servers servers, ServerSpec server) {
@@ -136,9 +150,7 @@ public final class ServerForm {
                     if (!kept) {
                         context.notices().show(Tone.WARNING, NO_KEYCHAIN);
                     }
-                    if (isNew) {
-                        context.showServer(typed.name());
-                    }
+                    onSaved.accept(typed.name());
                 });
     }
 

@@ -8,6 +8,7 @@ import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInspection;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.source.PoolCommands;
+import dev.poolscope.ui.action.ActionId;
 import dev.poolscope.ui.kit.Banner;
 import dev.poolscope.ui.kit.EmptyState;
 import dev.poolscope.ui.kit.Fx;
@@ -61,6 +62,7 @@ final class ConnectionsTab {
     private final HBox reports = Ui.columns(holder, session);
     private final Banner failure = new Banner();
     private final Label note = Ui.wrapped(Ui.caption(""));
+    private final Button link;
     private final FlowPane commands = new FlowPane(8, 6);
     private final VBox listing;
     private final StackPane body = Ui.grow(new StackPane());
@@ -97,6 +99,7 @@ final class ConnectionsTab {
         connections.view().setMinHeight(Tables.ROW_HEIGHT + 2 * Tables.TWO_LINE_ROW_HEIGHT);
         connections.view().setPrefHeight(230);
         waiters.setPrefHeight(170);
+        link = Ui.rigid(Ui.button("", () -> context.actions().run(ActionId.LINK_SERVER)));
         listing = new VBox(
                 8,
                 Ui.row(showWaiters, Ui.spacer(), retire, cancel, forceClose),
@@ -104,7 +107,7 @@ final class ConnectionsTab {
                 connections.view(),
                 waiters,
                 reports,
-                note);
+                Ui.row(note, link));
         view.setPadding(new Insets(8, 0, 0, 0));
         body.setMinHeight(0);
         InvalidationListener onSelection = _ -> {
@@ -210,6 +213,8 @@ final class ConnectionsTab {
         note.setText(model.note(forWaiters));
         Tone.set(note, !forWaiters && model.hasSelectionEnded() ? Tone.WARNING : null);
         Ui.show(note, !note.getText().isEmpty());
+        link.setText(model.missingLink().orElse(""));
+        Ui.show(link, !link.getText().isEmpty());
         Ui.show(reports, row != null || waiter != null);
         boolean enlarged = reports.isVisible() && enlarge.isSelected();
         Ui.show(waiters, forWaiters && !enlarged);

@@ -42,6 +42,7 @@ final class ConnectionsViewModel {
     private List<ConnectionView> rows = List.of();
     private List<Waiting> waiters = List.of();
     private List<Verdict.Gap> unread = List.of();
+    private boolean behindUnknownPooler;
     private boolean hasRead;
     /** Empty unless the pool is a service's. */
     private final Map<PoolId, String> replicas = new HashMap<>();
@@ -73,6 +74,7 @@ final class ConnectionsViewModel {
         rows = List.of();
         waiters = List.of();
         unread = List.of();
+        behindUnknownPooler = false;
         hasRead = false;
         replicas.clear();
         selection = Set.of();
@@ -112,6 +114,7 @@ final class ConnectionsViewModel {
                 .ifPresent(service ->
                         service.members().forEach(each -> replicas.put(each.id(), ServiceText.instance(each.info()))));
         server = inspection.server();
+        behindUnknownPooler = inspection.isBehindUnknownPooler();
         List<ConnectionView> left = selected();
         selectionEnded |= !actedOnSelection && left.size() < selection.size();
         select(left);
@@ -208,15 +211,18 @@ final class ConnectionsViewModel {
         return pool().flatMap(id -> registry.features(id, type).stream().findFirst());
     }
 
+    /** The words on a button that makes the sessions visible; empty if they are. */
+    Optional<String> missingLink() {
+        return behindUnknownPooler && pool().filter(PoolId::isHosted).isEmpty()
+                ? Optional.of("Attach to its PgBouncer…")
+                : Optional.of("Link its server…").filter(_ -> server == null && !rows.isEmpty());
+    }
+
     private String serverNote() {
-        if (server == null) {
-            return "This pool's server is not known, so its sessions cannot be shown, cancelled or ended. To name it,"
-                    + " open Servers and sources in the workspace menu.";
-        }
-        if (rows.stream()
-                .anyMatch(row ->
-                        row.connection().viaPooler() && row.connection().relay().isEmpty())) {
+        if (behindUnknownPooler) {
             return "A pooler hides which session serves each connection. Attach to its console to see them.";
+        } else if (server == null) {
+            return "This pool's server is not known, so its sessions cannot be shown, cancelled or ended.";
         } else if (server.fault() == null
                 && server.missingGrant() == null
                 && rows.stream().anyMatch(row -> row.connection().viaPooler())) {

@@ -5,6 +5,7 @@ import dev.poolscope.pool.Metric;
 import dev.poolscope.server.ServerLimits;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.sessions.Hidden;
+import dev.poolscope.sessions.LimitUse;
 import dev.poolscope.sessions.SessionActivity;
 import dev.poolscope.sessions.SessionCsv;
 import dev.poolscope.sessions.SessionService;
@@ -45,6 +46,7 @@ public final class ServerScreen implements Screen {
     private final Label product = Ui.muted("");
     private final Banner hidden = new Banner();
     private final StatTile open = new StatTile("Open sessions");
+    private final StatTile ownLimit = new StatTile("Fullest user or database");
     private final StatTile active = new StatTile("Active");
     private final StatTile waiting = new StatTile("Waiting for a lock");
     private final StatTile idle = new StatTile("Idle in transaction");
@@ -84,11 +86,22 @@ public final class ServerScreen implements Screen {
                         .ifPresentOrElse(
                                 reason -> context.notices().show(Tone.INFO, reason),
                                 () -> PoolForm.offer(context, model.server.get())));
+        Button attach = Ui.button(
+                "Attach to an application…",
+                Feather.LINK,
+                () -> context.actions().run(ActionId.ATTACH));
         Button export = Ui.button("Sessions as CSV…", Feather.DOWNLOAD, this::export);
         page = Ui.page(
-                Ui.row(Ui.rigid(Ui.title(ScreenId.SERVER.label())), servers, product, Ui.spacer(), export, host),
+                Ui.row(
+                        Ui.rigid(Ui.title(ScreenId.SERVER.label())),
+                        servers,
+                        product,
+                        Ui.spacer(),
+                        export,
+                        host,
+                        attach),
                 hidden,
-                Ui.card(Ui.columns(open, active, waiting, idle)),
+                Ui.card(Ui.columns(open, ownLimit, active, waiting, idle)),
                 history);
         empty = new EmptyState(
                 Feather.SERVER,
@@ -163,9 +176,19 @@ public final class ServerScreen implements Screen {
         open.set(
                 Metric.TOTAL.format(total) + (limits == null ? "" : " of " + Metric.TOTAL.format(limits.usable())),
                 limits != null && total >= limits.usable() ? Tone.DANGER : null);
+        showOwnLimit(state == null ? List.of() : LimitUse.in(state));
         show(active, model.count(SessionActivity::isActive), gaps, null);
         show(waiting, model.count(SessionActivity.LOCK::equals), gaps, Tone.DANGER);
         show(idle, model.count(SessionActivity.IDLE_IN_TRANSACTION::equals), gaps, null);
+    }
+
+    private void showOwnLimit(List<LimitUse> uses) {
+        if (uses.isEmpty()) {
+            ownLimit.set("–");
+        } else {
+            LimitUse use = uses.getFirst();
+            ownLimit.set(use.name() + ": " + use.open() + " of " + use.limit(), use.isFull() ? Tone.DANGER : null);
+        }
     }
 
     private static void show(StatTile tile, double count, List<String> gaps, @Nullable Tone ifAny) {

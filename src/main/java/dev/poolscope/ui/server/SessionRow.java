@@ -114,9 +114,7 @@ record SessionRow(ServerSession session, String group, boolean pooled, int block
 
     /** What it waits for and whom it holds up. */
     String waits() {
-        String blockedBy = session.blockers().stream()
-                .map(ServerSession::label)
-                .collect(Collectors.joining(", ", "waits for ", ""));
+        String blockedBy = "waits for " + session.blockersLabel();
         if (blocking == 0) {
             return isBlocked() ? blockedBy : Objects.requireNonNullElse(session.waitEvent(), "");
         }

@@ -8,6 +8,7 @@ import dev.poolscope.ui.kit.Tables;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
+import dev.poolscope.util.SqlLine;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -90,7 +91,7 @@ final class SessionsPane extends VBox {
                 190,
                 SessionRow::waits,
                 row -> row.blocking() > 0 ? Tone.DANGER : row.isBlocked() ? Tone.WARNING : null);
-        Tables.text(table, "SQL", 300, SessionRow::sqlOnOneLine);
+        Tables.text(table, "SQL", 300, row -> SqlLine.of(row.sqlOnOneLine()));
     }
 
     private static String indented(SessionRow row) {

@@ -16,6 +16,7 @@ import dev.poolscope.ui.kit.Segmented;
 import dev.poolscope.ui.kit.Tables;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.SqlLine;
 import dev.poolscope.util.Words;
 import java.util.List;
 import java.util.Objects;
@@ -131,7 +132,7 @@ public final class SessionsView extends VBox {
     }
 
     private void addStatementColumns() {
-        Tables.text(statements, "Statement", 620, StatementUse::label);
+        Tables.text(statements, "Statement", 620, use -> SqlLine.of(use.label()));
         Tables.number(statements, "Share", 70, StatementUse::share, use -> Math.round(100 * use.share()) + "%");
         mean(statements, "Mean active", 104, StatementUse::active);
         mean(statements, "In lock wait", 100, StatementUse::lockWait);

@@ -51,8 +51,11 @@ final class SearchView {
     private final Field<Integer> callers = Field.of(
                     "Callers", "", typed -> typed.isBlank() ? 0 : Inputs.wholeNumber(typed, 1, Pace.MAX_CALLERS))
             .prompt("auto");
-    private final Field<Integer> largest =
-            Field.count("Largest size", SizeSearch.DEFAULT_LARGEST, 1, Setting.LARGEST_POOL);
+    private final Field<Integer> largest = Field.of(
+                    "Largest size",
+                    "",
+                    typed -> typed.isBlank() ? 0 : Inputs.wholeNumber(typed, 1, Setting.LARGEST_POOL))
+            .prompt("auto");
     private final Field<Optional<Duration>> time = Field.of(
                     "Time",
                     "",
@@ -145,13 +148,13 @@ final class SearchView {
     private void start() {
         String pool = subject.pool();
         Work work = subject.work();
+        boolean insist = largest.value() > 0;
         var search = new SizeSearch(
                 byLatency.value()
                         ? new SizeGoal.Latency(rate.value(), p99.value())
                         : new SizeGoal.Throughput(callers.value()),
-                largest.value(),
+                insist ? largest.value() : SizeSearch.DEFAULT_LARGEST,
                 time.value().orElse(null));
-        boolean insist = search.largest() != SizeSearch.DEFAULT_LARGEST;
         String name = (runs + 1) + ": " + work.name() + " (" + pool + ")";
 
         Consumer<SizeReport> reports = report -> flow.progress(() -> showProgress(name, report));
@@ -200,7 +203,7 @@ final class SearchView {
     private void offerKnee() {
         Optional<PoolId> pool = model.attachedPool()
                 .filter(_ -> finished != null && finished.knee().isPresent());
-        pool.ifPresent(id -> adopt.setText("Use as the knee of " + id.name()));
+        pool.ifPresent(id -> adopt.setText("Use as the knee of " + id));
         Ui.show(adopt, pool.isPresent());
     }
 

@@ -11,6 +11,7 @@ import dev.poolscope.ui.workload.Choice;
 import dev.poolscope.ui.workload.Pickers;
 import dev.poolscope.ui.workload.RunFlow;
 import dev.poolscope.ui.workload.WorkloadViewModel;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -29,14 +30,23 @@ final class Subject {
         this.workload = workload;
         this.pool = pool;
         flow = new RunFlow(context, load, banner);
-        poolField = Field.labelled("Pool", Pickers.of(pool, name -> name));
+        poolField = Field.labelled(
+                "Pool",
+                Pickers.of(
+                        pool,
+                        name -> context.workspace()
+                                .current()
+                                .pool(name)
+                                .map(hosted -> name + " on " + hosted.server())
+                                .orElse(name)));
         workloadField = Field.labelled(
                 "Workload",
                 Ui.row(
                         Ui.grow(Pickers.workload(workload)),
-                        Ui.iconButton("Edit the script", Feather.EDIT_2, () -> context.showScreen(ScreenId.LOAD))));
+                        Ui.iconButton("Edit the script", Feather.EDIT_2, () -> context.showScreen(ScreenId.LOAD)),
+                        Ui.rigid(Pickers.allowWrites(workload))));
         poolField.setPrefWidth(170);
-        workloadField.setPrefWidth(225);
+        workloadField.setMinWidth(Region.USE_PREF_SIZE);
         poolField.disableProperty().bind(flow.busy());
         workloadField.disableProperty().bind(flow.busy());
     }

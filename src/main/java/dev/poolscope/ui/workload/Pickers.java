@@ -3,10 +3,12 @@ package dev.poolscope.ui.workload;
 import dev.poolscope.load.BuiltIn;
 import dev.poolscope.load.Pace;
 import dev.poolscope.ui.kit.Field;
+import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.util.BadInputException;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Function;
+import javafx.scene.control.CheckBox;
 import javafx.scene.control.ComboBox;
 import javafx.util.StringConverter;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,15 @@ public final class Pickers {
         box.getItems().add(Optional.empty());
         box.valueProperty().bindBidirectional(draft.builtIn);
         return box;
+    }
+
+    /** Shown only for the user's own scripts. */
+    public static CheckBox allowWrites(WorkloadViewModel draft) {
+        var writes = new CheckBox("Allow writes");
+        writes.setTooltip(Ui.tooltip("Without this, scripts run in read-only transactions."));
+        writes.selectedProperty().bindBidirectional(draft.allowWrites);
+        draft.builtIn.subscribe(chosen -> Ui.show(writes, chosen.isEmpty()));
+        return writes;
     }
 
     public static Field<Double> rate(String initial) {

@@ -39,7 +39,6 @@ public final class WorkloadPanel {
     private final Field<Integer> scale = Field.of("Scale (100,000 accounts each)", "1", WorkloadViewModel::scaleOf);
     private final Field<Map<String, String>> variables =
             Field.of("Variables", "", WorkloadViewModel::definitions).prompt("scale=10 table=orders");
-    private final CheckBox writes = new CheckBox("Allow writes");
     private final Label note = Ui.wrapped(Ui.caption(""));
     private final HBox mix;
     private final VBox view;
@@ -55,8 +54,6 @@ public final class WorkloadPanel {
         var lazy = new CheckBox("Borrow lazily");
         lazy.setTooltip(Ui.tooltip("Take the connection at the first SQL statement, not at the start of the script."));
         lazy.selectedProperty().bindBidirectional(draft.lazy);
-        writes.setTooltip(Ui.tooltip("Without this, scripts run in read-only transactions."));
-        writes.selectedProperty().bindBidirectional(draft.allowWrites);
         variables.input().textProperty().bindBidirectional(draft.variables);
         scale.input().textProperty().bindBidirectional(draft.scale);
         note.setOnMouseClicked(_ -> editor.goToMarkedLine());
@@ -68,7 +65,7 @@ public final class WorkloadPanel {
         HBox choice = Ui.row(
                 Ui.named(Ui.grow(Pickers.workload(draft)), "Workload"),
                 Ui.button("Open…", Feather.FOLDER, this::askForFile));
-        var switches = new HBox(16, writes, lazy);
+        var switches = new HBox(16, Pickers.allowWrites(draft), lazy);
         view = Ui.grow(Ui.card(Field.labelled("Workload", choice), mix, editor, note, variables, scale, switches));
 
         Stream.of(choice, remove, weight, variables, scale, switches)
@@ -107,7 +104,6 @@ public final class WorkloadPanel {
         Ui.show(mix, builtIn.isEmpty() && draft.scripts.size() > 1);
         Ui.show(variables, builtIn.isEmpty());
         Ui.show(scale, draft.isTpcb());
-        Ui.show(writes, builtIn.isEmpty());
         check();
     }
 
