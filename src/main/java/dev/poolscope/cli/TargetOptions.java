@@ -213,7 +213,11 @@ final class TargetOptions {
                             ? "This target has no pool yet."
                             : "This target has no pool that Poolscope can read.");
         } else if (chosen.size() > 1) {
-            throw new BadInputException("Choose a pool with --pool: " + Selection.some(chosen) + ".");
+            // A hosted pool's bare name may be the very one that was given.
+            List<?> names = pool == null
+                    ? chosen
+                    : chosen.stream().map(id -> id.source() + "/" + id.name()).toList();
+            throw new BadInputException("Choose a pool with --pool: " + Selection.some(names) + ".");
         }
         return chosen.getFirst();
     }
