@@ -29,7 +29,8 @@
     <!-- The words after `poolscope`, as in -Dargs="watch shop.yml" -->
     <args/>
     <old-pools>${project.build.directory}/test-application-jars/old</old-pools>
-    <excludedGroups>slow</excludedGroups>
+    <!-- "smoke" marks the one test of a slow class that shows its feature from end to end -->
+    <groups>!slow | smoke</groups>
     <!-- How many JVMs run tests at once -->
     <forks>2</forks>
   </properties>
@@ -685,7 +686,7 @@
       <!-- mvn -Pfull verify: also the version matrices and long runs, which are tagged "slow" -->
       <id>full</id>
       <properties>
-        <excludedGroups/>
+        <groups/>
       </properties>
       <build>
         <plugins>
@@ -737,7 +738,7 @@
       <!-- mvn -Pdrill test -->
       <id>drill</id>
       <properties>
-        <excludedGroups/>
+        <groups/>
         <test>*Drill,*Fault*Test,DamagedInputTest,RecorderProcessTest,ThrowawayClusterTest</test>
       </properties>
       <build>

@@ -98,6 +98,7 @@ class ServiceFeaturesTest {
     }
 
     @Test
+    @Tag("smoke")
     void timeTheWhatIfAndACaptureCoverEveryReplica() throws InterruptedException {
         try (var replicas = new ShopReplicas(login, 6, 6);
                 Workbench workbench = replicas.open(folder)) {

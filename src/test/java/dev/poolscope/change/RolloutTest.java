@@ -39,6 +39,7 @@ class RolloutTest {
     Path folder;
 
     @Test
+    @Tag("smoke")
     void aHarmlessResizeReachesEveryReplicaAsOneChangeWhoseRevertRestoresEachSize() throws IOException {
         try (var replicas = new ShopReplicas(login, 6, 7, 8);
                 Workbench workbench = replicas.open(folder)) {

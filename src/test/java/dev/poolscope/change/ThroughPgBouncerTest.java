@@ -197,6 +197,7 @@ class ThroughPgBouncerTest {
 
     @ParameterizedTest
     @CsvSource({"18,transaction", "18,session", "24,transaction", "24,session"})
+    @Tag("smoke")
     void showsCancelsAndEndsTheSession(int version, String mode) throws SQLException {
         startBouncer(version, mode);
         open("0");

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class RedeployWatchTest {
     @Test
+    @Tag("smoke")
     void aReplicaThatEndsIsNoWarning() {
         try (var replicas = new ShopReplicas(TestPostgres.shared().newDatabase(), 4, 4)) {
             var out = new StringWriter();

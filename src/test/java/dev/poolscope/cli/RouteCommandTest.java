@@ -64,6 +64,7 @@ class RouteCommandTest {
     }
 
     @Test
+    @Tag("smoke")
     void statementsFollowTheKeyAndABareRouteMeansTheDefaultPool() throws IOException {
         CliRun run = load("--allow-writes", "defaultPool: t2", """
             INSERT INTO seen VALUES (1);

@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,6 +68,7 @@ class SizingCommandsTest {
     }
 
     @Test
+    @Tag("slow")
     void tuneRecommendsASizeOrSaysThatNoneWillDo() throws IOException {
         String sleeping = script("\\sleep 60 ms");
         CliRun found = run(

@@ -173,6 +173,7 @@ class FarServiceTest {
     }
 
     @Test
+    @Tag("smoke")
     void aDeploymentRollsWithoutAFaultOrAGapInItsHistory() {
         List<String> old = Stream.generate(this::startPod).limit(3).toList();
         var fresh = new ArrayList<String>();

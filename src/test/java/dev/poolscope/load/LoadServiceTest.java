@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class LoadServiceTest {
@@ -96,6 +97,7 @@ class LoadServiceTest {
     }
 
     @Test
+    @Tag("slow")
     void aSearchStaysWithinHalfOfTheFreeSlotsOrAsks() {
         Login limited = TestPostgres.shared().newDatabase();
         TestPostgres.execute(TestPostgres.shared().admin(), "ALTER ROLE " + limited.user() + " CONNECTION LIMIT 5");
@@ -117,6 +119,7 @@ class LoadServiceTest {
     }
 
     @Test
+    @Tag("slow")
     void aSearchRecommendsNoSizeThatThePoolHasInUse() throws SQLException {
         try (Workbench workbench = Workbenches.started(LOGIN, pool("a", 3));
                 Connection _ = workbench.registry().hosting().dataSource("a").getConnection()) {

@@ -239,6 +239,7 @@ class TunnelTest {
     }
 
     @Test
+    @Tag("smoke")
     void theCommandLineTakesVia() {
         String url = CliRun.urlOf(TestPostgres.shared().newDatabase());
         CliRun run = CliRun.of(bastion.env(), "sessions", url, "--via", VIA, "--json");

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class CaptureStoryTest extends WindowTest {
     @Test
+    @Tag("smoke")
     void anApplicationIsCapturedAndItsScriptsBecomeTheWorkload() throws Exception {
         Login login = TestPostgres.shared().newDatabase();
         try (TestStore store = TestStore.jdbc(login, 17, Map.of());

@@ -52,6 +52,7 @@ class FarAttachTest extends WindowTest {
     }
 
     @Test
+    @Tag("smoke")
     void sshAsksInTheWindowAndATypedTargetIsAttached() throws IOException {
         String name = "shop-" + UUID.randomUUID();
         try (TestSshd sshd = TestSshd.start();

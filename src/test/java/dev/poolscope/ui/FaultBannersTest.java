@@ -9,8 +9,10 @@ import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.WindowTest;
 import dev.poolscope.testing.Workbenches;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class FaultBannersTest extends WindowTest {
     @Test
     void saysWhetherTheServerIsStoppedFrozenOrFullAndRecoversAlone() throws Throwable {

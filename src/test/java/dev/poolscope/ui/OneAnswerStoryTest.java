@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class OneAnswerStoryTest extends WindowTest {
     @Test
+    @Tag("smoke")
     void anApplicationIsSizedTriedResizedAndRestarted() throws Exception {
         Login login = TestPostgres.shared().newDatabase();
         Map<String, ?> pool = Map.of("maximumPoolSize", 3);

@@ -10,10 +10,8 @@ import dev.poolscope.testing.WindowTest;
 import dev.poolscope.ui.screen.ScreenContext;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("slow")
 class OtherLibraryStoryTest extends WindowTest {
     @Test
     void aPoolOfC3p0HasItsOwnSettingsAndLines() {

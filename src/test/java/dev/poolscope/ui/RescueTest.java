@@ -50,6 +50,7 @@ class RescueTest extends WindowTest {
 
     @Test
     @Order(3)
+    @Tag("smoke")
     void theWindowAttachesFreesALeakAndDetaches() {
         open(options -> Workbench.open(Workspace.EMPTY, options.every(Duration.ofMillis(100))));
         click("Attach to an application");

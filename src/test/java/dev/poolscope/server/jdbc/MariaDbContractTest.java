@@ -4,6 +4,7 @@ import dev.poolscope.testing.TestMySql;
 import org.junit.jupiter.api.Tag;
 
 @Tag("slow")
+@Tag("smoke")
 class MariaDbContractTest extends MySqlContractTest {
     @Override
     TestMySql server() {

@@ -10,11 +10,9 @@ import dev.poolscope.workspace.SourceSpec;
 import dev.poolscope.workspace.Workspace;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.json.JsonMapper;
 
-@Tag("slow")
 class AlertsSheetTest extends WindowTest {
     @Test
     void aThresholdSetInTheWindowReachesTheWebhookAndItsFailureShows() {

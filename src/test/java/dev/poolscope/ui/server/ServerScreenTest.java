@@ -35,6 +35,7 @@ class ServerScreenTest extends WindowTest {
     }
 
     @Test
+    @Tag("smoke")
     void hostAndPortLeadToTheServerWhereARootBlockerIsKilledAfterAYes() throws Exception {
         TestPostgres.execute(login, "create table stock as select 1 as n");
         try (Connection holder = client("nightly-job");
