@@ -9,6 +9,7 @@ import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.util.SqlForm;
+import dev.poolscope.util.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,6 +25,8 @@ import java.util.stream.Stream;
  * between. Times named {@code now} are monotonic milliseconds. Not thread-safe.
  */
 final class Pager {
+    private static final int MAX_SQL_CHARS = 200;
+
     private static final class Incident {
         final String id;
         final long start;
@@ -143,8 +146,16 @@ final class Pager {
                 incident.id,
                 snapshot.time(),
                 title,
-                finding.summary() + " " + finding.advice(),
+                finding.summary() + " " + statementOf(incident.told) + finding.advice(),
                 incident.told);
+    }
+
+    private static String statementOf(Finding normalized) {
+        return normalized
+                .statement()
+                .map(fact -> fact.label() + ": "
+                        + Words.shortened(String.valueOf(fact.sql()).replaceAll("\\s+", " "), MAX_SQL_CHARS) + ". ")
+                .orElse("");
     }
 
     /** Whether a new finding is the same trouble in the same pool, under another name. */

@@ -44,6 +44,7 @@ final class Borrows {
     private final ConnectionListing listing;
     private final @Nullable ServerState server;
     private final @Nullable PoolInfo info;
+    private final boolean clientsAreListed;
 
     Borrows(PoolRegistry registry, List<BorrowRef> wanted) {
         this.wanted = wanted.stream().distinct().toList();
@@ -57,6 +58,7 @@ final class Borrows {
         Set<BorrowRef> refs = Set.copyOf(wanted);
         now.views().stream().filter(view -> refs.contains(view.ref())).forEach(found::add);
         info = registry.info(pool).orElse(null);
+        clientsAreListed = now.views().stream().anyMatch(view -> poolerOf(view).isPresent());
         if (!found.stream().allMatch(ConnectionView::inUse)) {
             var _ = gently();
         }
@@ -83,6 +85,14 @@ final class Borrows {
         return view.connection().relay().filter(SessionClaim.Relay::proven).map(SessionClaim.Relay::source);
     }
 
+    /** Whether the pooler lists the pool's other connections as its clients, and no longer this one. */
+    boolean wasDroppedByPooler(ConnectionView view) {
+        return clientsAreListed
+                && view.connection().viaPooler()
+                && view.connection().client().isPresent()
+                && view.connection().relay().isEmpty();
+    }
+
     /** Why a connection has no proven session. */
     String whyUnproven() {
         if (server == null) {
@@ -95,7 +105,9 @@ final class Borrows {
         if (found.stream()
                 .anyMatch(view -> view.connection().viaPooler()
                         && view.connection().relay().isEmpty())) {
-            return "a pooler hides which session serves it (" + HowTo.ATTACH_POOLER.on(registry.surface()) + ")";
+            return registry.poolerOf(pool).isPresent()
+                    ? "PgBouncer's console shows no client that is this connection"
+                    : "a pooler hides which session serves it (" + HowTo.ATTACH_POOLER.on(registry.surface()) + ")";
         }
         boolean hidden = server.missingGrant() != null
                 && sessionsOfSameLogin().anyMatch(session -> session.state() == ServerSession.State.HIDDEN);

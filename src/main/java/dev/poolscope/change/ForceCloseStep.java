@@ -87,7 +87,8 @@ record ForceCloseStep(Borrows borrows) implements Step {
         if (borrows.found.stream()
                 .anyMatch(found -> found.inUse()
                         && found.provenSession().isEmpty()
-                        && !found.connection().isBetweenTransactions())) {
+                        && !found.connection().isBetweenTransactions()
+                        && !borrows.wasDroppedByPooler(found))) {
             borrows.blockersOfSameLogin()
                     .forEach(session -> sentences.add("Session " + session.key() + " of " + session.user()
                             + " blocks others, and may go on doing so: this does not end it."));
@@ -105,6 +106,8 @@ record ForceCloseStep(Borrows borrows) implements Step {
         ServerSession session = found.provenSession().orElse(null);
         if (!found.inUse()) {
             return "it closes, and nothing rolls back.";
+        } else if (borrows.wasDroppedByPooler(found)) {
+            return "it closes. The pooler has dropped it already, so it has no session.";
         } else if (found.connection().isBetweenTransactions()) {
             return "it closes. The pooler shows no lasting session for it; a transaction that is open by then rolls back.";
         } else if (Borrows.poolerOf(found).isPresent() && found.sessionIs(ServerSession.State.IDLE)) {
@@ -171,6 +174,8 @@ record ForceCloseStep(Borrows borrows) implements Step {
         Closed closed;
         if (pooler != null) {
             closed = Closed.released(ref, "it was idle, and the pooler keeps its sessions.");
+        } else if (borrows.wasDroppedByPooler(found)) {
+            closed = Closed.released(ref, "the pooler had dropped it already.");
         } else if (session == null || link == null) {
             closed = Closed.unverified(ref, borrows.whyUnproven() + ".");
         } else {

@@ -181,7 +181,7 @@ final class CloseCommand extends Subcommand {
                 gap.subject(), JournalEntry.Status.UNVERIFIED, "It could not be read. " + gap.reason(), List.of());
     }
 
-    /** The age of a borrow from before the attach is unknown, so this waits until it has passed the limit. */
+    /** A borrow from before the attach may be older than its session shows, so this waits until it has passed the limit. */
     private List<BorrowRef> heldOver(PoolRegistry registry, PoolId pool, Duration limit, List<Outcome> missed)
             throws InterruptedException {
         double limitMs = limit.toNanos() / 1e6;

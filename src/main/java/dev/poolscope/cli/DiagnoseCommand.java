@@ -106,7 +106,8 @@ final class DiagnoseCommand extends Subcommand {
             workbench.findings().start();
             Diagnosis diagnosis = watch(workbench.findings(), watched, pools);
             FleetSnapshot last = workbench.monitor().latest();
-            var report = new DiagnoseReport(terminal(), diagnosis, target::concerns, sql);
+            var report =
+                    new DiagnoseReport(terminal(), diagnosis, target::concerns, sql, new RemedyCommand(target, last));
             if (json.enabled) {
                 report.printJson(json);
             } else {

@@ -9,8 +9,10 @@ import dev.poolscope.util.SqlForm;
 import dev.poolscope.util.Verdict;
 import dev.poolscope.util.Words;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A diagnosis as text or JSON. */
 final class DiagnoseReport {
@@ -21,8 +23,15 @@ final class DiagnoseReport {
     private final List<NotChecked> notChecked;
     private final long muted;
     private final Verdict verdict;
+    private final RemedyCommand commands;
 
-    DiagnoseReport(Terminal terminal, Diagnosis diagnosis, Predicate<String> subjects, boolean withSql) {
+    DiagnoseReport(
+            Terminal terminal,
+            Diagnosis diagnosis,
+            Predicate<String> subjects,
+            boolean withSql,
+            RemedyCommand commands) {
+        this.commands = commands;
         this.terminal = terminal;
         verdict = diagnosis.verdict(subjects);
         findings = diagnosis.findings().stream()
@@ -49,7 +58,7 @@ final class DiagnoseReport {
         json.print(JsonOutput.object()
                 .put("verdict", verdict.answer())
                 .put("gaps", verdict.gaps())
-                .put("findings", findings.stream().map(FindingJson::of).toList())
+                .put("findings", findings.stream().map(this::toJson).toList())
                 .put(
                         "notChecked",
                         notChecked.stream()
@@ -58,11 +67,21 @@ final class DiagnoseReport {
                 .put("muted", muted));
     }
 
+    private Map<String, @Nullable Object> toJson(Finding finding) {
+        Map<String, @Nullable Object> fields = FindingJson.of(finding);
+        fields.put("command", commands.of(finding).orElse(null));
+        return fields;
+    }
+
     record JsonGap(String kind, String reason, List<String> subjects) {}
 
     void printText() {
         for (Finding finding : findings) {
             finding.lines().forEach(terminal::print);
+            commands.of(finding).ifPresent(command -> {
+                terminal.print("  To end it" + (command.contains("****") ? ", with the password for ****:" : ":"));
+                terminal.print("    " + command);
+            });
             terminal.print("");
         }
         String answer = switch (verdict.answer()) {

@@ -58,6 +58,14 @@ record ConnectionTime(Profile all, ApplicationCode code) {
         return all.where(condition).byCode().stream().findFirst().map(part -> new Method(part.key(), part.time()));
     }
 
+    /** The statement that runs for a large share of the time. */
+    Optional<String> topStatement() {
+        return all.bySql().stream()
+                .findFirst()
+                .filter(top -> isLarge(top.time()))
+                .map(Profile.Part::key);
+    }
+
     /** Whether it runs one statement again and again within a borrow, or is the work in between. */
     boolean isRepeated(Use use) {
         return all.uses().getOrDefault(use, Weight.ZERO).maxExecutions() >= MIN_REPEATS

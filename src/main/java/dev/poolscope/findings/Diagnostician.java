@@ -9,8 +9,8 @@ import dev.poolscope.monitor.history.Timeline;
 import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
+import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerState;
-import dev.poolscope.server.SessionKey;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.Surface;
 import dev.poolscope.util.Verdict;
@@ -43,6 +43,7 @@ public final class Diagnostician {
             new LeakRule(),
             new HeldOutsideSqlRule(),
             new IdleInTransactionRule(),
+            new OpenTransactionRule(),
             new RepeatedSqlRule(),
             new SlowSqlRule(),
             new StuckInDriverRule(),
@@ -116,11 +117,13 @@ public final class Diagnostician {
         watched.checked = reading.phase() != PoolReading.Phase.STALE;
         if (watched.checked) {
             String name = reading.info().server();
-            var around = new Fleet(fleet, servers.log(name), session -> borrower(name, session), surface);
+            var around = new Fleet(fleet, servers.log(name), session -> borrower(server, session, now), surface);
             var pool = new PoolCase(reading, observation, server, around, timeline, policy, watched.seenOnServer);
             watched.seenOnServer =
                     pool.isOnItsServer() || (watched.seenOnServer && server != null && server.fault() != null);
             watched.views = pool.views();
+            watched.server = pool.serverName();
+            watched.closable = observation.closable();
             boolean troubled = pool.isTroubled();
             for (Rule rule : RULES) {
                 Optional<String> whyNot = rule.whyNot(pool);
@@ -146,15 +149,26 @@ public final class Diagnostician {
         }
     }
 
-    private Optional<ConnectionView> borrower(@Nullable String server, SessionKey session) {
-        return fleet.pools().stream()
-                .filter(pool -> Objects.equals(server, pool.info().server()))
-                .flatMap(pool -> watched(pool.id()).views.stream())
-                .filter(view -> view.inUse()
+    /** In an application's pool. A look from before the session's transaction began may show an earlier borrower. */
+    private Optional<Borrower> borrower(@Nullable ServerState server, ServerSession session, long now) {
+        for (PoolReading pool : fleet.pools()) {
+            Watched watched = watched(pool.id());
+            if (server == null
+                    || !server.name().equals(watched.server)
+                    || pool.info().isPooler()
+                    || now - watched.lastLook > session.transactionMs()) {
+                continue;
+            }
+            for (ConnectionView view : watched.views) {
+                if (view.inUse()
                         && view.provenSession()
-                                .filter(own -> own.key().equals(session))
-                                .isPresent())
-                .findFirst();
+                                .filter(own -> own.key().equals(session.key()))
+                                .isPresent()) {
+                    return Optional.of(new Borrower(pool.info(), view, watched.closable));
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     /** Notes what a verdict on this pool would rest on. */

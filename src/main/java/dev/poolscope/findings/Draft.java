@@ -7,6 +7,8 @@ import dev.poolscope.pool.Caller;
 import dev.poolscope.pool.Certainty;
 import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.profile.Profile;
+import dev.poolscope.profile.Use;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.util.SqlForm;
 import dev.poolscope.util.Words;
@@ -155,6 +157,20 @@ final class Draft {
 
     Draft lastStatement(@Nullable ServerSession session) {
         return session == null ? this : fact("Last statement", Wording.session(session), session.sql());
+    }
+
+    /** The statement that this time mostly runs, or comes after, unless the evidence has one already. */
+    Draft statement(Profile time) {
+        if (evidence.stream().allMatch(fact -> fact.sql() == null)) {
+            time.<String>by(Use::sql).stream().findFirst().ifPresent(top -> {
+                boolean runs = top.time().uses().keySet().stream().anyMatch(use -> use.runningSql() != null);
+                fact(
+                        runs ? "Statement" : "Last statement",
+                        Profile.percent(top.time().share()) + " of connection time is " + (runs ? "in it" : "after it"),
+                        top.key());
+            });
+        }
+        return this;
     }
 
     /** The first one that is possible stands. */

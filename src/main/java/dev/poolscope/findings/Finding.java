@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -189,6 +190,11 @@ public record Finding(
         return subjects.test(subject())
                 || replicas.stream().anyMatch(replica -> subjects.test(replica.pool.toString()))
                 || symptoms.stream().anyMatch(one -> one.concerns(subjects));
+    }
+
+    /** The first fact that has a statement, which is the one most to blame. */
+    public Optional<Evidence> statement() {
+        return evidence.stream().filter(fact -> fact.sql() != null).findFirst();
     }
 
     /** As in "Lock wait in shop/orders". */

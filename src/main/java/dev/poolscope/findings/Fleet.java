@@ -1,8 +1,7 @@
 package dev.poolscope.findings;
 
 import dev.poolscope.monitor.FleetSnapshot;
-import dev.poolscope.pool.ConnectionView;
-import dev.poolscope.server.SessionKey;
+import dev.poolscope.server.ServerSession;
 import dev.poolscope.util.Surface;
 import java.util.Optional;
 import java.util.function.Function;
@@ -16,5 +15,5 @@ import java.util.function.Function;
 record Fleet(
         FleetSnapshot snapshot,
         SessionLog log,
-        Function<SessionKey, Optional<ConnectionView>> borrower,
+        Function<ServerSession, Optional<Borrower>> borrower,
         Surface surface) {}

@@ -51,6 +51,8 @@ final class HeldOutsideSqlRule extends Rule {
                 .stack("Held at", typical.frames())
                 .fact("Connection time", time.describe())
                 .connections(views)
+                .lastStatement(Holders.sessions(views).stream().findFirst().orElse(null))
+                .statement(method.time())
                 .advise(
                         BiggerPool.ONLY_HIDES_IT,
                         (inTransaction ? "Commit and return the connection before " : "Return the connection before ")

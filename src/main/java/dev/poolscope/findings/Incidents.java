@@ -109,12 +109,15 @@ public final class Incidents {
                 .collect(Collectors.toCollection(HashSet::new));
     }
 
-    /** The oldest finding of the first kind that is still seen leads, so that the incident keeps its id. */
+    /** The oldest finding of the first kind that is still seen leads, so that the incident keeps its id. An application's goes before its pooler's. */
     private static Finding merge(List<Finding> parts, Predicate<Finding> isFading) {
         Set<FindingKind> seen =
                 parts.stream().filter(isFading.negate()).map(Finding::kind).collect(Collectors.toSet());
+        Set<PoolId> poolers =
+                parts.stream().flatMap(part -> poolersOf(part).stream()).collect(Collectors.toCollection(HashSet::new));
         parts.sort(Comparator.comparing((Finding part) -> !seen.contains(part.kind()))
                 .thenComparing(Finding::kind)
+                .thenComparing(part -> poolers.contains(part.pool()))
                 .thenComparingLong(Finding::since)
                 .thenComparing(Finding::id));
         return under(parts.getFirst(), parts.subList(1, parts.size()), isFading);

@@ -1,10 +1,10 @@
 package dev.poolscope.findings;
 
 import dev.poolscope.findings.Finding.BiggerPool;
+import dev.poolscope.pool.ApplicationCode;
 import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.profile.Use;
 import dev.poolscope.server.ServerSession.State;
-import dev.poolscope.util.Durations;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -35,11 +35,9 @@ final class LeakRule extends Rule {
             return Optional.empty();
         }
         ConnectionView oldest = leaked.getFirst();
-        String time = Durations.describe(Holders.unusedMs(pool, oldest));
+        String time = Wording.longest(oldest, Holders.unusedMs(pool, oldest));
         String summary = Wording.share(pool, leaked.size(), "is", "are")
-                + (oldest.session() != null
-                        ? " borrowed but idle on the server, for up to "
-                        : " borrowed and not returned, for up to ")
+                + (oldest.session() != null ? " borrowed but idle on the server, " : " borrowed and not returned, ")
                 + time
                 + (blind ? ": a leak, a lock or a long statement." : ".");
         if (blind) {
@@ -70,6 +68,12 @@ final class LeakRule extends Rule {
                 .fact("Not listed", UnlistedBorrowsRule.count(pool) == 0 ? "" : UnlistedBorrowsRule.sentence(pool))
                 .holder(traced)
                 .lastStatement(traced.session())
+                .statement(pool.connectionTime()
+                        .all()
+                        .where(use -> pool.code()
+                                .firstFrame(site)
+                                .filter(frame -> ApplicationCode.method(frame).equals(use.method(pool.code())))
+                                .isPresent()))
                 .fact(
                         "Holders",
                         unknownHolders && !pool.waiters().isEmpty()
@@ -112,6 +116,7 @@ final class LeakRule extends Rule {
                 .filter(view -> abandoned.test(view)
                         || (Holders.unusedMs(pool, view) >= limit
                                 && !view.sessionIs(State.IDLE_IN_TRANSACTION)
+                                && !OpenTransactionRule.holds(pool, view)
                                 && !mayYetReturn(pool, view)))
                 .toList();
     }

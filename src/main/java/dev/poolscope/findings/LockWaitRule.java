@@ -29,10 +29,12 @@ final class LockWaitRule extends Rule {
         var chain = LockChain.from(blocked.getFirst(), pool.server().orElseThrow());
         boolean proven = pool.sessions().areProven(List.of(blocked.getFirst()));
         List<ConnectionView> own = pool.sessions().viewsOf(List.of(chain.root()));
-        String place = !chain.hasRoot() || !proven ? "." : own.isEmpty() ? ", outside this pool." : ", in this pool.";
+        Optional<Borrower> borrower = pool.borrowerOf(chain.root()).filter(_ -> chain.hasRoot());
+        String place = borrower.map(known -> ", " + known.placeFrom(pool.info()) + ".")
+                .orElse(!chain.hasRoot() || !proven ? "." : own.isEmpty() ? ", outside this pool." : ", in this pool.");
         String summary = Wording.sessions(pool, blocked, "waits", "wait") + " for a lock " + chain.holder() + place;
         Draft draft = chain.describe(incident(pool, summary), pool.policy());
-        Optional<ConnectionView> blocker = pool.borrowerOf(chain.root()).filter(_ -> chain.hasRoot());
+        Optional<ConnectionView> blocker = borrower.map(Borrower::view);
         List<String> blocking = blocker.map(Holders::stack).orElse(List.of());
         List<String> waiting = pool.sessions().viewsOf(List.of(blocked.getFirst())).stream()
                 .findFirst()
@@ -43,9 +45,18 @@ final class LockWaitRule extends Rule {
         } else {
             draft.blame("and the wait is in", waiting);
         }
+        if (proven && chain.isWorthEnding(pool.policy())) {
+            // Killing the session alone would leave its connection's slot taken.
+            borrower.filter(Borrower::closable)
+                    .ifPresent(known -> draft.remedy(
+                            true,
+                            new Remedy.CloseConnections(
+                                    Remedy.Closing.BLOCKING,
+                                    List.of(known.view().ref()))));
+        }
         draft.fact(
                         "Blocker's pool",
-                        blocker.filter(_ -> own.isEmpty())
+                        blocker.filter(view -> !view.ref().pool().equals(pool.id()))
                                 .map(view -> view.ref().pool() + ": " + view.describe())
                                 .orElse(""))
                 .stack("Blocker at", blocking)

@@ -150,11 +150,21 @@ final class PoolCase {
     }
 
     /** The borrowed connection that is proven to be this session, in whichever pool. */
-    Optional<ConnectionView> borrowerOf(ServerSession session) {
-        return sessions.viewsOf(List.of(session)).stream()
+    Optional<Borrower> borrowerOf(ServerSession session) {
+        Optional<Borrower> own = sessions.viewsOf(List.of(session)).stream()
                 .filter(view -> view.inUse() && !view.isLikely())
                 .findFirst()
-                .or(() -> fleet.borrower().apply(session.key()));
+                .map(view -> new Borrower(info(), view, observation.closable()));
+        // Behind a pooler's connection there is an application's, which has the code.
+        return own.filter(_ -> !info().isPooler())
+                .or(() -> fleet.borrower().apply(session))
+                .or(() -> own);
+    }
+
+    /** The server that its sessions were looked for on, which behind a pooler may be the pooler's and not its own. */
+    @Nullable
+    String serverName() {
+        return server == null ? info().server() : server.name();
     }
 
     Recent recent() {

@@ -40,7 +40,7 @@ abstract class Rule {
     final Draft draft(PoolCase pool, String summary) {
         // The window of samples still shows a queue for some seconds after the last caller has left.
         long time = Incidents.isAQueue(kind) ? pool.recent().lastStarvation() : pool.time();
-        return new Draft(kind, pool.id(), pool.info().server(), time, summary).in(pool);
+        return new Draft(kind, pool.id(), pool.serverName(), time, summary).in(pool);
     }
 
     /** A live incident: it starts with the pool's numbers, and is serious while callers suffer. */

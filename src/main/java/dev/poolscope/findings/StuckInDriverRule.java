@@ -32,6 +32,7 @@ final class StuckInDriverRule extends Rule {
                 .blame(stuck.getFirst())
                 .connections(stuck)
                 .holder(stuck.getFirst())
+                .statement(pool.connectionTime().ofHolder(stuck.getFirst()))
                 .advise(
                         BiggerPool.ONLY_HIDES_IT,
                         pool.whyMissing(Input.OWN_SESSIONS).orElseThrow());

@@ -48,6 +48,7 @@ final class TooManyCallersRule extends Rule {
                 .method(method.map(ConnectionTime.Method::name).orElse(null))
                 .stack("Held at", method.map(top -> top.typical().frames()).orElse(List.of()))
                 .fact("Connection time", pool.connectionTime().describe())
+                .statement(method.map(ConnectionTime.Method::time).orElse(ConnectionTime.NONE))
                 .advise(
                         BiggerPool.DOES_NOT_HELP,
                         "Bound that work to about " + Words.count(Math.max(1, pool.maximum() / 2), "task")

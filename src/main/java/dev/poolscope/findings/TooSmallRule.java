@@ -64,6 +64,10 @@ final class TooSmallRule extends Rule {
                 .fact("Times", times(recent))
                 .fact("Server", server(pool))
                 .fact("Connection time", pool.connectionTime().describe())
+                .statement(pool.connectionTime()
+                        .topStatement()
+                        .map(sql -> pool.connectionTime().all().where(use -> sql.equals(use.runningSql())))
+                        .orElse(ConnectionTime.NONE))
                 .remedy(
                         pool.observation().resizable() && size > pool.maximum() && !mayBeDeadlock,
                         new Remedy.Resize("Resize to " + size, pool.id(), size));

@@ -55,6 +55,11 @@ final class Watched {
     /** Its connections at the last look. */
     List<ConnectionView> views = List.of();
 
+    /** The server that has the sessions of {@link #views}. */
+    @Nullable
+    String server;
+
+    boolean closable;
     long lastLook = NEVER;
     boolean checked;
     boolean seenOnServer;

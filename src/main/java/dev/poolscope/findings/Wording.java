@@ -78,6 +78,13 @@ final class Wording {
         return text.toString();
     }
 
+    /** How long the oldest of some borrows has lasted, or gone unused. One from before the attach may be far older. */
+    static String longest(ConnectionView oldest, double millis) {
+        boolean open = oldest.connection().heldAtLeast()
+                && millis == oldest.connection().heldMs();
+        return (open ? "for at least " : "for up to ") + Durations.describe(millis);
+    }
+
     static String connection(ConnectionView view) {
         PooledConnection connection = view.connection();
         var text = new StringBuilder("Connection ").append(connection.ref().connection());

@@ -1,6 +1,7 @@
 package dev.poolscope.monitor;
 
 import dev.poolscope.pool.ConnectionView;
+import dev.poolscope.pool.EarlierBorrows;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInspection;
 import dev.poolscope.pool.PooledConnection;
@@ -76,8 +77,10 @@ final class Inspector {
                 ? listed.followed.get().server()
                 : registry.linkOf(listed.pool).map(this::read).orElse(null);
         List<ConnectionView> views = registry.info(listed.pool)
-                .map(info ->
-                        new SessionMatcher(server).views(SessionMatcher.Pool.of(info, connections.size(), connections)))
+                .map(info -> EarlierBorrows.dated(
+                        info,
+                        new SessionMatcher(server)
+                                .views(SessionMatcher.Pool.of(info, connections.size(), connections))))
                 .orElseGet(() ->
                         connections.stream().map(ConnectionView::withoutSession).toList());
         return new PoolInspection(listed.pool, time, views, listed.waiters, server);

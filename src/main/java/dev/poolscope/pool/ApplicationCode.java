@@ -2,6 +2,7 @@ package dev.poolscope.pool;
 
 import dev.poolscope.util.BadInputException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -84,12 +85,18 @@ public record ApplicationCode(List<String> packages) {
 
     /** The whole stack in runs, so that a view can fold those that are not the application's. */
     public List<Run> fold(List<String> stack) {
+        var own = new boolean[stack.size()];
+        var methods = new HashSet<String>();
+        for (int index = 0; index < own.length; index++) {
+            String frame = stack.get(index);
+            // A proxy's frame adds nothing once the method behind it has been entered.
+            own[index] = isApplication(frame) && (methods.add(method(frame)) || !frame.endsWith("(<generated>)"));
+        }
         var runs = new ArrayList<Run>();
         int start = 0;
-        for (int end = 1; end <= stack.size(); end++) {
-            boolean application = isApplication(stack.get(start));
-            if (end == stack.size() || isApplication(stack.get(end)) != application) {
-                runs.add(new Run(application, stack.subList(start, end)));
+        for (int end = 1; end <= own.length; end++) {
+            if (end == own.length || own[end] != own[start]) {
+                runs.add(new Run(own[start], stack.subList(start, end)));
                 start = end;
             }
         }

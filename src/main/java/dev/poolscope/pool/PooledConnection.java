@@ -75,6 +75,11 @@ public record PooledConnection(
                 && claim.key().equals(SessionClaim.NO_SESSION);
     }
 
+    PooledConnection heldFor(double millis) {
+        return new PooledConnection(
+                ref, inUse, ageMs, millis, heldAtLeast, retiring, holder, holderCertainty, borrowSite, claim);
+    }
+
     PooledConnection withClaim(SessionClaim other) {
         return new PooledConnection(
                 ref, inUse, ageMs, heldMs, heldAtLeast, retiring, holder, holderCertainty, borrowSite, other);

@@ -30,7 +30,13 @@ class WatchCommandTest {
     void writesEachSampleAndReplacesAFileOnlyWhenForced() throws Exception {
         Path csv = folder.resolve("pools.csv");
         String[] arguments = {
-            "watch", CliRun.urlOf(login), "--duration", "450ms", "--interval", "100ms", "--csv", csv.toString()
+            "watch",
+            CliRun.urlOf(login),
+            "--duration=1500ms",
+            "--interval=100ms",
+            "--threshold=confirmAfter=100ms",
+            "--csv",
+            csv.toString()
         };
         CliRun run = CliRun.of(arguments);
         assertThat(run.exit()).as(run.err()).isZero();

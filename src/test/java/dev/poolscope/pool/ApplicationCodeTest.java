@@ -38,6 +38,11 @@ class ApplicationCodeTest {
 
         assertThat(runs).flatMap(ApplicationCode.Run::frames).isEqualTo(STACK);
         assertThat(runs).map(ApplicationCode.Run::application).containsExactly(false, true, false, true, false, true);
+        assertThat(runs.getLast().frames())
+                .as("without the proxy of a method that was entered")
+                .hasSize(1);
+        assertThat(ApplicationCode.DEFAULT.fold(STACK.subList(5, 8)).getLast().frames())
+                .hasSize(2);
     }
 
     @Test
