@@ -14,7 +14,7 @@ import javafx.scene.Scene;
 
 /** Times an action from its input event until the first frame with its result has been rendered. */
 final class FrameTimer {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     /** In milliseconds. The stall is the longest that a further event would have waited for the FX thread. */
     record Timing(double total, double stall, double fxCpu) {}

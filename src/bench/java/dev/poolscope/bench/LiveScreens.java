@@ -54,20 +54,23 @@ final class LiveScreens extends TimedWindow {
             throws Throwable {
         for (int round = 0; round < timings.rounds; round++) {
             var screens = new LiveScreens(timings, estate, group);
-            screens.open(options -> {
-                Workspace server =
-                        Workspace.EMPTY.withServer(options.secrets().adopt(Workbenches.server(estate.login)));
-                return Workbench.open(
-                        target == null
-                                ? server
-                                : server.withSource(new SourceSpec("app", target, Workbenches.SERVER, Map.of())),
-                        options);
-            });
-            try {
-                steps.take(screens);
-            } finally {
-                screens.closeWindow();
-            }
+            timings.attempt(group, estate.scale, () -> screens.round(target, steps));
+        }
+    }
+
+    private void round(@Nullable String target, Steps steps) throws Throwable {
+        open(options -> {
+            Workspace server = Workspace.EMPTY.withServer(options.secrets().adopt(Workbenches.server(estate.login)));
+            return Workbench.open(
+                    target == null
+                            ? server
+                            : server.withSource(new SourceSpec("app", target, Workbenches.SERVER, Map.of())),
+                    options);
+        });
+        try {
+            steps.take(this);
+        } finally {
+            closeWindow();
         }
     }
 

@@ -63,7 +63,7 @@ public final class ScreensBench extends TimedWindow {
                 for (int scale : Timings.SCALES) {
                     try (var estate = new Estate(scale)) {
                         for (int round = 0; timings.wants("pools") && round < timings.rounds; round++) {
-                            new ScreensBench(timings, estate).round();
+                            timings.attempt("pools", scale, new ScreensBench(timings, estate)::round);
                         }
                         LiveScreens.run(timings, estate);
                     }
@@ -179,9 +179,9 @@ public final class ScreensBench extends TimedWindow {
 
     private void screens() throws Exception {
         time("go to Load", goTo(ScreenId.LOAD), text("Start load"));
-        time("go to Sizing", goTo(ScreenId.SIZING), text("Find size"));
+        time("go to Sizing", goTo(ScreenId.SIZING), text("Size search"));
         time("go to Findings", goTo(ScreenId.FINDINGS), () -> shows("Thresholds") && rows(".list-view") > 0);
-        time("go to History", goTo(ScreenId.HISTORY), text(".poolscope"));
+        time("go to History", goTo(ScreenId.HISTORY), () -> shows("Timeout episodes") && shows(" MB"));
         timeCharts("back to Pools", goTo(ScreenId.POOLS), () -> rows("#pool-table") == estate.pools);
         time("go to Budget", goTo(ScreenId.BUDGET), text("too many"));
     }

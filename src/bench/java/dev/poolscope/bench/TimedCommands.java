@@ -42,7 +42,7 @@ abstract class TimedCommands {
     void repeat(String row, Round round) throws Exception {
         int rounds = estate.scale == 1 ? timings.rounds : Math.max(1, timings.rounds - 1);
         for (int done = 0; timings.wants(row) && done < rounds; done++) {
-            round.run(row);
+            timings.attempt(row, estate.scale, () -> round.run(row));
         }
     }
 

@@ -17,6 +17,7 @@ final class Timings {
     final int rounds;
     private final List<String> wanted;
     private final List<String> besides;
+    private final List<String> failed = new ArrayList<>();
     private final Map<String, Map<Integer, List<double[]>>> rows = new LinkedHashMap<>();
 
     /**
@@ -39,18 +40,30 @@ final class Timings {
                 || Stream.of(names).anyMatch(name -> wanted.stream().anyMatch(name::contains));
     }
 
-    void add(String row, int scale, double... millis) {
-        if (wants(row)) {
-            rows.computeIfAbsent(row, _ -> new LinkedHashMap<>())
-                    .computeIfAbsent(scale, _ -> new ArrayList<>())
-                    .add(millis);
-            System.err.println(row + " at scale " + scale + ": "
-                    + Arrays.stream(millis).mapToObj(Math::round).toList());
+    interface Task {
+        void run() throws Throwable;
+    }
+
+    /** A failure costs only its own rows, and fails the run once the table is printed. */
+    void attempt(String name, int scale, Task task) {
+        try {
+            task.run();
+        } catch (Throwable failure) {
+            failed.add(name + " at scale " + scale);
+            failure.printStackTrace();
         }
     }
 
+    void add(String row, int scale, double... millis) {
+        rows.computeIfAbsent(row, _ -> new LinkedHashMap<>())
+                .computeIfAbsent(scale, _ -> new ArrayList<>())
+                .add(millis);
+        System.err.println(row + " at scale " + scale + ": "
+                + Arrays.stream(millis).mapToObj(Math::round).toList());
+    }
+
     void print() {
-        if (rows.isEmpty()) {
+        if (rows.isEmpty() && failed.isEmpty()) {
             throw new IllegalArgumentException("No row has any of " + wanted + " in its name");
         }
         System.out.println("| ms | Usual | Ten times | Ratio | " + String.join(" | ", besides) + " |");
@@ -72,6 +85,9 @@ final class Timings {
                     .collect(Collectors.joining(" | "));
             System.out.println("| " + row + " | " + sizes + " | " + others + " |");
         });
+        if (!failed.isEmpty()) {
+            throw new IllegalStateException("Failed: " + failed);
+        }
     }
 
     private static List<Spread> column(Map<Integer, List<double[]>> byScale, int figure) {

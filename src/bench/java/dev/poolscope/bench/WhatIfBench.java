@@ -122,9 +122,9 @@ public final class WhatIfBench {
         }
     }
 
-    /** On a full trace, from reading it to the last point. */
+    /** On a full trace, from reading it to the last point. The pool is never full, so no pause reads as an incident. */
     private static void curve(Login login) throws Exception {
-        try (Workbench workbench = Workbenches.started(login, Workbenches.pool(ID.name(), 16))) {
+        try (Workbench workbench = Workbenches.started(login, Workbenches.pool(ID.name(), AMPLE))) {
             DataSource pool = workbench.registry().hosting().dataSource(ID.name());
             try (var threads = Executors.newCachedThreadPool()) {
                 for (int caller = 0; caller < 16; caller++) {

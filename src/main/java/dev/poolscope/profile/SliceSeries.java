@@ -29,6 +29,9 @@ public final class SliceSeries {
         var last = new double[steps];
         Arrays.fill(first, Double.MAX_VALUE);
         long complete = completeUntil(slices, now);
+        List<Activity> activities = List.of(Activity.values());
+        // A test may read the use's whole stack, and each use is in many slices.
+        var isWanted = new HashMap<Use, Boolean>();
         for (Slice slice : slices) {
             var connections = new double[used.length];
             // Samples fall at random, so a short slice can weigh more than its pool could have lent.
@@ -37,8 +40,8 @@ public final class SliceSeries {
             double span =
                     Math.max((double) (slice.to() - slice.from()), slice.maxSize() == 0 ? 0 : all / slice.maxSize());
             slice.uses().forEach((use, weight) -> {
-                if (wanted.test(use)) {
-                    connections[List.of(Activity.values()).indexOf(use.activity())] += weight.millis() / span;
+                if (isWanted.computeIfAbsent(use, wanted::test)) {
+                    connections[activities.indexOf(use.activity())] += weight.millis() / span;
                 }
             });
             double from = (double) (slice.from() - since);

@@ -115,8 +115,9 @@ final class TimeViewModel {
 
     private void addCallees(Profile time, List<String> callers) {
         for (Profile.Part<String> callee : time.callees(callers)) {
-            // Small branches would use up the rows before the next large one.
-            if (callTree.size() < MAX_ROWS && callee.time().share() >= time.share() / MAX_ROWS) {
+            // Small branches would use up the rows before the next large one, but small roots come last.
+            if (callTree.size() < MAX_ROWS
+                    && (callers.isEmpty() || callee.time().share() >= time.share() / MAX_ROWS)) {
                 var path = new ArrayList<>(callers);
                 path.add(callee.key());
                 String indent = callers.isEmpty() ? "" : "  ".repeat(callers.size() - 1) + "↳ ";

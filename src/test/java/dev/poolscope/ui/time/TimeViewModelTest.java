@@ -15,6 +15,7 @@ import dev.poolscope.ui.time.TimeViewModel.Choice;
 import dev.poolscope.ui.time.TimeViewModel.Row;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TimeViewModelTest {
@@ -60,6 +61,17 @@ class TimeViewModelTest {
         assertThat(model.byCode).extracting(Row::share).containsExactly(0.75, 0.25);
         assertThat(model.layers.get(Activity.APPLICATION)).containsExactly(3.0);
         assertThat(model.bySql).isEmpty();
+    }
+
+    @Test
+    void theCallTreeListsRootsThatAreAllSmall() {
+        List<Slice> slices = IntStream.range(0, 200)
+                .mapToObj(
+                        job -> new Use(Activity.SQL, Wait.DATABASE, List.of("a.Job" + job + ".run(J:1)"), false, null))
+                .map(use -> slice("one", 0, use, 10))
+                .toList();
+        var model = new TimeViewModel(slices, new TimeView.Range(0, 1_000), Choice.NONE, ApplicationCode.DEFAULT);
+        assertThat(model.callTree).hasSize(100);
     }
 
     @Test
