@@ -60,6 +60,7 @@ class Shop {
             case "timeouts" ->
                 (long) registry.get("hikaricp.connections.timeout").counter().count();
             case "maximum" -> pool.getMaximumPoolSize();
+            case "tapped" -> tapped();
             case "hooks" -> hooks();
             case "threads" ->
                 Thread.getAllStackTraces().keySet().stream()
@@ -86,6 +87,15 @@ class Shop {
             }
         }
         return failed;
+    }
+
+    /** Whether a capture stands between the pool and the driver. */
+    private boolean tapped() throws SQLException, ReflectiveOperationException {
+        try (Connection connection = pool.getConnection()) {
+            Field delegate = connection.getClass().getSuperclass().getDeclaredField("delegate");
+            delegate.setAccessible(true);
+            return Proxy.isProxyClass(delegate.get(connection).getClass());
+        }
     }
 
     private boolean timeOut() {

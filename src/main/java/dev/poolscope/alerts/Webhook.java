@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
+import java.net.ProtocolException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
@@ -16,6 +17,8 @@ import javax.net.ssl.SSLException;
 
 /** Posts each notice as JSON. */
 public record Webhook(Secret address) implements Receiver {
+    private static final int MAX_STATUS = 599;
+
     /** Throws {@link BadInputException} for what is no web address. */
     public Webhook {
         if (!isValid(address.reveal())) {
@@ -79,7 +82,11 @@ public record Webhook(Secret address) implements Receiver {
             try (OutputStream body = connection.getOutputStream()) {
                 body.write(json);
             }
-            return connection.getResponseCode();
+            int status = connection.getResponseCode();
+            if (status < HttpURLConnection.HTTP_OK || status > MAX_STATUS) {
+                throw new ProtocolException();
+            }
+            return status;
         } finally {
             connection.disconnect();
         }

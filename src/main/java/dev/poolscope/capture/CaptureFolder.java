@@ -7,6 +7,8 @@ import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.OutputFile;
 import dev.poolscope.util.TargetException;
+import dev.poolscope.workspace.Drafts;
+import dev.poolscope.workspace.Folders;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -17,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -61,8 +62,11 @@ final class CaptureFolder {
         var written = new ArrayList<CaptureReport.Written>();
         long divisor =
                 Math.ceilDiv(drafts.stream().mapToLong(ScriptDraft::count).max().orElseThrow(), MAX_WEIGHT);
+        // Half of what a folder may hold is for rows.
+        int share = ScriptFile.MAX_TOTAL_SIZE / 2 / drafts.size();
         for (ScriptDraft draft : drafts) {
-            ScriptFile file = draft.named(String.format(Locale.ROOT, "%02d-%s", written.size() + 1, draft.title()));
+            ScriptFile file =
+                    draft.named(String.format(Locale.ROOT, "%02d-%s", written.size() + 1, draft.title()), share);
             files.put(file.name(), file.text());
             files.putAll(file.files());
             written.add(new CaptureReport.Written(
@@ -72,7 +76,7 @@ final class CaptureFolder {
                     draft.heldMs(),
                     writes(draft)));
         }
-        var report = new CaptureReport(folder, transactions, written, leftOut, notes);
+        var report = new CaptureReport(folder, transactions, written, leftOut, notes, false);
         files.put(
                 ScriptFile.WEIGHTS,
                 Stream.concat(
@@ -98,17 +102,18 @@ final class CaptureFolder {
             Path target = Files.exists(folder)
                     ? folder.toRealPath()
                     : folder.toAbsolutePath().normalize();
-            // Temporary folders, like output files, are created for their owner alone.
-            Path draft = Files.createTempDirectory(Objects.requireNonNull(target.getParent()), ".poolscope-");
+            Drafts.removeAbandoned(target);
+            Path draft = Files.createDirectory(Drafts.beside(target), Folders.ownerOnly("rwx------"));
             try {
-                files.forEach((name, text) -> OutputFile.write(
-                        draft.resolve(name), false, stream -> stream.write(text.getBytes(StandardCharsets.UTF_8))));
+                for (Map.Entry<String, String> file : files.entrySet()) {
+                    Files.write(
+                            Files.createFile(draft.resolve(file.getKey()), Folders.ownerOnly("rw-------")),
+                            file.getValue().getBytes(StandardCharsets.UTF_8));
+                }
+                OutputFile.stopIfCancelled();
                 Files.move(draft, target, StandardCopyOption.REPLACE_EXISTING);
             } finally {
-                for (String name : files.keySet()) {
-                    Files.deleteIfExists(draft.resolve(name));
-                }
-                Files.deleteIfExists(draft);
+                Drafts.remove(draft);
             }
         } catch (IOException failure) {
             throw OutputFile.failure(folder, failure);

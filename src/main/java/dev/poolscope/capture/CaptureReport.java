@@ -10,9 +10,15 @@ import java.util.stream.Stream;
  *
  * @param transactions the borrows that were seen, those left out included; for a draft, the statements' calls
  * @param notes what the user should know before trusting a replay
+ * @param cutShort a pool was lost before the end, as a note says
  */
 public record CaptureReport(
-        Path folder, long transactions, List<Written> scripts, List<LeftOut> leftOut, List<String> notes) {
+        Path folder,
+        long transactions,
+        List<Written> scripts,
+        List<LeftOut> leftOut,
+        List<String> notes,
+        boolean cutShort) {
     /** One script; in a draft, {@code heldMs} is NaN. */
     public record Written(String file, long weight, double share, double heldMs, boolean writes) {}
 
@@ -26,6 +32,10 @@ public record CaptureReport(
 
     public static String percent(double share) {
         return share > 0 && share < 0.001 ? "under 0.1%" : String.format(Locale.ROOT, "%.1f%%", 100 * share);
+    }
+
+    CaptureReport asCutShort() {
+        return new CaptureReport(folder, transactions, scripts, leftOut, notes, true);
     }
 
     public boolean writes() {

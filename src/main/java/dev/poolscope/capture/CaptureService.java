@@ -59,6 +59,11 @@ public final class CaptureService {
             throws InterruptedException {
         check(pools, duration, folder);
         List<PoolId> replicas = replicasOf(pools);
+        // Afterwards the pools may be gone.
+        boolean returnsKeys = pools.stream()
+                .map(pool -> registry.info(pool).map(PoolInfo::url).orElse(""))
+                .flatMap(url -> JdbcUrl.observed(url).stream())
+                .allMatch(url -> url.vendor().has(Vendor.Trait.RETURNS_KEYS));
         var shapes = new Shapes();
         var recorder = new Recorder(registry, shapes);
         var notes = new ArrayList<>(recorder.record(replicas, duration, onProgress));
@@ -71,11 +76,8 @@ public final class CaptureService {
                     "The application borrowed no connection in " + Durations.format(duration)
                             + ", so nothing was written; capture while it is in use.");
         }
-        boolean returnsKeys = pools.stream()
-                .map(pool -> registry.info(pool).map(PoolInfo::url).orElse(""))
-                .flatMap(url -> JdbcUrl.observed(url).stream())
-                .allMatch(url -> url.vendor().has(Vendor.Trait.RETURNS_KEYS));
-        return shapes.write(folder, returnsKeys, List.copyOf(notes));
+        CaptureReport report = shapes.write(folder, returnsKeys, List.copyOf(notes));
+        return recorder.lostAny() ? report.asCutShort() : report;
     }
 
     private List<PoolId> replicasOf(List<PoolId> pools) {

@@ -21,17 +21,21 @@ final class KeyFlow {
     /** @param seenBefore a parameter had the same values before the key was made */
     private record Source(String variable, String name, String table, List<String> values, boolean seenBefore) {}
 
-    private final List<Source> sources = new ArrayList<>();
+    private final Map<List<String>, List<Source>> sourcesByValues = new HashMap<>();
     private final Map<List<String>, Integer> uses = new HashMap<>();
 
     /** A key that the server made. {@code values} has one for each pass. */
     void offerKey(String variable, String table, List<String> values) {
-        sources.add(new Source(variable, "", table, values, uses.containsKey(values)));
+        add(new Source(variable, "", table, values, uses.containsKey(values)));
     }
 
     /** A value that the application inserted, and that a replay may replace with a fresh one. */
     void offerInserted(String variable, String name, String table, List<String> values) {
-        sources.add(new Source(variable, name, table, values, uses.getOrDefault(values, 0) > 1));
+        add(new Source(variable, name, table, values, uses.getOrDefault(values, 0) > 1));
+    }
+
+    private void add(Source source) {
+        sourcesByValues.computeIfAbsent(source.values, _ -> new ArrayList<>()).add(source);
     }
 
     /** The variable that the hole repeats. {@code values} has those of each pass, several if it is in a loop. */
@@ -44,8 +48,7 @@ final class KeyFlow {
         }
         boolean telling = new HashSet<>(texts).size() >= MIN_DISTINCT_VALUES
                 || texts.getFirst().length() >= MIN_TELLING_LENGTH;
-        Optional<String> found = sources.stream()
-                .filter(source -> source.values.equals(texts))
+        Optional<String> found = sourcesByValues.getOrDefault(texts, List.of()).stream()
                 .filter(source -> fits(source, name, table) || (telling && !source.seenBefore))
                 .max(Comparator.comparing(source -> fits(source, name, table)))
                 .map(Source::variable);

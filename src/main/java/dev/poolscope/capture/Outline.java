@@ -2,6 +2,7 @@ package dev.poolscope.capture;
 
 import dev.poolscope.source.Transcript;
 import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.SqlLexer;
 import dev.poolscope.util.SqlMask;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -203,7 +204,10 @@ record Outline(List<String> pieces, List<Hole> holes, String table) {
 
     /** Such as {@code insert-orders}, in letters that are safe in a file's name. */
     String title() {
-        String sql = String.join(" ", pieces).toLowerCase(Locale.ROOT);
+        // The name is printed, so no word of a literal or a hint may get into it.
+        String sql = SqlLexer.normalize(String.join("?", pieces).replace("\\;", ";"))
+                .orElse("statement")
+                .toLowerCase(Locale.ROOT);
         Matcher from = Pattern.compile("\\bfrom\\s+([\\w.\"]+)").matcher(sql);
         String subject = table.isEmpty() && from.find() ? from.group(1) : table.toLowerCase(Locale.ROOT);
         String title = sql.replaceFirst("(?s)^\\W*(\\w*).*", "$1") + "-" + subject.replaceFirst(".*\\.", "");

@@ -3,6 +3,7 @@ package dev.poolscope.capture;
 import dev.poolscope.monitor.PoolRegistry;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.source.Transcribing;
+import dev.poolscope.source.Transcript;
 import dev.poolscope.util.Answers;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Durations;
@@ -28,13 +29,14 @@ final class Recorder {
     private final Shapes shapes;
     private final AtomicInteger tried = new AtomicInteger();
     private volatile boolean over;
+    private boolean lostAny;
 
     Recorder(PoolRegistry registry, Shapes shapes) {
         this.registry = registry;
         this.shapes = shapes;
     }
 
-    /** Returns notes on what is missing. A replica that is lost does not cost what was captured. */
+    /** Returns notes on what is missing. A pool that is lost does not cost what was captured. */
     List<String> record(List<PoolId> pools, Duration duration, IntConsumer onProgress) throws InterruptedException {
         var all = CompletableFuture.supplyAsync(
                 () -> Answers.of(pools, duration.plus(GRACE), pool -> follow(pool, duration)),
@@ -57,9 +59,10 @@ final class Recorder {
                     .join();
         }
         Answers<PoolId, Transcribing.Page> answers = all.join();
-        if (pools.size() == 1 || borrows() == 0) {
+        if (borrows() == 0) {
             answers.requireAny();
         }
+        lostAny = !answers.failed().isEmpty();
         var notes = new ArrayList<String>();
         answers.given().forEach((pool, last) -> {
             if (last.limited()) {
@@ -72,6 +75,11 @@ final class Recorder {
                 .forEach((pool, failure) -> notes.add(pool + " was not captured to the end. "
                         + Fault.of(failure).message()));
         return notes;
+    }
+
+    /** After {@link #record}: whether a pool was lost before the end. */
+    boolean lostAny() {
+        return lostAny;
     }
 
     private int borrows() {
@@ -97,7 +105,12 @@ final class Recorder {
                     if (over) {
                         return page;
                     }
-                    page.borrows().forEach(shapes::add);
+                    for (Transcript borrow : page.borrows()) {
+                        if (shapes.isFull()) {
+                            return new Transcribing.Page(List.of(), false, true, true, page.nanos());
+                        }
+                        shapes.add(borrow);
+                    }
                 }
                 if (!page.more()) {
                     if (page.ended()) {

@@ -18,8 +18,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param heldMs the mean time that it held a connection; NaN if that is not known
  */
 record ScriptDraft(String title, long count, double heldMs, List<String> lines, List<ObjectNode> rows) {
-    /** The script and its values, under that name. A sample of the rows is kept if they would not fit one file. */
-    ScriptFile named(String name) {
+    /** The script and its values, under that name. Of rows that take more than {@code share} bytes, a sample is kept. */
+    ScriptFile named(String name, int share) {
         var shuffled = new ArrayList<>(rows);
         Collections.shuffle(shuffled, new Random(0));
         var values = new StringBuilder();
@@ -27,7 +27,7 @@ record ScriptDraft(String title, long count, double heldMs, List<String> lines, 
         for (ObjectNode row : shuffled) {
             String line = RowFile.JSON.writeValueAsString(row) + "\n";
             bytes += line.getBytes(StandardCharsets.UTF_8).length;
-            if (bytes > TextFiles.LARGEST_FILE) {
+            if (bytes > TextFiles.LARGEST_FILE || (bytes > share && !values.isEmpty())) {
                 break;
             }
             values.append(line);

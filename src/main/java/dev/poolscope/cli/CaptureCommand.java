@@ -68,11 +68,12 @@ final class CaptureCommand extends Subcommand {
             List<PoolId> merged = target.merged(snapshot, attached);
             List<PoolId> captured =
                     merged.stream().map(PoolId::name).distinct().count() == 1 ? merged : List.of(target.one(snapshot));
+            CaptureReport report = capture(workbench, captured);
             print(
                     JsonOutput.about(
                             snapshot.pool(captured.getFirst()).orElseThrow().info()),
-                    capture(workbench, captured));
-            return captured.stream().anyMatch(pool -> TargetOptions.missesReplicas(snapshot, pool))
+                    report);
+            return report.cutShort() || captured.stream().anyMatch(pool -> TargetOptions.missesReplicas(snapshot, pool))
                     ? Exit.COULD_NOT_TELL
                     : Exit.FINE;
         }

@@ -7,10 +7,12 @@ import dev.poolscope.server.Vendor;
 import dev.poolscope.source.RoutingException;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.Redaction;
 import dev.poolscope.util.Words;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Why a pass failed.
@@ -49,6 +51,11 @@ public record Failure(Kind kind, String key, String script, int line, String mes
     /** The message without the script's name and line. */
     String problem() {
         return message.substring(place(script, line).length());
+    }
+
+    /** A server quotes a value that it cannot take. */
+    Failure without(Stream<String> values) {
+        return new Failure(kind, key, script, line, place(script, line) + Redaction.withoutValues(problem(), values));
     }
 
     private static String place(String script, int line) {

@@ -39,7 +39,8 @@ final class Interpreter {
             onOwnConnection(script.steps(), route);
             return null;
         } catch (SQLException | RuntimeException failure) {
-            return Failure.of(failure, current(route).vendor(), script.name(), line);
+            return Failure.of(failure, current(route).vendor(), script.name(), line)
+                    .without(variables.drawnTexts());
         }
     }
 

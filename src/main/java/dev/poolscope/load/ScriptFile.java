@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,13 +27,26 @@ public record ScriptFile(String name, String text, Map<String, String> files) {
     public static final String WEIGHTS = "weights.txt";
 
     public static final int MAX_SCRIPTS = 128;
-    private static final Pattern WEIGHTED = Pattern.compile("([^/\\\\\\p{Cc}]+?)\\s*@\\s*(\\d{1,6})");
-    private static final Pattern DRAW = Pattern.compile("(?im)^\\h*+\\\\draw\\h++([^/\\\\:\\p{Cc}]+?)\\h*+$");
+
+    /** Of a script or a folder, with all its files of rows. */
+    public static final int MAX_TOTAL_SIZE = 32 << 20;
+
+    private static final Pattern WEIGHTED = Pattern.compile("([^/\\\\\\p{Cc}]{1,255}?)\\s*+@\\s*+(\\d{1,6})");
+    private static final Pattern DRAW = Pattern.compile("(?im)^\\h*+\\\\draw\\h++([^/\\\\:\\p{Cc}]{1,255}?)\\h*+$");
 
     /** One script, or those of a folder with their weights. A folder that lists none gives each .sql file 1. */
     public static List<Weighted<ScriptFile>> read(Path path) {
+        var total = new AtomicLong();
+        Function<Path, String> reader = file -> {
+            String text = TextFiles.read(file);
+            if (total.addAndGet(text.length()) > MAX_TOTAL_SIZE) {
+                throw new BadInputException(path + " has more than " + (MAX_TOTAL_SIZE >> 20)
+                        + " MB of scripts and rows; keep fewer rows.");
+            }
+            return text;
+        };
         if (!Files.isDirectory(path)) {
-            return List.of(new Weighted<>(of(path), 1));
+            return List.of(new Weighted<>(of(path, reader), 1));
         }
         List<Weighted<Path>> listed = Files.exists(path.resolve(WEIGHTS)) ? listed(path) : found(path);
         if (listed.stream().noneMatch(file -> file.weight() > 0)) {
@@ -41,7 +56,7 @@ public record ScriptFile(String name, String text, Map<String, String> files) {
         }
         return listed.stream()
                 .filter(file -> file.weight() > 0)
-                .map(file -> new Weighted<>(of(file.item()), file.weight()))
+                .map(file -> new Weighted<>(of(file.item(), reader), file.weight()))
                 .toList();
     }
 
@@ -62,14 +77,14 @@ public record ScriptFile(String name, String text, Map<String, String> files) {
                         .orElseThrow(() -> new BadInputException("there was no file " + file + " beside the script.")));
     }
 
-    private static ScriptFile of(Path file) {
-        String text = TextFiles.read(file).replaceAll("\r\n?", "\n");
+    private static ScriptFile of(Path file, Function<Path, String> reader) {
+        String text = reader.apply(file).replaceAll("\r\n?", "\n");
         Map<String, String> files = DRAW.matcher(text)
                 .results()
                 .map(draw -> draw.group(1))
                 .distinct()
                 .filter(name -> Files.exists(file.resolveSibling(name)))
-                .collect(Collectors.toMap(name -> name, name -> TextFiles.read(file.resolveSibling(name))));
+                .collect(Collectors.toMap(name -> name, name -> reader.apply(file.resolveSibling(name))));
         return new ScriptFile(file.toString(), text, files);
     }
 

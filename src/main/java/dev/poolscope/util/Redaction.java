@@ -8,6 +8,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Removes passwords from text that may quote a URL. */
 public final class Redaction {
@@ -28,6 +29,9 @@ public final class Redaction {
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]++");
     private static final Pattern QUOTED_OR_TOKEN = Pattern.compile("\"[^\"]*+\"|\\S++");
 
+    /** To the end of the message, if that was cut short. */
+    private static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"?|(?<!\\w)'[^']*+'?");
+
     private Redaction() {}
 
     /**
@@ -47,6 +51,16 @@ public final class Redaction {
             boolean safe = quoted ? harmless.containsAll(words) : Collections.disjoint(words, hidden);
             return safe ? Matcher.quoteReplacement(match.group()) : "****";
         });
+    }
+
+    /** A server's message without the quotations that share a word with one of the values. */
+    public static String withoutValues(String message, Stream<String> values) {
+        if (!QUOTED.matcher(message).find()) {
+            return message;
+        }
+        Set<String> hidden = words(values.collect(Collectors.joining(" ")));
+        return QUOTED.matcher(message)
+                .replaceAll(match -> Collections.disjoint(words(match.group()), hidden) ? "$0" : "****");
     }
 
     private static Set<String> words(String text) {

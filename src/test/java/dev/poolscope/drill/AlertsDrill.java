@@ -10,6 +10,7 @@ import dev.poolscope.testing.TestShop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -88,6 +89,36 @@ class AlertsDrill {
                         .toList())
                 .isEqualTo(posts);
         assertThat(posts.get(2).at("/finding/kind").asString()).isEqualTo("threshold");
+    }
+
+    @Test
+    void aFullDiskStopsNoNoticeAndOneThatAKillCutOffIsSentAfterTheRestart(@TempDir Path folder) throws IOException {
+        try (var disk = new SmallDisk(folder.resolve("disk"));
+                var application = TestHttpServer.serving(() -> Replies.PAGE);
+                var neverAnswers = new TestHttpServer(
+                        exchange -> posts.add(JsonMapper.shared().readTree(exchange.getRequestBody())))) {
+            disk.fill();
+            for (int start = 1; start <= 2; start++) {
+                try (var watch = new Child(
+                        disk.folder(),
+                        Map.of(),
+                        Main.class,
+                        "watch",
+                        application.url("/metrics"),
+                        "--interval",
+                        "200ms",
+                        "--threshold",
+                        "useAbove=1%",
+                        "--threshold",
+                        "aboveFor=500ms",
+                        "--notify",
+                        neverAnswers.url("/hook"))) {
+                    await(Collections.nCopies(start, "raised").toArray(String[]::new));
+                    watch.kill();
+                    assertThat(watch.printed()).doesNotContain("Exception");
+                }
+            }
+        }
     }
 
     @Test

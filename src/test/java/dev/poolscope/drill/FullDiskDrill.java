@@ -1,18 +1,14 @@
 package dev.poolscope.drill;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.poolscope.Main;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.recording.store.Recording;
 import dev.poolscope.testing.Soon;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,29 +19,25 @@ class FullDiskDrill {
     @Test
     void theRecordingGoesOnInItsOwnFile(@TempDir Path folder) throws Exception {
         Scene scene = Scene.in(folder);
-        Path disk = Files.createDirectory(folder.resolve("disk"));
-        Path file = disk.resolve("night.poolscope");
-        Assumptions.assumeTrue(
-                exitOf("mount", "-t", "tmpfs", "-o", "size=32m", "poolscope-drill", disk.toString()) == 0,
-                "this user may not mount a tmpfs");
-        try (var watch = new Child(
-                scene.home(),
-                scene.env(),
-                Main.class,
-                "watch",
-                scene.workspace().toString(),
-                "--interval",
-                "100ms",
-                "--record",
-                file.toString())) {
+        Path file = folder.resolve("disk/night.poolscope");
+        try (var disk = new SmallDisk(file.getParent());
+                var watch = new Child(
+                        scene.home(),
+                        scene.env(),
+                        Main.class,
+                        "watch",
+                        scene.workspace().toString(),
+                        "--interval",
+                        "100ms",
+                        "--record",
+                        file.toString())) {
             watch.awaitPrinted("Recording to");
             Soon.until(() -> Scene.samples(file, ORDERS).size() > 5);
             List<Sample> before = Scene.samples(file, ORDERS);
 
-            Path ballast = disk.resolve("ballast");
-            assertThatThrownBy(() -> Files.write(ballast, new byte[32 << 20])).isInstanceOf(IOException.class);
+            disk.fill();
             watch.awaitPrinted("the disk is full");
-            Files.delete(ballast);
+            disk.clear();
             long cleared = System.currentTimeMillis();
 
             watch.awaitPrinted("Recording to " + file + " again.");
@@ -55,12 +47,6 @@ class FullDiskDrill {
             try (Recording recording = Recording.open(file)) {
                 assertThat(recording.events().changes()).hasSize(1);
             }
-        } finally {
-            assertThat(exitOf("umount", disk.toString())).isZero();
         }
-    }
-
-    private static int exitOf(String... command) throws IOException, InterruptedException {
-        return new ProcessBuilder(command).start().waitFor();
     }
 }

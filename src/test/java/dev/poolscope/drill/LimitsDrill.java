@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.server.Login;
 import dev.poolscope.testing.CliRun;
+import dev.poolscope.testing.Scripts;
 import dev.poolscope.testing.TestHttpServer;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.util.BadInputException;
@@ -30,6 +31,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,9 +64,19 @@ class LimitsDrill {
 
     @BeforeAll
     static void start() throws IOException {
-        capped = new Commands(folder.resolve("home"), Map.of());
-
+        Stream.of("docker", "kubectl")
+                .forEach(client ->
+                        Scripts.write(folder.resolve("bin").resolve(client), "exec sh '" + folder + "/input.sh'"));
         web = TestHttpServer.serving(() -> reply);
+    }
+
+    /** A heap that one input has filled does not fail the others. */
+    @BeforeEach
+    void revive() throws IOException {
+        if (capped == null || !capped.child.handle().isAlive()) {
+            capped = new Commands(
+                    folder.resolve("home"), Map.of("PATH", folder.resolve("bin") + ":" + System.getenv("PATH")));
+        }
     }
 
     @AfterAll
@@ -88,6 +100,11 @@ class LimitsDrill {
 
     private static Input script(String name, Supplier<String> content, String refusal) {
         return new Input("script: " + name, "load jdbc:h2:mem:a --duration 1s -f FILE.sql", content, refusal);
+    }
+
+    /** The content is the shell script that stands in for the client. */
+    private static Input far(String name, String target, String script, String refusal) {
+        return new Input("far side: " + name, "connections " + target, () -> script, refusal);
     }
 
     private static Input page(String name, Supplier<String> content, String refusal) {
@@ -153,6 +170,53 @@ class LimitsDrill {
                 imported("csv", "pools", () -> "name,url\n" + many(80_000, i -> "p" + i + ",jdbc:h2:mem:a\n"), "10000"),
                 imported("csv", "columns", () -> "name,url\n" + ",".repeat(2_000_000), "heading"),
                 imported("csv", "tiny rows", () -> "name,url\n" + "a\n".repeat(1_000_000), "No pool"),
+                imported("xml", "XML elements", () -> "<Context>" + "<a/>".repeat(500_000), "50000"),
+                imported("xml", "XML nesting", () -> "<a>".repeat(600_000), "30"),
+                imported(
+                        "xml",
+                        "XML entities",
+                        () -> "<!DOCTYPE a [<!ENTITY b 'x'><!ENTITY c '&b;&b;'>]><Context>&c;</Context>",
+                        "entity"),
+                imported(
+                        "xml",
+                        "XML value",
+                        () -> "<Context><Resource name='a' type='DataSource' url='" + "x".repeat(1_900_000)
+                                + "'/></Context>",
+                        "8192"),
+                imported("xml", "XML name", () -> "<datasource jndi-name='" + "x".repeat(1_900_000) + "'/>", "8192"),
+                imported(
+                        "ini",
+                        "PgBouncer's databases",
+                        () -> "[databases]\n" + many(90_000, i -> "d" + i + "=host=db\n"),
+                        "10000"),
+                imported(
+                        "ini", "PgBouncer's value", () -> "[databases]\na=host=" + ":".repeat(1_900_000) + "x", "8192"),
+                imported(
+                        "yml",
+                        "Compose's services",
+                        () -> "services:\n"
+                                + many(
+                                        10_001,
+                                        i -> "  s" + i + ": {environment: [SPRING_DATASOURCE_URL=jdbc:h2:mem:a]}\n"),
+                        "10000"),
+                imported(
+                        "yml",
+                        "Compose's value",
+                        () -> "services: {a: {environment: {A: " + "x".repeat(1_000) + ", SPRING_DATASOURCE_URL: '"
+                                + "$A".repeat(900_000) + "'}}}",
+                        "8192"),
+                imported(
+                        "yml",
+                        "Kubernetes' references",
+                        () -> "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - env:\n    - {name: A0, value: xx}\n"
+                                + many(60, i -> "    - {name: A%d, value: $(A%d)$(A%d)}\n".formatted(i + 1, i, i)),
+                        "8192"),
+                far("no end of line", "docker://a", "yes | tr -d '\\n'", "32 MB"),
+                far("endless lines", "docker://a", "echo poolscope-ready; exec yes", "32 MB"),
+                far("endless pods", "k8s://a/deployment/a", "exec yes '{}'", "32 MB"),
+                far("nested pods", "k8s://a/deployment/a", "yes '[' | head -c 1000000", "not JSON"),
+                far("half a reply", "k8s://a/deployment/a", "printf '{\"kind\": \"Depl'", "not JSON"),
+                far("half an answer", "docker://a", "echo poolscope-ready; printf 10", "ended"),
                 typed("files", "import" + " FILE.yml".repeat(1_001), "1000"),
                 script("size", () -> "select 1;\n".repeat(300_000), "2 MB"),
                 typed("endless script", "load jdbc:h2:mem:a -f /dev/zero", "2 MB"),
@@ -244,9 +308,7 @@ class LimitsDrill {
         reply = input.content().get();
         String file = folder.resolve("input").toString();
         Matcher type = Pattern.compile("FILE(\\.\\w+)").matcher(input.command());
-        if (type.find()) {
-            Files.writeString(Path.of(file + type.group(1)), reply);
-        }
+        Files.writeString(Path.of(file + (type.find() ? type.group(1) : ".sh")), reply);
         List<String> arguments = Stream.of(input.command().split(" ", -1))
                 .map(word -> word.replace("WEB", web.url(""))
                         .replace("HOST", web.hostAndPort())
@@ -257,7 +319,7 @@ class LimitsDrill {
     }
 
     static void assertRefused(Commands poolscope, List<String> arguments, String refusal) {
-        long start = System.nanoTime();
+        Duration before = cpuTime(poolscope);
         CliRun run = poolscope.run(arguments);
 
         assertThat(run.exit()).isNotZero();
@@ -266,7 +328,12 @@ class LimitsDrill {
                 .hasLineCount(1)
                 .hasSizeLessThan(400)
                 .doesNotContain("Poolscope failed", "Exception", "heap");
-        assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(QUICKLY);
+        assertThat(cpuTime(poolscope).minus(before)).isLessThan(QUICKLY);
+    }
+
+    /** Unlike the clock, it does not depend on the machine's load. */
+    private static Duration cpuTime(Commands poolscope) {
+        return poolscope.child.handle().info().totalCpuDuration().orElseThrow();
     }
 
     static Stream<Input> largestReplies() {
@@ -303,6 +370,31 @@ class LimitsDrill {
                         .map(row -> row.split(",", 4)[2])
                         .distinct())
                 .hasSize(Integer.parseInt(input.refusal()));
+    }
+
+    @Test
+    void aFolderOfScripts() throws IOException {
+        Path scripts = Files.createDirectories(folder.resolve("scripts"));
+        List<String> load = List.of("load", "jdbc:h2:mem:a", "--duration", "1s", "-f", scripts.toString());
+        Path rows = Files.writeString(scripts.resolve("0.jsonl"), "{\"a\": 1}\n".repeat(200_000));
+        Files.writeString(scripts.resolve("a.sql"), "\\draw 0.jsonl\n".repeat(50_000) + "\\wrong");
+        assertRefused(capped, load, "not a script command");
+
+        for (int i = 1; i < 128; i++) {
+            Files.createLink(scripts.resolve(i + ".jsonl"), rows);
+        }
+        Files.writeString(scripts.resolve("a.sql"), many(128, i -> "\\draw " + i + ".jsonl\n"));
+        assertRefused(capped, load, "32 MB");
+
+        Files.writeString(scripts.resolve("a.sql"), "\\draw a" + " ".repeat(1_900_000) + "b");
+        assertRefused(capped, load, "1,000,000 characters");
+        Files.writeString(scripts.resolve("a.sql"), "\\draw " + "a".repeat(900_000));
+        assertRefused(capped, load, "name of a file");
+        Files.writeString(scripts.resolve("a.sql"), "\\draw b.jsonl");
+        Files.writeString(scripts.resolve("b.jsonl"), "{\"a\":[".repeat(200_000));
+        assertRefused(capped, load, "b.jsonl, line 1");
+        Files.writeString(scripts.resolve("weights.txt"), "a" + " ".repeat(1_900_000) + "b");
+        assertRefused(capped, load, "weights.txt, line 1");
     }
 
     @Test

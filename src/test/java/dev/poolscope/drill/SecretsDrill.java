@@ -54,12 +54,14 @@ class SecretsDrill {
     private static final List<String> COMMANDS = List.of(
             "watch TARGET --duration 300ms --interval 100ms --csv OUT.csv --record OUT.poolscope --record-sql --yes",
             "watch TARGET --duration 200ms --interval 100ms --json --yes",
-            "export OUT0.poolscope --html OUT.html --sql --json",
+            "export OUT0.poolscope --html OUT.html --markdown OUT.md --time OUT.csv --sql --json",
             "export OUT0.poolscope --journal OUT.csv",
             "connections TARGET --sql --stacks --json",
             "resize TARGET --max 5 --yes --json",
             "close TARGET --held-over 100ms --yes --json",
             "budget TARGET --fit --json",
+            "profile TARGET --duration 300ms --csv OUT.csv --yes --json",
+            "sessions TARGET --sql --csv OUT.csv --yes --json",
             "diagnose TARGET --duration 1s --sql --json",
             "advise TARGET --duration 1s --json",
             "load TARGET -b ping -R 20 --duration 1s --warmup 0s --csv OUT.csv --yes --json",
@@ -203,6 +205,7 @@ class SecretsDrill {
                 sources: [{name: app, target: '%s', server: main}]
                 findings: {lockWaitAfter: 100ms, confirmAfter: 100ms}
                 """.formatted(login.url(), login.user(), shop.target()));
+            Path notices = scene.folder().resolve("notices");
             for (List<String> whole : List.of(List.<String>of(), List.of("--sql"))) {
                 assertThat(run(with(whole, "connections", workspace)).out())
                         .contains("password ?", "insert into stock values (?)", "values (? ...");
@@ -211,12 +214,138 @@ class SecretsDrill {
                         .contains("password ?");
                 String out = scene.folder().resolve("statements" + runs).toString();
                 List<String> recordWhole = whole.isEmpty() ? whole : List.of("--record-sql");
-                run(with(recordWhole, "watch", workspace, "--duration", "4s", "--record", out));
+                run(with(
+                        recordWhole,
+                        "watch",
+                        workspace,
+                        "--duration",
+                        "4s",
+                        "--record",
+                        out,
+                        "--notify-command",
+                        "cat >> '" + notices + "'"));
                 run(with(whole, "export", out, "--html", out + ".html", "--findings", out + ".csv"));
+                run(with(
+                        whole,
+                        "export",
+                        out,
+                        "--markdown",
+                        out + ".md",
+                        "--time",
+                        out + "-time.csv",
+                        "--sessions",
+                        out + "-sessions.csv"));
+                assertThat(run(with(whole, "sessions", workspace, "--csv", out + "-now.csv"))
+                                .out())
+                        .contains("password ?");
                 assertThat(Path.of(out + ".html")).content().contains("password ?");
             }
+            assertThat(notices).content().contains("password ?");
             blocker.rollback();
         }
+    }
+
+    @Test
+    void valuesOfACaptureAndAProfile() throws IOException {
+        Path folder = inputs.resolve("captured");
+        try (TestShop shop = TestShop.plain(scene.login())) {
+            shop.ask("repeat 1 select 'from " + RIGHT + "', pg_sleep(0.05) where 'a' <> '" + WRONG + "' /* " + WRONG
+                    + " */");
+            shop.ask("repeat 1 alter role " + scene.login().user() + " set app.key = '" + MARK + "Setting'");
+            assertThat(run(List.of("capture", shop.target(), "--duration", "2s", "-o", folder.toString(), "--yes"))
+                            .out())
+                    .contains("01-select");
+            String csv = scene.folder().resolve("profile.csv").toString();
+            assertThat(run(List.of("profile", shop.target(), "--duration", "2s", "--csv", csv, "--json"))
+                            .out())
+                    .contains("pg_sleep(?)");
+        }
+        assertThat(Files.getPosixFilePermissions(folder)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        try (Stream<Path> files = Files.list(folder)) {
+            assertThat(files).allSatisfy(file -> {
+                assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+                assertThat(file).content().doesNotContain(MARK + "Setting");
+            });
+        }
+
+        // The server quotes a value that it cannot take.
+        given("a.jsonl", "{\"id\": {\"untyped\": \"" + RIGHT + "\"}}");
+        String script = given("a.sql", "\\draw a.jsonl\nselect cast(:id as int);");
+        String csv = scene.folder().resolve("replay.csv").toString();
+        CliRun replay = run(List.of(
+                "load",
+                CliRun.urlOf(scene.login()),
+                "-f",
+                script,
+                "--duration",
+                "1s",
+                "--warmup",
+                "0s",
+                "--csv",
+                csv,
+                "--yes"));
+        assertThat(replay.out() + replay.err()).contains("invalid input syntax");
+    }
+
+    @Test
+    void importedDeploymentsAndServers() {
+        String url = "jdbc:postgresql://127.0.0.1:" + TestPostgres.shared().port() + "/shop";
+        Map<String, String> files = Map.of(
+                "compose.yml", """
+                services:
+                  shop:
+                    command: java -Dspring.datasource.password=PW -jar shop.jar --token PW
+                    environment:
+                      SPRING_DATASOURCE_URL: JDBC?password=PW&sslpassword=${KEY_PASSWORD:-PW}
+                      SPRING_DATASOURCE_HIKARI_MAXIMUMPOOLSIZE: 5
+                      SPRING_APPLICATION_JSON: '{"password": "PW"}'
+                """,
+                "manifest.yml", """
+                {apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {OTHER: PW}}
+                ---
+                apiVersion: v1
+                kind: Pod
+                metadata: {name: shop}
+                spec:
+                  containers:
+                    - envFrom: [{secretRef: {name: login}}]
+                      env:
+                        - {name: DB_PASS, value: PW}
+                        - {name: SPRING_DATASOURCE_URL, value: 'JDBC?password=$(DB_PASS)&ApplicationName=$(OTHER)'}
+                        - {name: SPRING_DATASOURCE_HIKARI_PASWORD, value: PW}
+                        - {name: SPRING_DATASOURCE_HIKARI_MAXIMUMPOOLSIZE, value: '5'}
+                """,
+                "values.yaml", """
+                env: {SPRING_DATASOURCE_URL: 'JDBC?password=PW', SPRING_DATASOURCE_HIKARI_MAXIMUMPOOLSIZE: 5}
+                secrets: {SPRING_DATASOURCE_HIKARI_POOLNAME: PW}
+                """,
+                "context.xml", """
+                <Context><Resource name="shop" type="javax.sql.DataSource" url="JDBC" password="PW"
+                  connectionProperties="sslpassword=PW;password=PW" initSQL="set app.key = 'PW'"/></Context>
+                """,
+                "standalone.xml", """
+                <datasource jndi-name="java:/shop"><connection-url>JDBC?password=${env.DB:PW}</connection-url>
+                  <connection-property name="sslpassword">PW</connection-property>
+                  <credential-reference clear-text="PW"/><password>PW</password></datasource>
+                """,
+                "pgbouncer.ini",
+                        "[databases]\nshop = host=db.example user=app password='PW PW' connect_query='select PW'",
+                "quarkus.properties", """
+                quarkus.datasource.jdbc.url=JDBC
+                quarkus.datasource.jdbc.max-size=5
+                %prod.quarkus.datasource.password=PW
+                quarkus.datasource.jdbc.additional-jdbc-properties.sslpassword=PW
+                """);
+        files.forEach((name, text) -> {
+            String file = given(name, text.replace("JDBC", url).replace("PW", RIGHT));
+            CliRun saved = run(List.of(
+                    "import", file, "-o", scene.folder().resolve(runs + ".yml").toString()));
+            softly.assertThat(saved.exit())
+                    .as(name + ": " + saved.out() + saved.err())
+                    .isZero();
+            run(List.of("import", file, "--json"));
+            inputs.resolve(name).toFile().delete();
+        });
     }
 
     private static List<String> with(List<String> options, String... command) {

@@ -5,9 +5,11 @@ import dev.poolscope.load.script.CommandReader.Meta;
 import dev.poolscope.load.script.CommandReader.Sql;
 import dev.poolscope.util.BadInputException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -32,6 +34,7 @@ final class ScriptParser {
     private final String name;
     private final UnaryOperator<String> files;
     private final CommandReader reader;
+    private final Map<String, List<Map<String, Value>>> rows = new HashMap<>();
     private int depth;
 
     /** Steps, and the command that ended them; null for the end of the script. */
@@ -103,10 +106,11 @@ final class ScriptParser {
                 yield new Step.Nested(line, closedBy("endnested", inner(), line));
             }
             case "draw" -> {
-                if (!meta.arguments().matches("[^/\\\\:\\p{Cc}]++")) {
+                if (!meta.arguments().matches("[^/\\\\:\\p{Cc}]{1,255}+")) {
                     throw new BadInputException("\\draw takes the name of a file beside the script.");
                 }
-                yield new Step.Draw(line, RowFile.parse(meta.arguments(), files.apply(meta.arguments())));
+                yield new Step.Draw(
+                        line, rows.computeIfAbsent(meta.arguments(), file -> RowFile.parse(file, files.apply(file))));
             }
             case "each" -> each(line, meta.arguments());
             case "unique" -> unique(line, meta.arguments());

@@ -2,10 +2,12 @@ package dev.poolscope.load.script;
 
 import dev.poolscope.util.BadInputException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One caller's variables and its random numbers. Not thread-safe. */
@@ -43,6 +45,21 @@ public final class Variables {
 
     public @Nullable Value find(String name) {
         return values.get(name);
+    }
+
+    /** The texts that came from files of rows, which may be personal data. */
+    public Stream<String> drawnTexts() {
+        return values.values().stream().flatMap(Variables::drawnTexts);
+    }
+
+    private static Stream<String> drawnTexts(Value value) {
+        return switch (value) {
+            case Value.Bound(RowFile.Untyped(String text)) -> Stream.of(text);
+            case Value.Bound bound -> Stream.of(bound.text());
+            case Value.Rows(List<Map<String, Value>> rows) ->
+                rows.stream().flatMap(row -> row.values().stream()).flatMap(Variables::drawnTexts);
+            default -> Stream.empty();
+        };
     }
 
     public RandomGenerator random() {

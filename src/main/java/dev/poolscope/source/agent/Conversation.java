@@ -112,7 +112,8 @@ final class Conversation implements AutoCloseable {
         try {
             while (isOpen()) {
                 String line = pipe.readLine();
-                CompletableFuture<String> reply = awaited.poll();
+                // Noise from the far side, if taken for a reply, would pass each later reply to the wrong request.
+                CompletableFuture<String> reply = line.startsWith("{") ? awaited.poll() : null;
                 if (reply == null) {
                     end(Messages.garbled(label).fault());
                 } else {

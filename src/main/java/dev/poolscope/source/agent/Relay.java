@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadFactory;
@@ -96,8 +97,10 @@ final class Relay implements Dialer {
     }
 
     private void expectWritten(List<String> report) {
-        if (!report.isEmpty()) {
-            String cause = report.getFirst().replaceFirst("^unwritable ", "").replaceFirst(".*: ", "");
+        Optional<String> failure =
+                report.stream().filter(line -> line.startsWith("unwritable ")).findFirst();
+        if (failure.isPresent()) {
+            String cause = failure.get().replaceFirst("^unwritable ", "").replaceFirst("^.*: ", "");
             throw Survey.refusal(
                     jvm,
                     "has a /tmp that cannot be written (" + quote(cause) + "), and Java attaches only through it;"

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -30,6 +31,9 @@ public final class HostProcess extends Process implements AutoCloseable {
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
     private static final int STEP_MILLIS = 10;
     private static final int MAX_OUTPUT = 32 << 20;
+
+    /** The bytes of heap that even an empty line takes. */
+    private static final int LINE_OVERHEAD = 48;
 
     /** Reading a pipe blocks in native code, which would take a carrier from all virtual threads. */
     static final ThreadFactory THREADS = Threads.daemon("host");
@@ -136,6 +140,20 @@ public final class HostProcess extends Process implements AutoCloseable {
             line.write(next);
         }
         return line.toString(StandardCharsets.UTF_8);
+    }
+
+    /** The lines before the one that is the marker. */
+    List<String> readLinesUntil(String marker) throws IOException {
+        var lines = new ArrayList<String>();
+        long size = 0;
+        for (String line = readLine(); !line.equals(marker); line = readLine()) {
+            size += LINE_OVERHEAD + line.length();
+            if (size > MAX_OUTPUT) {
+                throw tooMuch();
+            }
+            lines.add(line);
+        }
+        return lines;
     }
 
     private TargetException tooMuch() {

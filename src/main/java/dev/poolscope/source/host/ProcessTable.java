@@ -2,7 +2,6 @@ package dev.poolscope.source.host;
 
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -78,7 +77,8 @@ final class ProcessTable implements AutoCloseable {
     ProcessTable(Machine machine) {
         this.machine = machine;
         shell = machine.start(SCRIPT, List.of());
-        String own = String.join("", ask("user", "", 1).getFirst());
+        // A job that the login started may print before the answer.
+        String own = ask("user", "", 1).getFirst().stream().reduce("", (_, later) -> later);
         if (!own.matches("\\d{1,10}")) {
             shell.close();
             throw new TargetException(
@@ -146,18 +146,10 @@ final class ProcessTable implements AutoCloseable {
             shell.getOutputStream().flush();
             var all = new ArrayList<List<String>>();
             while (all.size() < answers) {
-                all.add(readAnswer());
+                all.add(shell.readLinesUntil(end));
             }
             return all;
         });
-    }
-
-    private List<String> readAnswer() throws IOException {
-        var lines = new ArrayList<String>();
-        for (String line = shell.readLine(); !line.equals(end); line = shell.readLine()) {
-            lines.add(line);
-        }
-        return lines;
     }
 
     @Override

@@ -64,8 +64,11 @@ record Workload(String filter, Pod.@Nullable Owner owner, Optional<Deployment> d
 
     private static String expression(JsonNode expression) {
         String key = expression.path("key").asString("");
-        List<String> values =
-                expression.path("values").valueStream().map(JsonNode::asString).toList();
+        List<String> values = expression
+                .path("values")
+                .valueStream()
+                .map(value -> value.asString(""))
+                .toList();
         return switch (expression.path("operator").asString("")) {
             case "Exists" -> key;
             case "DoesNotExist" -> "!" + key;

@@ -1,5 +1,6 @@
 package dev.poolscope.workspace.importing;
 
+import dev.poolscope.util.BadInputException;
 import dev.poolscope.workspace.TextFiles;
 import dev.poolscope.workspace.YamlText;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -33,6 +35,7 @@ import org.yaml.snakeyaml.error.YAMLException;
 record Document(String file, EnumerablePropertySource<?> source, Function<String, Place> places) {
     private static final int MAX_DOCUMENTS = 2_000;
     private static final int MAX_KEYS = 50_000;
+    private static final Pattern SEPARATOR = Pattern.compile("(?m)^[#!]---\\h*+$");
     private static final String UTF8_MARK_AS_LATIN1 = "ï»¿";
 
     record Entry(String value, Place place) {}
@@ -80,7 +83,7 @@ record Document(String file, EnumerablePropertySource<?> source, Function<String
                     .error("Spring cannot read this file, most often because of a bad \\u escape or a tagged value.");
         }
         if (sources.size() > MAX_DOCUMENTS) {
-            throw new Place(label, 0).error("more documents than the limit of " + MAX_DOCUMENTS + ".");
+            throw tooManyDocuments(label);
         }
         List<Document> documents = sources.stream()
                 .map(source -> new Document(
@@ -100,6 +103,9 @@ record Document(String file, EnumerablePropertySource<?> source, Function<String
         if (text.indexOf('\0') >= 0) {
             throw new Place(label, 0)
                     .error("this is UTF-16 or binary, which Spring and HikariCP cannot read; save it as plain text.");
+        } else if (SEPARATOR.matcher(text).results().count() > MAX_KEYS) {
+            // Loading so many would fill the heap. A few may be mere comments, so the exact count is left to Spring.
+            throw tooManyDocuments(label);
         }
         return new PropertiesPropertySourceLoader()
                 .load(label, new ByteArrayResource(text.getBytes(StandardCharsets.ISO_8859_1)));
@@ -113,6 +119,10 @@ record Document(String file, EnumerablePropertySource<?> source, Function<String
         } catch (YAMLException invalid) {
             throw YamlText.describe(label, text, invalid);
         }
+    }
+
+    private static BadInputException tooManyDocuments(String label) {
+        return new Place(label, 0).error("more documents than the limit of " + MAX_DOCUMENTS + ".");
     }
 
     private static int lineOf(PropertySource<?> source, String key) {

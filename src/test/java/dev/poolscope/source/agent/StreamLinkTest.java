@@ -137,7 +137,7 @@ class StreamLinkTest implements Dialer {
     void aCancelledCallsReplyGoesToNobodyElse() throws Exception {
         try (var conversation = new Conversation(dial(Map.of()), label())) {
             var agentsEnd = new Pipe(agent.getInputStream(), agent.getOutputStream(), () -> {}, () -> null);
-            agentsEnd.write("opened");
+            agentsEnd.write("{opened}");
             Thread caller = Thread.ofPlatform()
                     .uncaughtExceptionHandler((_, _) -> {})
                     .start(() -> conversation.exchange("first", LONG));
@@ -145,8 +145,20 @@ class StreamLinkTest implements Dialer {
             caller.interrupt();
             caller.join();
 
-            answer("to the first", "to the second");
-            assertThat(conversation.exchange("second", LONG)).isEqualTo("to the second");
+            answer("{to the first}", "{to the second}");
+            assertThat(conversation.exchange("second", LONG)).isEqualTo("{to the second}");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"You have new mail.\n{}\n", "\n{}\n", "{\"version\":2,\"res"})
+    void noiseOrHalfAReplyEndsTheLinkButNotForGood(String sent) throws IOException {
+        agent.getOutputStream().write(sent.getBytes(StandardCharsets.UTF_8));
+        agent.shutdownOutput();
+        try (PoolSource source = source()) {
+            assertThatThrownBy(source::poll)
+                    .isNotInstanceOf(FinalRefusal.class)
+                    .hasMessageMatching("The .* process 7 (sent an unreadable reply|has ended)\\.");
         }
     }
 
