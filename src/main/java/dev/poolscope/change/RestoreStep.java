@@ -10,26 +10,36 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each replica its own former size. It may be a rescue, so no replica goes first. */
-final class RestoreStep implements Step {
+final class RestoreStep implements ServiceResize {
     private final Resizes resizes;
     private final PoolId service;
-    private final ReplicaSteps<ResizeStep> replicas;
+    private final ReplicaSteps<ResizeStep> planned;
 
     RestoreStep(Resizes resizes, Change.Restore change) {
         this.resizes = resizes;
         service = change.service();
         Map<PoolId, Change.Resize> sizes =
                 change.sizes().stream().collect(Collectors.toMap(Change.Resize::pool, size -> size));
-        replicas = ReplicaSteps.of(
+        planned = ReplicaSteps.of(
                 resizes.registry(),
                 sizes.keySet().stream().sorted().toList(),
                 replica -> resizes.single(Objects.requireNonNull(sizes.get(replica))));
     }
 
     @Override
+    public PoolId service() {
+        return service;
+    }
+
+    @Override
+    public ReplicaSteps<ResizeStep> planned() {
+        return planned;
+    }
+
+    @Override
     public String action() {
         return "Put back the sizes of " + service + " in "
-                + Words.count(replicas.steps().size(), "replica");
+                + Words.count(planned.steps().size(), "replica");
     }
 
     @Override
@@ -38,45 +48,20 @@ final class RestoreStep implements Step {
     }
 
     @Override
-    public String pastTense() {
-        return "resized";
-    }
-
-    @Override
-    public List<PoolId> pools() {
-        return replicas.poolsWith(service);
-    }
-
-    @Override
     public List<String> consequences() {
-        return Resizes.consequences(service, replicas);
-    }
-
-    @Override
-    public List<Demand> demands() {
-        return replicas.demands();
-    }
-
-    @Override
-    public Stage stage() {
-        return replicas.steps().values().stream().anyMatch(ResizeStep::grows) ? Stage.TAKE : Stage.RELEASE;
-    }
-
-    @Override
-    public boolean isResize() {
-        return true;
+        return Resizes.consequences(service, planned);
     }
 
     @Override
     public @Nullable Change revert() {
-        return Resizes.restoring(service, replicas.steps().values());
+        return Resizes.restoring(service, planned.steps().values());
     }
 
     @Override
     public Pending begin() {
         var _ = resizes.takeOver(service);
         return () -> {
-            List<Outcome> parts = List.copyOf(replicas.run(resizes.runner()).values());
+            List<Outcome> parts = List.copyOf(planned.run(resizes.runner()).values());
             return Outcome.of(action(), parts, "Put back " + Words.count(Outcome.count(parts, Status.DONE), "replica"));
         };
     }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Resizes one replica, watches it, and then either puts it back or resizes the rest. */
-final class RolloutStep implements Step {
+final class RolloutStep implements ServiceResize {
     private final Resizes resizes;
     private final PoolRegistry registry;
     private final Change.Rollout change;
@@ -60,6 +60,16 @@ final class RolloutStep implements Step {
     }
 
     @Override
+    public PoolId service() {
+        return service;
+    }
+
+    @Override
+    public ReplicaSteps<ResizeStep> planned() {
+        return planned;
+    }
+
+    @Override
     public String action() {
         String old = planned.steps().values().stream()
                 .mapToInt(ResizeStep::oldMaximum)
@@ -80,11 +90,6 @@ final class RolloutStep implements Step {
     }
 
     @Override
-    public String pastTense() {
-        return "resized";
-    }
-
-    @Override
     public String progress() {
         return due.size() < 2
                 ? ""
@@ -93,28 +98,8 @@ final class RolloutStep implements Step {
     }
 
     @Override
-    public List<PoolId> pools() {
-        return planned.poolsWith(service);
-    }
-
-    @Override
     public List<String> consequences() {
         return Resizes.consequences(service, change.orLater() ? planned.withUnattached(registry, service) : planned);
-    }
-
-    @Override
-    public List<Demand> demands() {
-        return planned.demands();
-    }
-
-    @Override
-    public Stage stage() {
-        return planned.steps().values().stream().anyMatch(ResizeStep::grows) ? Stage.TAKE : Stage.RELEASE;
-    }
-
-    @Override
-    public boolean isResize() {
-        return true;
     }
 
     @Override

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param time epoch milliseconds, on this machine's clock
  * @param weightMs the connection-milliseconds that it stands for
  * @param heldMs the borrow's age; a lower bound if it began before the attach
- * @param thread the holder's name; null if unknown
  * @param holderCertainty {@code LIKELY} if the holder is one of several candidates, {@code NONE} if it is unknown
  * @param stack the holder's, innermost frame first; empty if unknown. Equal stacks are usually the same list
  * @param unusedSite the borrow site, if it was taken and the connection has gone unused for {@link #UNUSED_AFTER}
@@ -25,7 +24,6 @@ public record BorrowSample(
         long time,
         double weightMs,
         double heldMs,
-        @Nullable String thread,
         Certainty holderCertainty,
         List<String> stack,
         List<String> unusedSite,

@@ -1,4 +1,11 @@
 package dev.poolscope.cli;
+import java.lang.classfile.constantpool.StringEntry;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.classfile.ClassFile;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+import java.util.Set;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -28,6 +35,29 @@ class OptionAdviceTest {
         assertThat(CliRun.of("watch", "jdbc:h2:mem:unused", "--record", file.toString())
                         .err())
                 .contains(file + " already exists; go on with it with --append, or replace it with --force.");
+    }
+
+    @Test
+    void codeThatTheWindowRunsNamesNoOption() throws Exception {
+        Set<String> options = Cli.commandLine(null, null).getSubcommands().values().stream()
+                .flatMap(command -> command.getCommandSpec().optionsMap().keySet().stream())
+                .filter(name -> name.startsWith("--"))
+                .collect(Collectors.toSet());
+        Path classes = Path.of(Cli.class.getResource("Cli.class").toURI()).getParent().getParent();
+        var naming = new TreeSet<String>();
+        try (Stream<Path> files = Files.walk(classes)) {
+            for (Path file : files.filter(one -> one.toString().endsWith(".class") && !one.getParent().endsWith("cli")).toList()) {
+                for (PoolEntry entry : ClassFile.of().parse(file).constantPool()) {
+                    if (entry instanceof StringEntry text
+                            && text.stringValue().contains(" ")
+                            && Stream.of(text.stringValue().split("[ .,;]+")).anyMatch(options::contains)) {
+                        naming.add(file.getFileName().toString());
+                    }
+                }
+            }
+        }
+        // Target refuses only what was typed after the program's name.
+        assertThat(naming).containsExactly("HowTo.class", "Target.class");
     }
 
     @Test

@@ -39,7 +39,6 @@ final class SampleReader {
                 sent.clockMs() + clockOffset,
                 sent.weightMicros() / 1e3,
                 sent.heldMicros() / 1e3,
-                sent.thread(),
                 Replies.certainty(sent.thread() != null, sent.likely()),
                 stacks.get(sent.stack()),
                 site == null ? List.of() : stacks.get(site),

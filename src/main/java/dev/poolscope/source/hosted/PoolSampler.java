@@ -117,7 +117,6 @@ final class PoolSampler {
                 System.currentTimeMillis(),
                 weightMs,
                 look.heldNanos / 1e6,
-                Stacks.name(look.holder),
                 Certainty.PROVEN,
                 sharedStacks.computeIfAbsent(stack, Stacks::text),
                 unused ? sharedStacks.computeIfAbsent(Stacks.ofSite(site), Stacks::text) : List.of(),

@@ -123,18 +123,7 @@ final class ExportDialog {
             sheet.close();
             context.notices().done(done);
         });
-        sheet.work(() -> model.exists(path), exists -> {
-            if (exists) {
-                context.dialogs()
-                        .confirm(
-                                "Replace the file?",
-                                path + " exists, and what it holds will be lost.",
-                                "Replace",
-                                () -> write.accept(true));
-            } else {
-                write.accept(false);
-            }
-        });
+        context.dialogs().askIfExists(sheet, path, () -> model.exists(path), write);
     }
 
     /** Reads the form now; the result runs off the FX thread. */

@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.Scene;
@@ -71,6 +72,21 @@ public final class Dialogs extends StackPane {
                 .destructive());
     }
 
+    /** {@code write} is told whether to replace the file, and is not called if the user declines to. */
+    public void askIfExists(Sheet sheet, Path file, Supplier<Boolean> exists, Consumer<Boolean> write) {
+        sheet.work(exists::get, found -> {
+            if (found) {
+                confirm(
+                        "Replace the file?",
+                        file + " exists, and what it holds will be lost.",
+                        "Replace",
+                        () -> write.accept(true));
+            } else {
+                write.accept(false);
+            }
+        });
+    }
+
     /** Asks where to write a file, and again before replacing one. {@code write} runs off the FX thread. */
     public void saveFile(
             String title,
@@ -84,14 +100,11 @@ public final class Dialogs extends StackPane {
         content.getChildren().addAll(options);
         show(new Sheet(title, content).width(600).confirm("Save", file.valid(), sheet -> {
             Path path = file.value();
-            Runnable save = () -> sheet.finish(() -> write.accept(path), () -> onDone.accept(path));
-            sheet.work(() -> Files.exists(path), exists -> {
-                if (exists) {
-                    confirm("Replace the file?", path + " exists, and what it holds will be lost.", "Replace", save);
-                } else {
-                    save.run();
-                }
-            });
+            askIfExists(
+                    sheet,
+                    path,
+                    () -> Files.exists(path),
+                    _ -> sheet.finish(() -> write.accept(path), () -> onDone.accept(path)));
         }));
     }
 

@@ -1,4 +1,5 @@
 package dev.poolscope.ui.server;
+import javafx.scene.input.KeyCode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,10 +8,12 @@ import dev.poolscope.app.Target;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Login;
+import dev.poolscope.sessions.SessionSource;
 import dev.poolscope.testing.CliRun;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.WindowTest;
+import dev.poolscope.util.Moments;
 import dev.poolscope.util.Threads;
 import dev.poolscope.workspace.Workspace;
 import java.nio.file.Files;
@@ -18,10 +21,10 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -116,6 +119,13 @@ class ServerScreenTest extends WindowTest {
             press(KeyCode.ENTER);
             see("Wrote");
             assertThat(Files.readString(file)).contains(login.user() + ",billing,,,idle,1,");
+
+            run("Server sessions as CSV…");
+            click("Everything");
+            var times = new ArrayList<Long>();
+            SessionSource sessions = workbench().sessions();
+            sessions.scan(sessions.servers().getFirst(), 0, Long.MAX_VALUE, sample -> times.add(sample.time()));
+            see(Moments.format(times.getFirst()) + " to ");
         }
     }
 }
