@@ -1,11 +1,4 @@
 package dev.poolscope.cli;
-import java.lang.classfile.constantpool.StringEntry;
-import java.lang.classfile.constantpool.PoolEntry;
-import java.lang.classfile.ClassFile;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import java.util.Set;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,8 +7,19 @@ import dev.poolscope.recording.store.RecordingFile;
 import dev.poolscope.testing.CliRun;
 import dev.poolscope.util.OutputFile;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.classfile.constantpool.StringEntry;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,14 +43,21 @@ class OptionAdviceTest {
 
     @Test
     void codeThatTheWindowRunsNamesNoOption() throws Exception {
-        Set<String> options = Cli.commandLine(null, null).getSubcommands().values().stream()
+        var unread = new PrintWriter(Writer.nullWriter());
+        Set<String> options = Cli.commandLine(new Terminal(unread, unread, Map.of(), null), _ -> Optional.empty())
+                .getSubcommands()
+                .values()
+                .stream()
                 .flatMap(command -> command.getCommandSpec().optionsMap().keySet().stream())
                 .filter(name -> name.startsWith("--"))
                 .collect(Collectors.toSet());
-        Path classes = Path.of(Cli.class.getResource("Cli.class").toURI()).getParent().getParent();
+        Path classes =
+                Path.of(Cli.class.getResource("Cli.class").toURI()).getParent().getParent();
         var naming = new TreeSet<String>();
         try (Stream<Path> files = Files.walk(classes)) {
-            for (Path file : files.filter(one -> one.toString().endsWith(".class") && !one.getParent().endsWith("cli")).toList()) {
+            for (Path file : files.filter(one -> one.toString().endsWith(".class")
+                            && !one.getParent().endsWith("cli"))
+                    .toList()) {
                 for (PoolEntry entry : ClassFile.of().parse(file).constantPool()) {
                     if (entry instanceof StringEntry text
                             && text.stringValue().contains(" ")
