@@ -35,7 +35,7 @@ class ArchitectureTest {
         alerts: util server pool workspace monitor findings
         recording: util server pool server.jdbc workspace source monitor change budget findings profile sessions
         load: util server pool server.jdbc workspace source monitor change
-        capture: util server pool server.jdbc source monitor load
+        capture: util server pool server.jdbc workspace source monitor load
         sizing: util server pool server.jdbc workspace source monitor budget profile load
         demo: util server pool server.jdbc workspace source monitor change findings load
         app: util server pool server.jdbc workspace source monitor change budget sessions profile findings alerts recording load capture sizing demo

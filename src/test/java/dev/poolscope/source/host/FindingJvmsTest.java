@@ -105,7 +105,9 @@ class FindingJvmsTest {
             assertThat(pids(finder)).containsExactly(first.process.pid(), second.process.pid());
             Replica replica = finder.find().replicas().getFirst();
             assertThat(replica.id()).startsWith("pid:" + first.process.pid() + "@");
-            assertThat(replica.jvm().get().toString()).contains(name).doesNotContain("s3cret");
+            assertThat(replica.jvm().get().toString())
+                    .contains("pid:" + first.process.pid())
+                    .doesNotContain("s3cret");
             first.kill();
             assertThat(pids(finder)).containsExactly(second.process.pid());
         } finally {
