@@ -1,6 +1,7 @@
 package dev.poolscope.app;
 
 import dev.poolscope.alerts.AlertService;
+import dev.poolscope.budget.BudgetGuard;
 import dev.poolscope.budget.BudgetService;
 import dev.poolscope.capture.CaptureService;
 import dev.poolscope.change.Attaching;
@@ -88,7 +89,12 @@ public final class Workbench implements AutoCloseable {
                 attachments);
         registry = new PoolRegistry(workspace::current, engine, servers, attachments, monitor, options.surface());
         journal = new Journal(options.journal());
-        changes = new ChangeService(workspace, registry, journal, ChangeService.STOP_GRACE);
+        changes = new ChangeService(
+                workspace,
+                registry,
+                journal,
+                ChangeService.STOP_GRACE,
+                change -> BudgetGuard.objections(change, monitor.latest()));
         attaching = new Attaching(workspace, changes, servers, monitor);
         imports = new Imports(workspace);
         budgets = new BudgetService(registry, monitor);

@@ -1,6 +1,7 @@
 package dev.poolscope.budget;
 
 import dev.poolscope.pool.Placement.SessionLogin;
+import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.SessionMatcher;
 import dev.poolscope.server.Pooler;
 import dev.poolscope.server.ServerLimits;
@@ -39,7 +40,7 @@ final class Account {
 
     /** Pools with one {@code line} are replicas. */
     void add(String line, Member pool) {
-        replicas.computeIfAbsent(line, _ -> new ArrayList<>()).add(pool);
+        replicas.computeIfAbsent(line, _ -> new ArrayList<>()).add(pooler == null ? pool : pool.asClient());
         hold(pool);
     }
 
@@ -69,9 +70,14 @@ final class Account {
         return pooler == null || !replicas.isEmpty();
     }
 
-    ServerBudget close(WhatIf whatIf) {
+    /** {@code replicaCounts} has the running replicas of each service's pool, on all servers. */
+    ServerBudget close(WhatIf whatIf, Map<PoolId, Long> replicaCounts) {
         var lines = new ArrayList<>(sources);
-        replicas.forEach((line, group) -> lines.add(PoolLine.of(line, group, matcher, whatIf, isCertain(group))));
+        replicas.forEach((line, group) -> {
+            PoolId service = group.getFirst().reading().info().serviceId();
+            boolean whole = replicaCounts.getOrDefault(service, 0L) == group.size();
+            lines.add(PoolLine.of(line, whole ? service : null, group, matcher, whatIf, isCertain(group)));
+        });
         for (PoolLine line : lines) {
             if (line.upstream() != null && line.upstream().unbounded() != null) {
                 gaps.add(new Verdict.Gap(line.name(), line.upstream().unbounded()));
@@ -113,29 +119,11 @@ final class Account {
     }
 
     private ServerBudget ofPooler(List<PoolLine> lines, Pooler front, WhatIf whatIf) {
-        var caps = new ArrayList<Cap>();
-        caps.add(clientCap(Cap.Scope.SERVER, "", "max_client_conn", front.maxClients(), front.clients(), lines));
-        for (Pooler.ClientCap cap : front.clientCaps()) {
-            caps.add(
-                    cap.user() != null
-                            ? clientCap(
-                                    Cap.Scope.USER,
-                                    cap.user(),
-                                    "max_user_client_connections",
-                                    cap.limit(),
-                                    cap.clients(),
-                                    lines)
-                            : clientCap(
-                                    Cap.Scope.DATABASE,
-                                    Objects.requireNonNull(cap.database()),
-                                    "max_db_client_connections",
-                                    cap.limit(),
-                                    cap.clients(),
-                                    lines));
-        }
+        List<Cap> caps =
+                front.limits().stream().map(limit -> clientCap(limit, lines)).toList();
         return new ServerBudget(
                 name,
-                ServerBudget.PGBOUNCER,
+                "PgBouncer",
                 null,
                 lines,
                 relevant(caps),
@@ -144,13 +132,13 @@ final class Account {
                 whatIf);
     }
 
-    private static Cap clientCap(
-            Cap.Scope scope, String owner, String setting, int limit, int clients, List<PoolLine> lines) {
+    private static Cap clientCap(Pooler.ClientCap cap, List<PoolLine> lines) {
+        var owner = new SessionLogin(cap.user(), cap.database());
         int own = lines.stream()
-                .filter(line -> line.isUnder(scope, owner))
+                .filter(line -> line.isUnder(owner))
                 .mapToInt(PoolLine::open)
                 .sum();
-        return Cap.of(scope, owner, limit, setting + " " + limit, lines, clients - own);
+        return Cap.of(cap.subject(), owner, cap.limit(), cap.explanation(), lines, cap.clients() - own);
     }
 
     private ServerBudget ofServer(List<PoolLine> lines, WhatIf whatIf) {
@@ -161,17 +149,27 @@ final class Account {
             String real = limits == null
                     ? "the real limit is not known"
                     : "the real limit is " + limits.usable() + ", " + limits.explanation();
-            caps.add(cap(Cap.Scope.SERVER, "", whatIf.limit(), "a what-if; " + real, lines, others));
+            caps.add(cap("the server", Cap.EVERYONE, whatIf.limit(), "a what-if; " + real, lines, others));
         } else if (limits != null) {
-            caps.add(cap(Cap.Scope.SERVER, "", limits.usable(), limits.explanation(), lines, others));
+            caps.add(cap("the server", Cap.EVERYONE, limits.usable(), limits.explanation(), lines, others));
         }
         if (limits != null) {
             new TreeMap<>(limits.perUser())
-                    .forEach((user, limit) ->
-                            caps.add(cap(Cap.Scope.USER, user, limit, "the limit of user " + user, lines, others)));
+                    .forEach((user, limit) -> caps.add(cap(
+                            "user " + user,
+                            new SessionLogin(user, null),
+                            limit,
+                            "the limit of user " + user,
+                            lines,
+                            others)));
             new TreeMap<>(limits.perDatabase())
                     .forEach((database, limit) -> caps.add(cap(
-                            Cap.Scope.DATABASE, database, limit, "the limit of database " + database, lines, others)));
+                            "database " + database,
+                            new SessionLogin(null, database),
+                            limit,
+                            "the limit of database " + database,
+                            lines,
+                            others)));
         }
         // The monitor's own session is always among them, so none at all means that they are hidden.
         OptionalInt unclaimed =
@@ -193,7 +191,7 @@ final class Account {
 
     private static List<Cap> relevant(List<Cap> caps) {
         return caps.stream()
-                .filter(cap -> cap.scope() == Cap.Scope.SERVER || cap.ceiling() > 0 || cap.isUndecided())
+                .filter(cap -> cap.isOverall() || cap.ceiling() > 0 || cap.isUndecided())
                 .toList();
     }
 
@@ -227,15 +225,15 @@ final class Account {
     }
 
     private static Cap cap(
-            Cap.Scope scope,
-            String owner,
+            String subject,
+            SessionLogin owner,
             int limit,
             String explanation,
             List<PoolLine> lines,
             List<ServerSession> others) {
         long held = others.stream()
-                .filter(session -> owner.equals(scope.ownerOf(SessionLogin.of(session))))
+                .filter(session -> SessionLogin.of(session).isUnder(owner))
                 .count();
-        return Cap.of(scope, owner, limit, explanation, lines, held);
+        return Cap.of(subject, owner, limit, explanation, lines, held);
     }
 }

@@ -31,13 +31,15 @@ public final class Budget {
     private static final Duration MAX_SILENCE = Duration.ofSeconds(30);
 
     private final FleetSnapshot fleet;
+    private final Map<PoolId, Integer> maxima;
     private final Set<String> poolerSources;
     private final Map<String, Account> accounts = new LinkedHashMap<>();
     private final Map<String, Account> byServerName = new HashMap<>();
     private final Map<String, Account> byAddress = new HashMap<>();
     private final Map<String, Account> poolersByAddress = new HashMap<>();
 
-    private Budget(FleetSnapshot fleet) {
+    private Budget(FleetSnapshot fleet, Map<PoolId, Integer> maxima) {
+        this.maxima = maxima;
         this.fleet = fleet;
         poolerSources = fleet.sources().stream()
                 .filter(SourceStatus::isPooler)
@@ -51,13 +53,22 @@ public final class Budget {
 
     /** Stopped pools count too: a budget is about what may happen. */
     public static List<ServerBudget> of(FleetSnapshot fleet, WhatIf whatIf) {
-        var budget = new Budget(fleet);
+        return of(fleet, whatIf, Map.of());
+    }
+
+    /** As if those pools had these maxima. */
+    static List<ServerBudget> of(FleetSnapshot fleet, WhatIf whatIf, Map<PoolId, Integer> maxima) {
+        var budget = new Budget(fleet, maxima);
         budget.openAccounts();
         budget.bookPools();
         budget.bookSources();
+        Map<PoolId, Long> replicaCounts = fleet.pools().stream()
+                .map(PoolReading::info)
+                .filter(pool -> pool.origin().isReplica())
+                .collect(Collectors.groupingBy(PoolInfo::serviceId, Collectors.counting()));
         return budget.accounts.values().stream()
                 .filter(Account::isWorthShowing)
-                .map(account -> account.close(whatIf))
+                .map(account -> account.close(whatIf, replicaCounts))
                 .toList();
     }
 
@@ -98,7 +109,7 @@ public final class Budget {
             }
         }
         for (PoolReading pool : fleet.pools()) {
-            var member = new Member(pool, fleet.placement(pool));
+            Member member = memberOf(pool);
             if (poolerSources.contains(pool.id().source()) || member.placement().sameAs() != null) {
                 continue;
             }
@@ -110,6 +121,13 @@ public final class Budget {
             account.add(lineOfDuplicate.getOrDefault(pool.id(), line), member);
             noteDoubts(line, member, account);
         }
+    }
+
+    private Member memberOf(PoolReading pool) {
+        return new Member(
+                pool,
+                fleet.placement(pool),
+                maxima.getOrDefault(pool.id(), pool.requestedSize().maximum()));
     }
 
     /** A pool that is not tied to its server leaves open the budget of each server that it may use. */
@@ -141,7 +159,7 @@ public final class Budget {
                     .filter(pool -> JdbcUrl.observed(pool.info().url())
                             .map(JdbcUrl::serverKey)
                             .equals(address))
-                    .map(pool -> new Member(pool, fleet.placement(pool)))
+                    .map(this::memberOf)
                     .sorted(Comparator.comparingInt(pool -> -pool.placement().open()))
                     .toList();
             PoolLine line = PoolLine.of(source.name(), upstream, pools);

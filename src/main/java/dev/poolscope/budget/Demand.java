@@ -15,6 +15,10 @@ public record Demand(double load, int peak, boolean starved) {
         return String.format(Locale.ROOT, "%.1f%s", load, starved ? ", starved" : "");
     }
 
+    Demand plus(Demand other) {
+        return new Demand(load + other.load, peak + other.peak, starved || other.starved);
+    }
+
     Demand atLeast(Demand other) {
         return new Demand(Math.max(load, other.load), Math.max(peak, other.peak), starved || other.starved);
     }

@@ -13,7 +13,7 @@ final class DemandMeter {
     private static final double BUSY_MOMENTS = 0.95;
     private static final int QUEUED_SAMPLES = 3;
     private static final double QUEUED_SHARE = 0.02;
-    private static final long MIN_IDLE_MILLIS = 1_000;
+    private static final long MIN_WATCHED_MILLIS = 1_000;
 
     private final DoubleSummaryStatistics active = new DoubleSummaryStatistics();
     private final DoubleStream.Builder rates = DoubleStream.builder();
@@ -36,7 +36,7 @@ final class DemandMeter {
                 || sample.getOr(Metric.TOTAL, 1) + callers(sample) + sample.getOr(Metric.BORROWS, 0) <= 0) {
             return;
         }
-        start = active.getCount() == 0 ? sample.time() : start;
+        start = active.getCount() == 0 ? sample.time() - (long) sample.getOr(Metric.INTERVAL, 0) : start;
         end = sample.time();
         lastSize = sample.get(Metric.MAX_SIZE);
         double now = sample.get(Metric.ACTIVE);
@@ -63,10 +63,10 @@ final class DemandMeter {
         }
     }
 
-    /** Call it once. Empty if the pool was never seen running, or only for a moment in which nothing was in use. */
+    /** Call it once. Empty if the pool was never seen running, or only for a moment. */
     Optional<Demand> result() {
-        // A busy pool with short borrows looks the same as an idle one.
-        if (mostCallers == 0 && end - start < MIN_IDLE_MILLIS) {
+        // A busy pool may be caught idle.
+        if (end - start < MIN_WATCHED_MILLIS) {
             return Optional.empty();
         }
         double usage = returns == 0 ? 0 : usageMillis / returns;

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +74,10 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
     }
 
     public static Fit of(ServerBudget server, Usage usage, Rules rules) {
-        double average = usage.demands().values().stream()
+        double average = server.lines().stream()
+                .flatMap(line -> line.pools().stream())
+                .map(usage.demands()::get)
+                .filter(Objects::nonNull)
                 .mapToDouble(Demand::load)
                 .average()
                 .orElse(0);
@@ -94,7 +98,7 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
         for (Cap cap : server.caps()) {
             long needed = shares.stream()
                     .mapToLong(share -> share.pinned
-                            ? share.line.atLeast(cap.scope(), cap.owner())
+                            ? share.line.atLeast(cap.owner())
                             : cap.covers(share.line) ? share.result().ceiling() : 0)
                     .sum();
             long available = Math.max(0, cap.limit() - cap.others() - cap.unsure());
@@ -107,9 +111,9 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
                         shares,
                         String.format(
                                 Locale.ROOT,
-                                "One connection for each pool already makes %,d, and %s has room for %,d; put PgBouncer in front, share pools, or raise the limit.",
+                                "One connection for each pool already makes %,d, and %s has room for %,d; use PgBouncer in transaction mode, share pools, or raise the limit.",
                                 instances,
-                                server.subjectOf(cap),
+                                cap.subject(),
                                 available));
             } else if (needed > available) {
                 return unchanged(
@@ -118,7 +122,7 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
                                 Locale.ROOT,
                                 "Pinned pools, floors and connections in use need %s, and %s has room for %,d; unpin pools, lower their minimum idle, or wait for borrows to end.",
                                 Words.count(needed, "session"),
-                                server.subjectOf(cap),
+                                cap.subject(),
                                 available));
             }
             long usable = available - Math.ceilDiv((long) cap.limit() * rules.sparePercent(), 100);
@@ -183,7 +187,7 @@ public record Fit(List<Size> sizes, @Nullable String problem) {
                         : " Callers may queue at "
                                 + Words.count(
                                         sizes.stream().filter(Size::isShort).count(), "pool")
-                                + " cut below demand or to one connection; consider a higher limit, or PgBouncer.");
+                                + " cut below demand or to one connection; consider a higher limit, or PgBouncer in transaction mode.");
     }
 
     public boolean isTight() {

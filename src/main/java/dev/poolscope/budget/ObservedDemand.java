@@ -171,6 +171,23 @@ public record ObservedDemand(
         return Queueing.busyConnections(rate(sample), sample.get(Metric.USAGE_MEAN));
     }
 
+    public ObservedDemand withInUse(int now) {
+        return new ObservedDemand(
+                seconds,
+                borrows,
+                perSecond,
+                usageMillis,
+                stretchBorrows,
+                peak,
+                exactPeak,
+                wholeMillis,
+                queued,
+                unreturned,
+                now,
+                size,
+                incidentSeconds);
+    }
+
     public double busy() {
         // A borrow that outlasts the stretch brings all its time into it, and callers that timed out held nothing.
         return Math.min(Queueing.busyConnections(perSecond, usageMillis), peak);

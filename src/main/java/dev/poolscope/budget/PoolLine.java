@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * One pool with all its replicas, or all that one PgBouncer may open on a server.
  *
  * @param pools those that are seen; none for a PgBouncer
+ * @param parts a PgBouncer's own pools on this server; else none
+ * @param service null unless they are all the running replicas of a service
  * @param logins those that its sessions may have
  * @param upstream null unless it is a PgBouncer
  * @param instances how many are counted
@@ -36,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 public record PoolLine(
         String name,
         List<PoolId> pools,
+        List<PoolId> parts,
+        @Nullable PoolId service,
         Set<SessionLogin> logins,
         Pooler.@Nullable Upstream upstream,
         int instances,
@@ -50,12 +54,16 @@ public record PoolLine(
         String note) {
     private static final Set<SessionLogin> ANY_LOGIN = Set.of(new SessionLogin(null, null));
 
-    static PoolLine of(String name, List<Member> members, SessionMatcher matcher, WhatIf whatIf, boolean certain) {
+    static PoolLine of(
+            String name,
+            @Nullable PoolId service,
+            List<Member> members,
+            SessionMatcher matcher,
+            WhatIf whatIf,
+            boolean certain) {
         List<PoolReading> replicas = members.stream().map(Member::reading).toList();
         PoolInfo info = replicas.getFirst().info();
-        int[] maxima = replicas.stream()
-                .mapToInt(pool -> pool.requestedSize().maximum())
-                .toArray();
+        int[] maxima = members.stream().mapToInt(Member::maximum).toArray();
         int[] minima = replicas.stream()
                 .mapToInt(pool -> pool.requestedSize().minimumIdle())
                 .toArray();
@@ -71,6 +79,8 @@ public record PoolLine(
         return new PoolLine(
                 name,
                 replicas.stream().map(PoolReading::id).toList(),
+                List.of(),
+                service,
                 members.stream().flatMap(pool -> pool.logins(matcher).stream()).collect(Collectors.toSet()),
                 null,
                 instances,
@@ -94,6 +104,8 @@ public record PoolLine(
         return new PoolLine(
                 source + " (PgBouncer)",
                 List.of(),
+                pools.stream().map(pool -> pool.reading().id()).toList(),
+                null,
                 ANY_LOGIN,
                 upstream,
                 1,
@@ -110,7 +122,8 @@ public record PoolLine(
 
     /** Stands for a source that does not answer, so that its share is not taken for zero. */
     static PoolLine unread(String source) {
-        return new PoolLine(source, List.of(), ANY_LOGIN, null, 1, 0, 0, 0, 0, 0, 0, 0, true, "it cannot be read");
+        return new PoolLine(
+                source, List.of(), List.of(), null, ANY_LOGIN, null, 1, 0, 0, 0, 0, 0, 0, 0, true, "it cannot be read");
     }
 
     /** False if it may open more than {@code ceiling}. */
@@ -119,25 +132,23 @@ public record PoolLine(
     }
 
     /** Whether all its sessions are under the limit of that user or database. */
-    boolean isUnder(Cap.Scope scope, String owner) {
-        return upstream == null
-                ? logins.stream().allMatch(login -> owner.equals(scope.ownerOf(login)))
-                : atMost(scope, owner) == ceiling;
+    boolean isUnder(SessionLogin owner) {
+        return upstream == null ? logins.stream().allMatch(login -> login.isUnder(owner)) : atMost(owner) == ceiling;
     }
 
     /** The part of its ceiling that is known to be under that limit. */
-    long atLeast(Cap.Scope scope, String owner) {
-        return certain && (upstream != null || isUnder(scope, owner)) ? atMost(scope, owner) : 0;
+    long atLeast(SessionLogin owner) {
+        return certain && (upstream != null || isUnder(owner)) ? atMost(owner) : 0;
     }
 
     /** The part of its ceiling that may be under that limit. */
-    long atMost(Cap.Scope scope, String owner) {
-        if (upstream != null && scope != Cap.Scope.SERVER) {
-            return Math.min(
-                    ceiling,
-                    (scope == Cap.Scope.USER ? upstream.byUser() : upstream.byDatabase()).getOrDefault(owner, 0));
+    long atMost(SessionLogin owner) {
+        if (upstream != null && owner.user() != null) {
+            return Math.min(ceiling, upstream.byUser().getOrDefault(owner.user(), 0));
+        } else if (upstream != null && owner.database() != null) {
+            return Math.min(ceiling, upstream.byDatabase().getOrDefault(owner.database(), 0));
         }
-        return logins.stream().map(scope::ownerOf).anyMatch(own -> own == null || own.equals(owner)) ? ceiling : 0;
+        return logins.stream().anyMatch(login -> login.mayBeUnder(owner)) ? ceiling : 0;
     }
 
     /** Instances that are not seen, or whose size is not, are taken to be like the largest. */

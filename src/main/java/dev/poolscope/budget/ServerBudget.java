@@ -1,5 +1,6 @@
 package dev.poolscope.budget;
 
+import dev.poolscope.pool.Placement.SessionLogin;
 import dev.poolscope.server.ServerLimits;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.util.Fault;
@@ -11,8 +12,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +35,6 @@ public record ServerBudget(
         List<Verdict.Gap> unseen,
         WhatIf whatIf) {
     public static final int MAX_GAPS_IN_SUMMARY = 2;
-    static final String PGBOUNCER = "PgBouncer";
-
-    /** Whose limit it is. A PgBouncer's is on its clients, and says nothing of the server behind it. */
-    public String subjectOf(Cap cap) {
-        return cap.scope() == Cap.Scope.SERVER && product.equals(PGBOUNCER) ? PGBOUNCER : cap.subject();
-    }
-
     /** The sum of the pools' maxima. */
     public long ceiling() {
         return lines.stream().mapToLong(PoolLine::ceiling).sum();
@@ -71,7 +65,7 @@ public record ServerBudget(
 
     /** Whether the limit is that of a what-if. */
     public boolean isTyped(Cap cap) {
-        return cap.scope() == Cap.Scope.SERVER && whatIf.limit() > 0;
+        return cap.isOverall() && whatIf.limit() > 0;
     }
 
     /** Whether any pool is known or said to use it. */
@@ -92,7 +86,7 @@ public record ServerBudget(
             }
         }
         Fault fault = state == null ? null : state.fault();
-        if (caps.stream().noneMatch(cap -> cap.scope() == Cap.Scope.SERVER)) {
+        if (caps.stream().noneMatch(Cap::isOverall)) {
             parts.add(Verdict.missing(
                     name,
                     fault == null ? "Its limit is not known; name the server, or type a limit." : fault.message()));
@@ -106,13 +100,11 @@ public record ServerBudget(
     boolean mayHaveOtherLimits(PoolLine line) {
         ServerLimits limits = state == null ? null : state.limits();
         return limits != null
-                && (mayBeUnder(line, Cap.Scope.USER, limits.perUser().keySet())
-                        || mayBeUnder(
-                                line, Cap.Scope.DATABASE, limits.perDatabase().keySet()));
-    }
-
-    private static boolean mayBeUnder(PoolLine line, Cap.Scope scope, Set<String> owners) {
-        return owners.stream().anyMatch(owner -> line.atMost(scope, owner) > line.atLeast(scope, owner));
+                && Stream.concat(
+                                limits.perUser().keySet().stream().map(user -> new SessionLogin(user, null)),
+                                limits.perDatabase().keySet().stream()
+                                        .map(database -> new SessionLogin(null, database)))
+                        .anyMatch(owner -> line.atMost(owner) > line.atLeast(owner));
     }
 
     public boolean isOver() {
@@ -160,13 +152,13 @@ public record ServerBudget(
         };
     }
 
-    private String over(Cap cap) {
+    String over(Cap cap) {
         return sum(cap, cap.ceiling()) + format(": %,d too many.", -cap.headroom());
     }
 
     private String undecided(Cap cap) {
         boolean twice = lines.stream().anyMatch(line -> !line.certain());
-        return format("%s admits %,d, which holds only if ", Words.capitalized(subjectOf(cap)), cap.limit())
+        return format("%s admits %,d, which holds only if ", Words.capitalized(cap.subject()), cap.limit())
                 + (twice
                         ? "two sources show the same pools; the server's sessions would tell."
                         : "the pools log in otherwise, and their sources do not say; the agent does.");
@@ -178,7 +170,7 @@ public record ServerBudget(
                 "The pools may open %s%s, and %s %s %,d%s",
                 Words.count(ceiling, "session"),
                 cap.others() == 0 ? "" : format(", Poolscope and others hold %,d", cap.others()),
-                subjectOf(cap),
+                cap.subject(),
                 typed ? "would admit" : "admits",
                 cap.limit(),
                 typed && realLimit().isPresent()

@@ -22,16 +22,19 @@ public final class Stalls {
     private Stalls(List<Sample> samples) {
         this.samples = samples;
         usualMillis = Math.max(1, usualUsage(samples));
-        boolean recovering = false;
+        double backlog = 0;
         for (int i = 0; i < samples.size(); i++) {
             Sample sample = samples.get(i);
             ongoing = isStalled(i) || isCutOff(sample);
             if (endsStall(sample)) {
                 leaveOut(i, -1, sample.getOr(Metric.USAGE_MAX, borrowedMillis(sample) / capacity(sample)));
             }
-            boolean backlog = recovering && sample.get(Metric.WAITING) > 0;
-            recovering = ongoing || endsStall(sample) || backlog;
-            if (recovering) {
+            boolean incident = ongoing || endsStall(sample);
+            // A backlog keeps getting shorter, unlike the queue of a pool that is too small.
+            double waiting = sample.getOr(Metric.WAITING, 0);
+            boolean draining = leftOut.get(i) && waiting > 0 && waiting < backlog;
+            backlog = incident ? Double.POSITIVE_INFINITY : Math.min(backlog, waiting);
+            if (incident || draining) {
                 leaveOut(i, 1, sample.get(Metric.INTERVAL) + RECOVERY_MILLIS);
             }
         }

@@ -25,6 +25,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,6 +43,7 @@ public final class ChangeService implements AutoCloseable {
     private final Journal journal;
     private final Duration stopGrace;
     private final SlotGuard slots;
+    private final Function<Change, List<String>> budgetGuard;
     private final LoweredMinimums minimums;
     private final Resizes resizes;
     private final BorrowSteps borrows;
@@ -50,7 +52,14 @@ public final class ChangeService implements AutoCloseable {
     private final Map<String, Change> reverts = new ConcurrentHashMap<>();
     private final Map<String, Outcome> outcomes = new ConcurrentHashMap<>();
 
-    public ChangeService(OpenWorkspace workspace, PoolRegistry registry, Journal journal, Duration stopGrace) {
+    /** {@code budgetGuard} gives the sentences to confirm where a change would exceed the connection budget. */
+    public ChangeService(
+            OpenWorkspace workspace,
+            PoolRegistry registry,
+            Journal journal,
+            Duration stopGrace,
+            Function<Change, List<String>> budgetGuard) {
+        this.budgetGuard = budgetGuard;
         this.workspace = workspace;
         this.registry = registry;
         this.journal = journal;
@@ -88,6 +97,7 @@ public final class ChangeService implements AutoCloseable {
     private Plan plan(Change change, boolean warnOfProduction) {
         Step step = allowedStep(change);
         var consequences = new ArrayList<>(slots.objections(step.demands()));
+        consequences.addAll(budgetGuard.apply(change));
         consequences.addAll(step.consequences());
         if (warnOfProduction) {
             consequences.add("This is a production workspace.");

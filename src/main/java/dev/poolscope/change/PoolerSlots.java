@@ -1,11 +1,11 @@
 package dev.poolscope.change;
 
+import dev.poolscope.pool.Placement.SessionLogin;
 import dev.poolscope.server.Host;
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Pooler;
 import dev.poolscope.util.Words;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +26,16 @@ record PoolerSlots(Pooler pooler) {
 
     /** How many more clients of this login it admits. */
     int free(Step.Demand demand) {
-        return limits().filter(limit -> counts(limit, demand))
+        return pooler.limits().stream()
+                .filter(limit -> counts(limit, demand))
                 .mapToInt(PoolerSlots::left)
                 .min()
                 .orElseThrow();
     }
 
     Optional<String> objection(List<Step.Demand> demands) {
-        return limits().flatMap(limit -> {
+        return pooler.limits().stream()
+                .flatMap(limit -> {
                     int clients = demands.stream()
                             .filter(demand -> counts(limit, demand))
                             .mapToInt(Step.Demand::sessions)
@@ -41,7 +43,7 @@ record PoolerSlots(Pooler pooler) {
                     return 2L * clients <= left(limit)
                             ? Stream.empty()
                             : Stream.of("This may add " + Words.count(clients, "client") + " to PgBouncer at "
-                                    + new Host(pooler.host(), pooler.port()) + ", whose " + nameOf(limit) + " leaves "
+                                    + new Host(pooler.host(), pooler.port()) + ", whose " + limit.setting() + " leaves "
                                     + Words.count(left(limit), "free slot") + SlotGuard.share(clients, left(limit)));
                 })
                 .findFirst();
@@ -62,29 +64,13 @@ record PoolerSlots(Pooler pooler) {
                 demand.attached());
     }
 
-    private Stream<Pooler.ClientCap> limits() {
-        return Stream.concat(
-                Stream.of(new Pooler.ClientCap(null, null, pooler.maxClients(), pooler.clients())),
-                pooler.clientCaps().stream());
-    }
-
     /** A login that is unknown counts against every limit. */
     private static boolean counts(Pooler.ClientCap limit, Step.Demand demand) {
-        return mayBe(limit.user(), SlotGuard.userOf(demand)) && mayBe(limit.database(), SlotGuard.databaseOf(demand));
-    }
-
-    private static boolean mayBe(@Nullable String limited, @Nullable String own) {
-        return limited == null || own == null || Objects.equals(limited, own);
+        return new SessionLogin(SlotGuard.userOf(demand), SlotGuard.databaseOf(demand))
+                .mayBeUnder(new SessionLogin(limit.user(), limit.database()));
     }
 
     private static int left(Pooler.ClientCap limit) {
         return Math.max(0, limit.limit() - limit.clients());
-    }
-
-    private static String nameOf(Pooler.ClientCap limit) {
-        if (limit.database() != null) {
-            return "max_db_client_connections";
-        }
-        return limit.user() != null ? "max_user_client_connections" : "max_client_conn";
     }
 }

@@ -36,6 +36,9 @@ import picocli.CommandLine.Option;
         name = "budget",
         description = "Add up what the pools may open against what their servers admit. Starts no pool.")
 final class BudgetCommand extends Subcommand {
+
+    private static final Duration FIT_WATCH = Duration.ofSeconds(30);
+
     @Mixin
     TargetOptions target;
 
@@ -59,8 +62,10 @@ final class BudgetCommand extends Subcommand {
     @Option(
             names = "--duration",
             paramLabel = "TIME",
-            description = "Watch attached pools this long first, for their peak and demand.")
-    Duration duration = Duration.ZERO;
+            description =
+                    "Watch attached pools this long first, for their peak and demand (default: 30s for a fit, else none).")
+    @Nullable
+    Duration duration;
 
     @Option(names = "--demand", paramLabel = "RECORDING", description = "Take the peak and demand from a recording.")
     @Nullable
@@ -155,11 +160,16 @@ final class BudgetCommand extends Subcommand {
                 throw new TargetException(fault);
             });
         }
-        if (duration.isZero()) {
+        boolean needsDemand = (fit || apply)
+                && recording == null
+                && first.pools().stream()
+                        .anyMatch(pool -> !pool.id().isHosted() && !pool.info().isPooler());
+        Duration watch = Objects.requireNonNullElse(duration, needsDemand ? FIT_WATCH : Duration.ZERO);
+        if (watch.isZero()) {
             return first;
         }
-        terminal().err().println("Watching for " + Durations.format(duration) + "…");
-        Thread.sleep(duration);
+        terminal().err().println("Watching for " + Durations.format(watch) + "…");
+        Thread.sleep(watch);
         return workbench.monitor().latest();
     }
 

@@ -40,6 +40,18 @@ public record Placement(
         public static SessionLogin of(ServerSession session) {
             return new SessionLogin(session.user(), session.database());
         }
+
+        /** Whether it is known to have each part that {@code owner} names. */
+        public boolean isUnder(SessionLogin owner) {
+            return (owner.user == null || owner.user.equals(user))
+                    && (owner.database == null || owner.database.equals(database));
+        }
+
+        /** Whether no part of it is known to differ from {@code owner}'s. */
+        public boolean mayBeUnder(SessionLogin owner) {
+            return isUnder(
+                    new SessionLogin(user == null ? null : owner.user, database == null ? null : owner.database));
+        }
     }
 
     public static Placement on(@Nullable String server, int open, Set<SessionLogin> logins) {
@@ -48,6 +60,10 @@ public record Placement(
 
     public static Placement inDoubt(@Nullable String server, int open, String doubt) {
         return new Placement(server, open, Set.of(), null, doubt, Set.of());
+    }
+
+    public Placement withLogins(Set<SessionLogin> other) {
+        return new Placement(server, open, other, sameAs, doubt, mayUse, pooler);
     }
 
     /** Whether the user named its server, and that server's sessions do not confirm it. */

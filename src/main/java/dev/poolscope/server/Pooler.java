@@ -1,7 +1,9 @@
 package dev.poolscope.server;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,44 +13,70 @@ import org.jspecify.annotations.Nullable;
  * @param host as Poolscope reaches it; a pool whose URL names this host and port lies behind it
  * @param maxClients its max_client_conn
  * @param clients connected now, consoles left out
- * @param clientCaps those that are set; none before version 1.24
- * @param sessionPools its pools in session mode that have a limit
+ * @param clientCaps those that are set on a database or a user
  */
 public record Pooler(
-        String host,
-        int port,
-        int maxClients,
-        int clients,
-        List<ClientCap> clientCaps,
-        List<Upstream> upstreams,
-        List<SessionPool> sessionPools) {
+        String host, int port, int maxClients, int clients, List<ClientCap> clientCaps, List<Upstream> upstreams) {
     /** The key of a PgBouncer pool's pool_mode among its details. */
     public static final String MODE = "Pool mode";
 
-    /**
-     * A pool in session mode, where a client keeps its server connection and any beyond the size wait.
-     *
-     * @param database the entry's name, as clients write it
-     * @param user null if the entry's clients all share one pool
-     * @param size how many clients it serves at once, without its reserve, which is only lent after a wait
-     * @param clients connected now
-     */
-    public record SessionPool(String database, @Nullable String user, int size, int clients) {
-        /** A part of the login that is unknown may be this pool's. */
-        public boolean mayServe(@Nullable String clientUser, @Nullable String clientDatabase) {
-            return (clientDatabase == null || database.equals(clientDatabase))
-                    && (user == null || clientUser == null || user.equals(clientUser));
-        }
+    /** All that limits its clients, max_client_conn first. */
+    public List<ClientCap> limits() {
+        return Stream.concat(
+                        Stream.of(new ClientCap(ClientCap.Kind.MAX_CLIENT_CONN, null, null, maxClients, clients)),
+                        clientCaps.stream())
+                .toList();
     }
+
     /**
-     * The max_db_client_connections of one database entry, or the max_user_client_connections of one user.
+     * A limit on the clients that it admits or, in session mode, on those that it serves at once.
      *
-     * @param database the entry's name, as clients write it; null for a user's cap
-     * @param user null for a database's cap
-     * @param clients connected now
+     * @param database the entry's name, as clients write it; null for all
+     * @param user null for all
+     * @param clients those that take up a part of the limit now
      */
     public record ClientCap(
-            @Nullable String database, @Nullable String user, int limit, int clients) {}
+            Kind kind, @Nullable String database, @Nullable String user, int limit, int clients) {
+
+        /** Named after PgBouncer's settings. */
+        public enum Kind {
+            MAX_CLIENT_CONN(false),
+            MAX_DB_CLIENT_CONNECTIONS(false),
+            MAX_USER_CLIENT_CONNECTIONS(false),
+            /** Without the reserve, which is only lent after a wait. */
+            POOL_SIZE(true),
+            MAX_DB_CONNECTIONS(true),
+            MAX_USER_CONNECTIONS(true);
+
+            /** It limits server connections, of which each client keeps one in session mode, even when idle. */
+            private final boolean sessionMode;
+
+            Kind(boolean sessionMode) {
+                this.sessionMode = sessionMode;
+            }
+        }
+
+        /** Such as "max_client_conn" or "pool_size in session mode". */
+        public String setting() {
+            return kind.name().toLowerCase(Locale.ROOT) + (kind.sessionMode ? " in session mode" : "");
+        }
+
+        /** Whose limit it is, such as "user app". */
+        public String subject() {
+            String owner =
+                    database == null ? "user " + user : user == null ? "database " + database : database + "/" + user;
+            if (kind == Kind.MAX_CLIENT_CONN) {
+                return "PgBouncer";
+            }
+            return kind.sessionMode ? "PgBouncer's session pool for " + owner : owner;
+        }
+
+        public String explanation() {
+            return kind.sessionMode
+                    ? setting() + " for " + (database == null ? user : database) + "; further clients queue"
+                    : setting() + " " + limit;
+        }
+    }
 
     /**
      * All its database entries that lead to one server.

@@ -4,6 +4,7 @@ import dev.poolscope.budget.NoAdviceException;
 import dev.poolscope.budget.ObservedDemand;
 import dev.poolscope.monitor.Monitor;
 import dev.poolscope.monitor.PoolRegistry;
+import dev.poolscope.pool.Deployment;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
@@ -15,9 +16,11 @@ import dev.poolscope.source.BorrowTracing;
 import dev.poolscope.source.Capability;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.HowTo;
+import dev.poolscope.util.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,6 +81,7 @@ public final class AdviceService {
     public int replicaCount(Collection<PoolId> pools) {
         return replicasOf(pools).stream()
                 .mapToInt(pool -> registry.info(pool)
+                        .filter(_ -> pool.isHosted())
                         .map(info -> info.deployment().replicas())
                         .orElse(1))
                 .sum();
@@ -114,38 +118,97 @@ public final class AdviceService {
         if (replicas.isEmpty()) {
             throw new NoAdviceException("no replica of " + pool + " is running.");
         }
-        var headroom = Headroom.of(replicaCount(replicas));
+        ReplicaHistory history = historyOf(pool, replicas, span);
+        var headroom = pool.isHosted()
+                ? Headroom.of(replicaCount(replicas))
+                : Headroom.of(history.steady(), history.sharing());
         HoldingTime holding = HoldingTime.of(profiles.recent(List.of(serviceOf(pool)), span));
         try {
-            var needs = new ArrayList<Need>();
-            for (PoolId replica : replicas) {
-                List<Sample> samples = registry.recent(replica, span);
-                boolean wholeMillis = registry.info(replica)
-                        .filter(info -> info.isFromExportedMetrics() && info.library() == PoolLibrary.HIKARI)
-                        .isPresent();
-                ObservedDemand.of(samples, wholeMillis)
-                        .map(demand -> Need.of(
-                                demand,
-                                traceOf(replica, samples, replicas.size()).orElse(null),
-                                headroom))
-                        .ifPresent(needs::add);
-            }
-            if (needs.isEmpty()) {
+            Map<PoolId, Need> needs = needsOf(replicas, history, headroom);
+            if (needs.isEmpty() && history.warmingUp() > 0) {
+                throw new NoAdviceException("the replicas have only just started; look again in a minute.");
+            } else if (needs.isEmpty()) {
                 throw new BadInputException(whyNoDemand(pool));
             }
             OptionalInt knee = Stream.ofNullable(knees.get(serviceOf(pool)))
                     .mapToInt(size -> size)
                     .findAny();
             SizeLimit limit = SizeLimit.of(replicas.getFirst(), monitor.latest());
-            SizeAdvice advice = SizeAdvice.of(needs, nesting, headroom, limit, knee);
-            if (needs.size() < replicas.size()) {
-                advice = advice.assuming("Only " + needs.size() + " of the " + replicas.size()
-                        + " replicas were seen at work; the others are taken to need no more.");
+            SizeAdvice advice = SizeAdvice.of(List.copyOf(needs.values()), nesting, headroom, limit, knee);
+            for (String sentence : assumptions(replicas, history, needs.keySet())) {
+                advice = advice.assuming(sentence);
             }
             return holding.holdsBack(advice) ? advice.after(holding.sentence()) : advice;
         } catch (NoAdviceException none) {
             throw holding.isExcessive() ? none.after(holding.sentence()) : none;
         }
+    }
+
+    private ReplicaHistory historyOf(PoolId pool, List<PoolId> running, Duration span) {
+        var history = new LinkedHashMap<PoolId, List<Sample>>();
+        Stream.concat(running.stream(), monitor.history().members(List.of(serviceOf(pool))).stream())
+                .distinct()
+                .forEach(replica -> history.put(replica, registry.recent(replica, span.plus(ReplicaHistory.WARM_UP))));
+        int stated = registry.info(running.getFirst())
+                .map(PoolInfo::deployment)
+                .filter(deployment -> deployment.instances() > 1)
+                .map(Deployment::replicas)
+                .orElse(Integer.MAX_VALUE);
+        long now = System.currentTimeMillis();
+        return ReplicaHistory.of(history, running, stated, now - span.toMillis(), now);
+    }
+
+    private Map<PoolId, Need> needsOf(List<PoolId> running, ReplicaHistory history, Headroom headroom) {
+        boolean wholeMillis = registry.info(running.getFirst())
+                .filter(info -> info.isFromExportedMetrics() && info.library() == PoolLibrary.HIKARI)
+                .isPresent();
+        // Of every replica that runs, one in its warm-up too.
+        int inUse = monitor.latest().pools().stream()
+                .filter(reading -> running.contains(reading.id()))
+                .mapToInt(reading -> (int) reading.sample().getOr(Metric.ACTIVE, 0))
+                .max()
+                .orElse(0);
+        var needs = new LinkedHashMap<PoolId, Need>();
+        history.samples().forEach((replica, samples) -> {
+            boolean runs = running.contains(replica);
+            try {
+                ObservedDemand.of(samples, wholeMillis)
+                        .map(demand -> demand.withInUse(Math.max(inUse, runs ? demand.inUse() : 0)))
+                        .map(demand -> Need.of(
+                                demand,
+                                runs ? traceOf(replica, samples, running.size()).orElse(null) : null,
+                                headroom))
+                        .ifPresent(need -> needs.put(replica, need));
+            } catch (NoAdviceException incident) {
+                // An incident ends with its replica.
+                if (runs) {
+                    throw incident;
+                }
+            }
+        });
+        return needs;
+    }
+
+    private static List<String> assumptions(List<PoolId> running, ReplicaHistory history, Set<PoolId> atWork) {
+        var sentences = new ArrayList<String>();
+        long working = running.stream().filter(atWork::contains).count();
+        if (history.steady() < running.size()) {
+            sentences.add("Of the " + running.size() + " replicas that run now, " + history.steady()
+                    + " are taken to stay, as after a deploy.");
+        }
+        if (history.warmingUp() > 0) {
+            sentences.add(
+                    "Left out: " + Words.count(history.warmingUp(), "replica") + " that started under a minute ago.");
+        }
+        if (atWork.size() > working) {
+            sentences.add(
+                    "It rests also on " + Words.count(atWork.size() - working, "replica") + " that ran until lately.");
+        }
+        if (working + history.warmingUp() < running.size()) {
+            sentences.add("Only " + working + " of the " + running.size()
+                    + " replicas were seen at work; the others are taken to need no more.");
+        }
+        return sentences;
     }
 
     private String whyNoDemand(PoolId pool) {

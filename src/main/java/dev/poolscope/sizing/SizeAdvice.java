@@ -68,6 +68,21 @@ public record SizeAdvice(
         int size = most.size();
         String why = most.why();
         boolean lowerBound = demand.queued();
+        int held = needs.stream()
+                .mapToInt(need -> need.demand().unreturned())
+                .max()
+                .orElseThrow();
+        int peak = needs.stream()
+                .mapToInt(need -> (int) need.demand().peak())
+                .max()
+                .orElseThrow();
+        int abovePeak = demand.size() > 0 ? Math.min(demand.size(), peak + 1) : peak + 1;
+        if (held == 0 && size < abovePeak) {
+            size = abovePeak;
+            why = "fewer would serve 99 callers in 100, but " + Words.count(peak, "connection")
+                    + (peak == 1 ? " was" : " were") + " in use at once, and a pool is not shrunk to its peak";
+            lowerBound = false;
+        }
         int underKnee = Math.max(1, knee.orElse(Integer.MAX_VALUE) / headroom.replicas());
         if (size > underKnee) {
             size = underKnee;
@@ -81,10 +96,6 @@ public record SizeAdvice(
                     + " connections can deadlock";
         }
         lowerBound &= size != floor;
-        int held = needs.stream()
-                .mapToInt(need -> need.demand().unreturned())
-                .max()
-                .orElseThrow();
         if (held > 0) {
             why = size + " for its callers, and " + held + " that " + (held == 1 ? "is" : "are")
                     + " held and not returned";
@@ -172,8 +183,9 @@ public record SizeAdvice(
         }
         sentences.add(String.format(
                 Locale.ROOT,
-                "At its busiest the pool was asked for %,.1f borrows a second of %s each, which kept %.2f connections"
+                "At its busiest %s was asked for %,.1f borrows a second of %s each, which kept %.2f connections"
                         + " busy (Little's law, up to the peak in use).",
+                replicas > 1 ? "the busiest replica" : "the pool",
                 demand.perSecond(),
                 Durations.describe(demand.usageMillis()),
                 demand.busy()));
@@ -195,7 +207,8 @@ public record SizeAdvice(
             sentences.add("Only one replica is seen, so there is no headroom for a lost one.");
         }
         sentences.add("The " + Durations.describe(demand.seconds() * 1_000) + " that were watched, with "
-                + Words.count(demand.borrows(), "borrow") + ", are taken to include the busiest time.");
+                + Words.count(demand.borrows(), "borrow") + (replicas > 1 ? " in the busiest replica" : "")
+                + ", are taken to include the busiest time.");
         sentences.add("Usage time is taken to stay the same at the new size; on a saturated server it grows.");
         if (preview == null && demand.queued()) {
             sentences.add("A full pool holds its callers back, so they may want more than was seen.");

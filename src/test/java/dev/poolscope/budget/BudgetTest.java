@@ -163,7 +163,9 @@ class BudgetTest {
 
     @Test
     void poolsBehindPgBouncerAreHeldToItsClientCaps() {
-        var caps = List.of(new Pooler.ClientCap(null, "app", 8, 1), new Pooler.ClientCap("stock", null, 1, 0));
+        var caps = List.of(
+                new Pooler.ClientCap(Pooler.ClientCap.Kind.MAX_USER_CLIENT_CONNECTIONS, null, "app", 8, 1),
+                new Pooler.ClientCap(Pooler.ClientCap.Kind.MAX_DB_CLIENT_CONNECTIONS, "stock", null, 1, 0));
         var fleet = new FleetSnapshot(
                 0,
                 List.of(hosted("a", TEN, null, "jdbc:postgresql://bouncer:6432/shop", "app")),
@@ -174,7 +176,7 @@ class BudgetTest {
                         1,
                         null,
                         null,
-                        new Pooler("bouncer", 6432, 100, 1, caps, List.of(), List.of()),
+                        new Pooler("bouncer", 6432, 100, 1, caps, List.of()),
                         List.of())));
 
         assertThat(Budget.of(fleet).getFirst().summary()).endsWith("user app admits 8: 3 too many.");
@@ -188,8 +190,7 @@ class BudgetTest {
                 100,
                 5,
                 List.of(),
-                List.of(new Pooler.Upstream(URL, 2_700, 2_700, 0, "3 × 3 × 300", Map.of(), Map.of(), null)),
-                List.of());
+                List.of(new Pooler.Upstream(URL, 2_700, 2_700, 0, "3 × 3 × 300", Map.of(), Map.of(), null)));
         var fleet = new FleetSnapshot(
                 0,
                 List.of(

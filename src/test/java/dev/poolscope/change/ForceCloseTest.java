@@ -209,7 +209,8 @@ class ForceCloseTest {
                         workbench.workspace(),
                         workbench.registry(),
                         new Journal(folder.resolve("journal")),
-                        Duration.ofMillis(200))) {
+                        Duration.ofMillis(200),
+                        _ -> List.of())) {
             var query = running(
                     workbench,
                     workbench.registry().hosting().dataSource("orders").getConnection(),

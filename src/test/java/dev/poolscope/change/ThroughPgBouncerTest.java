@@ -114,8 +114,10 @@ class ThroughPgBouncerTest {
         SizeLimit limit = SizeLimit.of(ORDERS, fleet);
         if (mode.equals("session")) {
             // The monitor connection of this workspace is a client too.
-            assertThat(limit)
-                    .isEqualTo(new SizeLimit(expected - 1, "PgBouncer's session pool for " + bouncer.database()));
+            assertThat(limit.size()).isEqualTo(expected - 1);
+            assertThat(limit.subject())
+                    .startsWith("PgBouncer's session pool for ")
+                    .contains(bouncer.database());
         } else {
             assertThat(limit.size()).isGreaterThan(5);
         }
@@ -133,7 +135,7 @@ class ThroughPgBouncerTest {
         CliRun budget = CliRun.of("budget", shop.target(), "--server", server, "--pooler", elsewhere);
         assertThat(budget.out())
                 .as("%s", budget)
-                .contains("The pools may open 20 sessions", "PgBouncer admits 40")
+                .contains("The pools may open 20 sessions", "max_client_conn 40; its pools may open 4")
                 .doesNotContain("attach the", "may go through");
 
         WorkbenchOptions options = Workbenches.options();

@@ -138,7 +138,8 @@ class BudgetEvidenceTest {
             awaitSessions(large, writer, 30);
             String server = CliRun.urlOf(small.admin()).replace(":" + small.port(), ":" + alias.port());
 
-            CliRun run = CliRun.of("budget", shop.target(), "--server", server, "--fit", "--apply", "--yes", "--json");
+            CliRun run = CliRun.of(
+                    "budget", shop.target(), "--server", server, "--duration", "0s", "--apply", "--yes", "--json");
 
             JsonNode primary = run.json().path("servers").path(0);
             assertThat(primary.path("pools")).as(run.out()).hasSize(1);

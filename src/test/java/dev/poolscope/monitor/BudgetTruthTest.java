@@ -221,8 +221,7 @@ class BudgetTruthTest {
                                 "as set",
                                 Map.of(user, size),
                                 Map.of(database, size),
-                                bounded ? null : "It has an auth_user.")),
-                        List.of());
+                                bounded ? null : "It has an auth_user.")));
             } else {
                 strays |= !home.name.equals(link);
                 world.servers.stream()

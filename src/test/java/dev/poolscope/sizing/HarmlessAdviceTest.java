@@ -140,6 +140,18 @@ class HarmlessAdviceTest {
         assertThatThrownBy(() -> advice(watched, new SizeLimit(5, "user app"))).hasMessageContaining("room for 5");
     }
 
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3})
+    void aPoolThatAlwaysHasWaitersRecoversFromAStall(long seed) {
+        Watched watched = new Pool(5, 8, 0, 20, true).watch(240, seed);
+        // The trace reaches less far back than the samples.
+        SizeAdvice advice = advice(new Watched(watched.samples, watched.trace.subList(150, 240)), SizeLimit.UNKNOWN);
+
+        assertThat(advice.demand().incidentSeconds()).isBetween(20.0, 60.0);
+        assertThat(advice.preview()).isNotNull();
+        assertThat(advice.size()).isBetween(10, 15);
+    }
+
     @Test
     void countsThatThePoolCannotHaveServedAreRefused() {
         List<Sample> samples = new ArrayList<>(new Pool(10, 1, 0, 0, false).watch(8, 1).samples);

@@ -53,6 +53,10 @@ class SizeAdviceTest {
     }
 
     private static List<Sample> seconds(int count, int borrows, int peak) {
+        return seconds(count, borrows, peak, 1);
+    }
+
+    private static List<Sample> seconds(int count, int borrows, int peak, int active) {
         return Collections.nCopies(
                 count,
                 Sample.at(0)
@@ -60,7 +64,7 @@ class SizeAdviceTest {
                         .set(Metric.BORROWS, borrows)
                         .set(Metric.RETURNS, borrows)
                         .set(Metric.USAGE_MEAN, 20)
-                        .set(Metric.ACTIVE, 1)
+                        .set(Metric.ACTIVE, active)
                         .set(Metric.PEAK_ACTIVE, peak)
                         .set(Metric.MAX_SIZE, 60)
                         .build());
@@ -84,7 +88,15 @@ class SizeAdviceTest {
                 1,
                 1);
         assertThat(advice.demand().busy()).isEqualTo(4);
-        assertThat(advice.size()).isEqualTo(11);
+        assertThat(advice.erlangSize()).isEqualTo(11);
+    }
+
+    @Test
+    void aShrinkStaysAboveThePeakInUse() {
+        List<Sample> light = Stream.concat(seconds(200, 5, 1, 0).stream(), seconds(1, 5, 3, 0).stream())
+                .toList();
+
+        assertThat(advice(light, 1, 1).reason()).startsWith("Use 4 connections").contains("3 connections were in use");
     }
 
     @Test
@@ -150,8 +162,8 @@ class SizeAdviceTest {
 
     @Test
     void burstsSteadyCallersAndNestedBorrowsOverruleErlang() {
-        assertThat(advice(seconds(20, 200, 40), 1, 1).size()).isEqualTo(40);
-        assertThat(advice(seconds(20, 200, 4), 1, 1).size()).isEqualTo(4);
+        assertThat(advice(seconds(20, 200, 40), 1, 1).size()).isEqualTo(41);
+        assertThat(advice(seconds(20, 200, 4), 1, 1).size()).isEqualTo(5);
         assertThat(advice(seconds(20, 200, 13), 50, 2).reason())
                 .startsWith("Use 51 connections")
                 .contains("deadlock");

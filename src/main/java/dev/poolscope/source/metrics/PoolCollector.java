@@ -116,7 +116,12 @@ final class PoolCollector implements Consumer<Series> {
                 .filter(key -> !schemesOf(key).containsKey(Scheme.DATA_SOURCE))
                 .toList();
         if (beans.size() <= withoutBean.size()) {
-            return new Repeats(beans, false);
+            // A pool may be no bean at all, so a bean that differs from each pool is another one.
+            return new Repeats(
+                    beans.stream()
+                            .filter(bean -> pools.stream().anyMatch(pool -> mayBeAlike(bean, pool)))
+                            .toList(),
+                    false);
         }
         List<PoolKey> alike =
                 beans.stream().filter(bean -> countAlike(bean, pools) > 0).toList();
@@ -124,15 +129,19 @@ final class PoolCollector implements Consumer<Series> {
                 alike, alike.stream().anyMatch(bean -> countAlike(bean, alike) > countAlike(bean, withoutBean)));
     }
 
-    /** Those with the bean's maximum, and with its minimum where both show one. */
     private long countAlike(PoolKey bean, List<PoolKey> others) {
-        PoolFigures own = best(bean);
+        double maximum = best(bean).value(Subject.MAXIMUM);
         return others.stream()
-                .map(this::best)
-                .filter(other -> Double.compare(own.value(Subject.MAXIMUM), other.value(Subject.MAXIMUM)) == 0)
-                .mapToDouble(other -> own.value(Subject.MINIMUM) - other.value(Subject.MINIMUM))
-                .filter(difference -> difference == 0 || Double.isNaN(difference))
+                .filter(other ->
+                        Double.compare(maximum, best(other).value(Subject.MAXIMUM)) == 0 && mayBeAlike(bean, other))
                 .count();
+    }
+
+    /** Whether their maximum and minimum agree, where both show one. */
+    private boolean mayBeAlike(PoolKey one, PoolKey other) {
+        return Stream.of(Subject.MAXIMUM, Subject.MINIMUM)
+                .mapToDouble(size -> best(one).value(size) - best(other).value(size))
+                .allMatch(difference -> difference == 0 || Double.isNaN(difference));
     }
 
     private Map<Scheme, PoolFigures> schemesOf(PoolKey key) {

@@ -52,8 +52,13 @@ record BouncerPool(Entry entry, String user, Row userRow, Row counts) {
         return counts.count("cl_waiting");
     }
 
+    /** The clients that do not wait. */
+    int served() {
+        return counts.count("cl_active");
+    }
+
     int clients() {
-        return counts.count("cl_active") + waiting();
+        return served() + waiting();
     }
 
     int total() {

@@ -94,6 +94,12 @@ record BouncerState(
                 .toList();
     }
 
+    /** Its max_user_connections; 0 for none. */
+    int userCap(String user) {
+        int own = userRow(users, user).count("max_user_connections");
+        return own > 0 ? own : config.count("max_user_connections");
+    }
+
     int defaultPoolSize() {
         return config.count("default_pool_size");
     }

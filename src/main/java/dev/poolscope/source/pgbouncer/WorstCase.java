@@ -2,7 +2,6 @@ package dev.poolscope.source.pgbouncer;
 
 import dev.poolscope.server.Pooler;
 import dev.poolscope.util.Words;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -51,58 +50,8 @@ final class WorstCase {
                 console.port(),
                 worstCase.maxClients,
                 clients,
-                clientCaps(state),
-                upstreams,
-                worstCase.sessionPools());
-    }
-
-    /** What other pools have in use comes off a cap that they share; their idle connections give way. */
-    private List<Pooler.SessionPool> sessionPools() {
-        var activeByEntry = new HashMap<String, Integer>();
-        var activeByUser = new HashMap<String, Integer>();
-        for (BouncerPool pool : state.pools()) {
-            activeByEntry.merge(pool.entry().name(), pool.active(), Integer::sum);
-            activeByUser.merge(pool.user(), pool.active(), Integer::sum);
-        }
-        var limited = new ArrayList<Pooler.SessionPool>();
-        for (BouncerPool pool : state.pools()) {
-            Entry entry = pool.entry();
-            if (pool.exists() && pool.mode().equals("session")) {
-                Stream.of(
-                                left(pool.size(), 0),
-                                left(entry.cap(), activeByEntry.getOrDefault(entry.name(), 0) - pool.active()),
-                                left(userCap(pool.user()), activeByUser.getOrDefault(pool.user(), 0) - pool.active()))
-                        .flatMap(Optional::stream)
-                        .min(Integer::compare)
-                        .ifPresent(size -> limited.add(new Pooler.SessionPool(
-                                entry.name(),
-                                entry.forcedUser().isEmpty() ? pool.user() : null,
-                                size,
-                                pool.clients())));
-            }
-        }
-        return limited;
-    }
-
-    private static Optional<Integer> left(int cap, int taken) {
-        return cap > 0 ? Optional.of(Math.max(0, cap - taken)) : Optional.empty();
-    }
-
-    private static List<Pooler.ClientCap> clientCaps(BouncerState state) {
-        var caps = new ArrayList<Pooler.ClientCap>();
-        state.entries()
-                .forEach((name, entry) -> caps.add(new Pooler.ClientCap(
-                        name,
-                        null,
-                        entry.row().count("max_client_connections"),
-                        entry.row().count("current_client_connections"))));
-        state.users()
-                .forEach((name, user) -> caps.add(new Pooler.ClientCap(
-                        null,
-                        name,
-                        user.count("max_user_client_connections"),
-                        user.count("current_client_connections"))));
-        return caps.stream().filter(cap -> cap.limit() > 0).toList();
+                ClientCaps.of(state, users(state)),
+                upstreams);
     }
 
     /** A console user without a pool is assumed to use only the console, unless there is no other user. */
@@ -164,7 +113,7 @@ final class WorstCase {
         var demandOfUser = new HashMap<String, Long>();
         demandOfEach.forEach((alike, most) -> alike.forEach(user -> demandOfUser.merge(user, most, Long::sum)));
         var byUser = new TreeMap<String, Integer>();
-        demandOfUser.forEach((user, demand) -> byUser.put(user, asInt(capped(demand, userCap(user)))));
+        demandOfUser.forEach((user, demand) -> byUser.put(user, asInt(capped(demand, state.userCap(user)))));
         long underUserCaps = byUnlistedUsers
                 + byUser.values().stream().mapToLong(Integer::longValue).sum();
         int ceiling = asInt(Math.min(underDatabaseCaps, underUserCaps));
@@ -240,11 +189,6 @@ final class WorstCase {
                 .filter(pool -> pool.exists() && names.contains(pool.entry().name()))
                 .mapToInt(pool -> pool.entry().minimum())
                 .sum();
-    }
-
-    private int userCap(String user) {
-        int own = BouncerState.userRow(state.users(), user).count("max_user_connections");
-        return own > 0 ? own : state.config().count("max_user_connections");
     }
 
     private static long capped(long demand, int cap) {

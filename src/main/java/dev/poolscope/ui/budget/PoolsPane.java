@@ -125,7 +125,7 @@ final class PoolsPane extends HBox {
     private static String noteOn(Cap cap, ServerBudget server) {
         return Words.capitalized(cap.subject()) + (server.isTyped(cap) ? " would admit " : " admits ")
                 + Metric.TOTAL.format(cap.limit())
-                + (cap.scope() == Cap.Scope.SERVER
+                + (cap.isOverall()
                         ? ": " + cap.explanation()
                         : "; its pools may open " + Metric.TOTAL.format((double) cap.ceiling()))
                 + ".";

@@ -92,7 +92,6 @@ final class AdviceView {
         perCaller
                 .input()
                 .setTooltip(Ui.tooltip("How many connections one thread holds at once, such as 2 with REQUIRES_NEW."));
-        rate.setDetail("at its busiest");
         usage.setDetail("from borrow to return");
         busy.setDetail("connections, at that rate");
         peak.setDetail("connections at once");
@@ -163,6 +162,7 @@ final class AdviceView {
         ObservedDemand demand = advice.demand();
         answer.setText(advice.reason());
         buttons.offer(sizing.replicasOf(List.of(pool)), advice.size());
+        rate.setDetail(advice.replicas() > 1 ? "in the busiest replica" : "at its busiest");
         rate.set(Axis.number("").format().apply(demand.perSecond()));
         usage.set(Durations.describe(demand.usageMillis()));
         busy.set(Axis.number("").format().apply(demand.busy()));

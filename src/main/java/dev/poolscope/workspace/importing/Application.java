@@ -73,7 +73,7 @@ final class Application {
         }
         Workload workload = reading.workload;
         var deployed = new ArrayList<>(documents);
-        deployed.addAll(workload.files());
+        deployed.addAll(workload.filesOf(""));
         deployed.add(workload.over(deployed, reading));
         boolean quarkus = deployed.stream().anyMatch(QuarkusPools::isQuarkus);
         Set<String> active =
@@ -82,7 +82,14 @@ final class Application {
             documents.addAll(documentsOf(base + "-" + profile, true, reading));
         }
         noteProfileFiles(active, reading);
-        documents.addAll(workload.files());
+        documents.addAll(workload.filesOf(""));
+        for (String profile : active) {
+            documents.addAll(workload.filesOf(profile));
+        }
+        workload.files().stream()
+                .map(Workload.Mounted::profile)
+                .filter(profile -> !profile.isEmpty())
+                .forEach(reading.profiles::add);
         if (quarkus) {
             documents = new ArrayList<>(documents.stream()
                     .flatMap(document -> QuarkusPools.forProfiles(document, active))

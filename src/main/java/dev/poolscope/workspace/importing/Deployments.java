@@ -4,14 +4,23 @@ import dev.poolscope.workspace.Spelling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Pairs applications with the workloads that run them, and reads the pools of each pair. */
 record Deployments(List<Workload> workloads, Reading reading) {
     void read(Collection<Application> applications, List<Path> xml) {
         var unpaired = new ArrayList<>(workloads);
-        for (Application application : applications) {
-            List<Workload> own = workloads.isEmpty() ? List.of() : running(application, applications.size() == 1);
+        var matched = new LinkedHashMap<Application, List<Workload>>();
+        applications.forEach(application -> matched.put(
+                application, workloads.isEmpty() ? List.of() : running(application, applications.size() == 1)));
+        matched.values().forEach(unpaired::removeAll);
+        for (var match : matched.entrySet()) {
+            Application application = match.getKey();
+            List<Workload> own = withSameImage(match.getValue(), unpaired);
             unpaired.removeAll(own);
             if (own.isEmpty() && !workloads.isEmpty()) {
                 reading.warn(
@@ -32,7 +41,18 @@ record Deployments(List<Workload> workloads, Reading reading) {
         xml.forEach(new XmlPools(reading)::read);
         for (Workload workload : unpaired) {
             reading.hasOwnFiles = !workload.files().isEmpty();
+            int before = reading.poolCount();
             read(Application.withoutFiles(Importer.stem(Path.of(workload.place().file()))), workload);
+            if (reading.poolCount() == before) {
+                workload.variables().entrySet().stream()
+                        .filter(variable -> variable.getValue().value().startsWith("jdbc:"))
+                        .findFirst()
+                        .ifPresent(
+                                variable -> reading.warn(
+                                        variable.getValue().place(),
+                                        variable.getKey()
+                                                + " is a JDBC URL, but no pool was read for it, so a budget would lack that pool."));
+            }
         }
         reading.hasOwnFiles = true;
         reading.workload = Workload.NONE;
@@ -65,6 +85,16 @@ record Deployments(List<Workload> workloads, Reading reading) {
         List<Workload> reaching = (named.isEmpty() && alone ? workloads : named)
                 .stream().filter(workload -> workload.reaches(config, scratch)).toList();
         return reaching.isEmpty() ? named.stream().limit(1).toList() : reaching;
+    }
+
+    /** Adds those of the others that have the same image, as a canary or a worker does. */
+    private static List<Workload> withSameImage(List<Workload> own, List<Workload> others) {
+        Set<String> images = own.stream()
+                .map(Workload::image)
+                .filter(image -> !image.isEmpty())
+                .collect(Collectors.toSet());
+        return Stream.concat(own.stream(), others.stream().filter(other -> images.contains(other.image())))
+                .toList();
     }
 
     private void read(Application application, Workload workload) {

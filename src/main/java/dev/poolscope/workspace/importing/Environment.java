@@ -126,9 +126,17 @@ final class Environment {
         reading.warn(place, what + " was not read, and may override these values; no default stands in for it.");
     }
 
-    Workload of(String name, Place place, String replicas, String surge, List<Document> files) {
+    Workload of(String name, String image, Place place, String replicas, String surge, List<Workload.Mounted> files) {
         options.keySet().forEach(variables::remove);
         variables.putAll(options);
-        return new Workload(name, place, variables, interpolation.apply(replicas), surge, files, complete);
+        return new Workload(
+                name,
+                image.replaceFirst("(:[^/]*)?(@.*)?$", ""),
+                place,
+                variables,
+                interpolation.apply(replicas),
+                surge,
+                files,
+                complete);
     }
 }

@@ -74,6 +74,9 @@ public final class Importer {
         var xml = new ArrayList<Path>();
         var workloads = new Workloads(reading);
         for (Path file : new LinkedHashSet<>(request.files())) {
+            if (Files.isDirectory(file)) {
+                throw new BadInputException(file + " is a folder; give the files in it.");
+            }
             switch (extension(file)) {
                 case "csv", "tsv", "txt" -> CsvPools.read(file, reading);
                 case "ini" -> new PgBouncerPools(file, reading).read();
@@ -93,18 +96,19 @@ public final class Importer {
         }
         List<Path> values =
                 request.files().stream().filter(Workloads::isHelmValues).toList();
-        if (values.isEmpty()) {
-            configuration.stream()
-                    .map(file -> file.resolveSibling(HELM_VALUES))
-                    .distinct()
-                    .filter(Files::isRegularFile)
-                    .forEach(file -> {
-                        workloads.add(file);
-                        reading.warn(
-                                new Place(file.toString(), 0),
-                                "This file was read too, since it lies beside the application's.");
-                    });
-        }
+        // Helm always reads the chart's own values, under those that it is given.
+        (values.isEmpty() ? configuration : values)
+                .stream()
+                        .map(file -> file.resolveSibling(HELM_VALUES))
+                        .distinct()
+                        .filter(file -> Files.isRegularFile(file) && !values.contains(file))
+                        .forEach(file -> {
+                            workloads.add(file);
+                            reading.warn(
+                                    new Place(file.toString(), 0),
+                                    "This file was read too, since it lies beside "
+                                            + (values.isEmpty() ? "the application's." : "the other values."));
+                        });
         new Deployments(workloads.all(), reading).read(Application.group(configuration, request.profiles()), xml);
         if (reading.poolCount() == 0) {
             // A chart may build the URL from values of its own.

@@ -8,15 +8,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads the workloads of Kubernetes manifests. Of a Secret it takes only the names. */
 final class Kubernetes {
+    static final String DEFAULT_SURGE = "25%";
     private static final Pattern REFERENCE = Pattern.compile("\\$\\((\\w++)\\)");
 
     private final Reading reading;
-    private final Map<String, Key> byKindAndName = new LinkedHashMap<>();
-    private final Map<String, Key> autoscalers = new HashMap<>();
+    private final Map<String, Map<String, Key>> byKindAndName = new LinkedHashMap<>();
+    private final Map<String, Map<String, Key>> autoscalers = new HashMap<>();
 
     Kubernetes(Reading reading) {
         this.reading = reading;
@@ -31,8 +33,8 @@ final class Kubernetes {
         Stream.concat(Stream.of(root), root.under("items").stream()).forEach(object -> {
             String kind = object.raw("", "kind");
             if (kind.matches("HorizontalPodAutoscaler|ScaledObject")) {
-                autoscalers.put(id(object, "", object.raw("", "spec.scaleTargetRef.name")), object);
-            } else if (byKindAndName.put(id(object, kind, object.raw("", "metadata.name")), object) != null
+                put(autoscalers, object, "", object.raw("", "spec.scaleTargetRef.name"));
+            } else if (!put(byKindAndName, object, kind, object.raw("", "metadata.name"))
                     && object.at("spec.template").isPresent()) {
                 throw document.place("kind")
                         .error("this " + kind
@@ -41,18 +43,35 @@ final class Kubernetes {
         });
     }
 
-    private static String id(Key neighbour, String kind, String name) {
-        return neighbour.raw("", "metadata.namespace") + "/" + kind + "/" + name;
+    /** Returns whether it is the first of its kind, name and namespace. */
+    private static boolean put(Map<String, Map<String, Key>> objects, Key object, String kind, String name) {
+        return objects.computeIfAbsent(kind + "/" + name, _ -> new LinkedHashMap<>())
+                        .put(namespaceOf(object), object)
+                == null;
+    }
+
+    private static String namespaceOf(Key object) {
+        return object.raw("", "metadata.namespace");
     }
 
     private Optional<Key> find(Key neighbour, String kind, String name) {
-        return Optional.ofNullable(
-                byKindAndName.getOrDefault(id(neighbour, kind, name), byKindAndName.get("/" + kind + "/" + name)));
+        return find(byKindAndName, neighbour, kind, name);
+    }
+
+    /** An object without a namespace gets one when it is applied, so it may be in any. */
+    private static Optional<Key> find(Map<String, Map<String, Key>> objects, Key neighbour, String kind, String name) {
+        Map<String, Key> byNamespace = objects.getOrDefault(kind + "/" + name, Map.of());
+        String namespace = namespaceOf(neighbour);
+        return namespace.isEmpty() && byNamespace.size() == 1
+                ? byNamespace.values().stream().findFirst()
+                : Optional.ofNullable(byNamespace.getOrDefault(namespace, byNamespace.get("")));
     }
 
     List<Workload> workloads() {
         var workloads = new ArrayList<Workload>();
-        for (Key object : byKindAndName.values()) {
+        for (Key object : byKindAndName.values().stream()
+                .flatMap(same -> same.values().stream())
+                .toList()) {
             Stream.of("spec.template.spec", "spec.jobTemplate.spec.template.spec", "spec")
                     .flatMap(path -> object.at(path).stream())
                     .forEach(pod -> pod.under("containers").stream()
@@ -79,7 +98,7 @@ final class Kubernetes {
         String name = object.raw("", "metadata.name");
         String kind = object.raw("", "kind");
         String replicas = kind.equals("DaemonSet") ? "" : object.raw("1", "spec.replicas", "spec.parallelism");
-        Key autoscaler = autoscalers.get(id(object, "", name));
+        Key autoscaler = find(autoscalers, object, "", name).orElse(null);
         if (autoscaler != null) {
             replicas = autoscaler.raw("", "spec.maxReplicas", "spec.maxReplicaCount");
             reading.warn(
@@ -91,11 +110,12 @@ final class Kubernetes {
         String surge = object.at("spec.strategy.blueGreen").isPresent()
                 ? "100%"
                 : object.raw(
-                        "25%",
+                        DEFAULT_SURGE,
                         "spec.strategy.rollingUpdate.maxSurge",
                         "spec.strategy.rollingParams.maxSurge",
                         "spec.strategy.canary.maxSurge");
-        return environment.of(name, container.place, replicas, rolls ? surge : "0", mounted(object, pod, container));
+        List<Workload.Mounted> files = mounted(object, pod, container, environment);
+        return environment.of(name, container.raw("", "image"), container.place, replicas, rolls ? surge : "0", files);
     }
 
     private static String expand(String text, Environment environment, Place place) {
@@ -129,16 +149,30 @@ final class Kubernetes {
                                         value.place()))));
     }
 
-    private List<Document> mounted(Key object, Key pod, Key container) {
-        List<String> mounts = container.under("volumeMounts").stream()
-                .map(mount -> mount.raw("", "name"))
-                .toList();
-        return pod.under("volumes").stream()
-                .filter(volume -> mounts.contains(volume.raw("", "name")))
-                .flatMap(volume -> find(object, "ConfigMap", volume.raw("", "configMap.name")).stream())
-                .flatMap(map -> map.values("data"))
-                .filter(value -> value.key().matches(".*\\bapplication(-[\\w-]+)?\\.(ya?ml|properties)]?"))
-                .flatMap(value -> Document.embedded(value).stream())
-                .toList();
+    private List<Workload.Mounted> mounted(Key object, Key pod, Key container, Environment environment) {
+        Map<String, List<Key>> mounts =
+                container.under("volumeMounts").stream().collect(Collectors.groupingBy(mount -> mount.raw("", "name")));
+        var files = new ArrayList<Workload.Mounted>();
+        for (Key volume : pod.under("volumes")) {
+            List<Key> own = mounts.getOrDefault(volume.raw("", "name"), List.of());
+            List<Key.Value> names = Stream.concat(Stream.of(volume), volume.under("projected.sources").stream())
+                    .flatMap(source -> source.value("configMap.name").stream())
+                    .toList();
+            for (Key.Value name : own.isEmpty() ? List.<Key.Value>of() : names) {
+                Optional<Key> map = find(object, "ConfigMap", name.raw());
+                map.stream()
+                        .flatMap(found -> found.values("data"))
+                        .filter(Workload.Mounted::isOne)
+                        .forEach(file -> files.add(Workload.Mounted.of(file)));
+                if (map.isEmpty() && own.stream().anyMatch(Kubernetes::isWhereSpringLooks)) {
+                    environment.miss(name.place(), "ConfigMap " + name.raw());
+                }
+            }
+        }
+        return files;
+    }
+
+    private static boolean isWhereSpringLooks(Key mount) {
+        return mount.raw("", "mountPath").matches(".*/(config/?|application[\\w-]*\\.(ya?ml|properties))");
     }
 }

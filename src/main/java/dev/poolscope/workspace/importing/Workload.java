@@ -5,7 +5,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One service of a Compose file, container of a Kubernetes manifest, or set of Helm values.
  *
  * @param name empty if the file gives none
+ * @param image without its tag; empty if it is not known
  * @param variables by their names as environment variables; what is secret or not in the files is a placeholder
  * @param replicas as written; the most, under an autoscaler
  * @param surge a number or a percentage
@@ -21,13 +24,14 @@ import org.jspecify.annotations.Nullable;
  */
 record Workload(
         String name,
+        String image,
         Place place,
         Map<String, Document.Entry> variables,
         String replicas,
         String surge,
-        List<Document> files,
+        List<Mounted> files,
         boolean complete) {
-    static final Workload NONE = new Workload("", new Place("", 0), Map.of(), "1", "0", List.of(), true);
+    static final Workload NONE = new Workload("", "", new Place("", 0), Map.of(), "1", "0", List.of(), true);
 
     /** Variables reach these blocks even if no file mentions them. */
     private static final List<String> BLOCKS = List.of(
@@ -42,6 +46,37 @@ record Workload(
             "spring.application.name",
             "quarkus.datasource.jdbc",
             "quarkus.profile");
+
+    /**
+     * One of the application's files, as the value of a key.
+     *
+     * @param profile empty for the base file
+     */
+    record Mounted(String profile, List<Document> documents) {
+
+        private static final Pattern NAME = Pattern.compile("\\bapplication(?:-([\\w-]+))?\\.(?:ya?ml|properties)]?$");
+
+        static boolean isOne(Key.Value value) {
+            return NAME.matcher(value.key()).find();
+        }
+
+        static Mounted of(Key.Value value) {
+            String profile = NAME.matcher(value.key())
+                    .results()
+                    .map(name -> Objects.toString(name.group(1), ""))
+                    .findFirst()
+                    .orElseThrow();
+            return new Mounted(profile, Document.embedded(value));
+        }
+    }
+
+    /** The mounted files of one profile, or with an empty name the base files. */
+    List<Document> filesOf(String profile) {
+        return files.stream()
+                .filter(file -> file.profile.equals(profile))
+                .flatMap(file -> file.documents.stream())
+                .toList();
+    }
 
     /** Its variables as the keys that they override. Only the application's own keys tell a dot from a dash. */
     Document over(List<Document> documents, Reading reading) {

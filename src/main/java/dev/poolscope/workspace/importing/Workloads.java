@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tells deployment files from an application's own, and reads the workloads of Compose files and Helm values. */
@@ -17,7 +19,12 @@ final class Workloads {
     private static final Pattern INTERPOLATION =
             Pattern.compile("\\$\\$|\\$(\\w++)|\\$\\{(\\w++)(?::?-([^${}]*+)|:?\\?[^${}]*+)?}");
     private static final Pattern SERVER_IMAGE = Pattern.compile(
-            "(?:.*/)?(?:postgres(?:ql)?|postgis|mysql|mariadb|oracle-(?:xe|free)|pgbouncer|redis)(?:[:@].*)?");
+            "(?:.*/)?(?:postgres(?:ql)?|postgis|pgvector|timescaledb(?:-ha)?|mysql|mariadb|oracle-(?:xe|free)|redis"
+                    + "|pgbouncer|pgpool|pgcat|proxysql|cloud-sql-proxy|gce-proxy|alloydb-auth-proxy|(?:postgres|mysqld|pgbouncer)[-_]exporter|flyway|liquibase)(?:[:@].*)?");
+    private static final Pattern SUBCHART = Pattern.compile(
+            "(?i)postgres.*|mysql.*|mariadb.*|redis.*|pgbouncer.*|kafka|rabbitmq|mongodb|elasticsearch|zookeeper");
+    private static final Pattern SPRING_KEY = Pattern.compile("\\bspring\\.(?:datasource|profiles)\\.[\\w.-]+");
+    private static final Set<String> BASE_FILES = Set.of("values", "compose", "docker-compose");
 
     private final Reading reading;
     private final Kubernetes kubernetes;
@@ -36,7 +43,7 @@ final class Workloads {
                 && Importer.extension(file).startsWith("y");
     }
 
-    /** A database's own variables are often named as the application's are. */
+    /** The variables of a database, and of its proxies and tools, are often named as the application's are. */
     static boolean isServer(Key container) {
         return SERVER_IMAGE.matcher(container.raw("", "image")).matches();
     }
@@ -48,20 +55,26 @@ final class Workloads {
         }
         List<Document> documents = Document.load(file);
         List<String> keys = documents.stream().flatMap(Document::keys).toList();
-        Path folder = file.toAbsolutePath().normalize().resolveSibling("");
         if (isHelmValues(file)) {
-            helm.computeIfAbsent(folder, _ -> new ArrayList<>()).addAll(documents);
+            layer(helm, file, documents);
         } else if (keys.contains("apiVersion") && keys.contains("kind")) {
             documents.forEach(kubernetes::add);
         } else if (keys.stream().noneMatch(key -> key.startsWith("spring.") || key.startsWith("quarkus."))
                 && keys.stream()
                         .anyMatch(key ->
                                 key.matches("services\\.[^.]+\\.(image|build|environment|env_file|deploy)\\b.*"))) {
-            compose.computeIfAbsent(folder, _ -> new ArrayList<>()).addAll(documents);
+            layer(compose, file, documents);
         } else {
             return false;
         }
         return true;
+    }
+
+    /** The base file goes under the others, though a shell lists values-prod.yaml before values.yaml. */
+    private static void layer(Map<Path, List<Document>> byFolder, Path file, List<Document> documents) {
+        List<Document> layers =
+                byFolder.computeIfAbsent(file.toAbsolutePath().normalize().resolveSibling(""), _ -> new ArrayList<>());
+        layers.addAll(BASE_FILES.contains(Importer.stem(file)) ? 0 : layers.size(), documents);
     }
 
     List<Workload> all() {
@@ -102,7 +115,8 @@ final class Workloads {
                     : atOnce.equals("0") ? "100%" : atOnce;
             String replicas =
                     service.raw("", "deploy.mode").equals("global") ? "" : service.raw("1", "deploy.replicas", "scale");
-            workloads.add(environment.of(service.name, service.place, replicas, surge, List.of()));
+            workloads.add(
+                    environment.of(service.name, service.raw("", "image"), service.place, replicas, surge, List.of()));
         }
         return workloads;
     }
@@ -121,17 +135,17 @@ final class Workloads {
 
     /** Charts name their values freely, so this goes by the usual names. Each replica count marks a service. */
     private List<Workload> values(Key root) {
-        List<Key> scaled = root.tree()
-                .filter(key -> key.value("replicaCount", "replicas", "autoscaling.maxReplicas", "hpa.maxReplicas")
-                        .isPresent())
-                .filter(key -> !key.pathFrom(null).matches("(?i)(postgres|mysql|mariadb|redis|pgbouncer).*"))
-                .toList();
+        Set<Key> subcharts = root.children().stream()
+                .filter(key -> SUBCHART.matcher(key.name).matches())
+                .filter(key -> key.at("enabled").isPresent() || key.tree().anyMatch(Workloads::isScaled))
+                .collect(Collectors.toSet());
+        List<Key> scaled = without(root, subcharts).filter(Workloads::isScaled).toList();
         if (scaled.size() <= 1) {
             return root.children().isEmpty()
                     ? List.of()
                     : List.of(release(
                             "",
-                            root.tree(),
+                            without(root, subcharts),
                             scaled.isEmpty() ? root : scaled.getFirst(),
                             root.children().iterator().next().place));
         }
@@ -145,6 +159,11 @@ final class Workloads {
                 .toList();
     }
 
+    private static boolean isScaled(Key key) {
+        return key.value("replicaCount", "replicas", "autoscaling.maxReplicas", "hpa.maxReplicas")
+                .isPresent();
+    }
+
     private static Stream<Key> without(Key key, Set<Key> others) {
         return Stream.concat(
                 Stream.of(key),
@@ -155,9 +174,23 @@ final class Workloads {
 
     private Workload release(String name, Stream<Key> keys, Key scaled, Place place) {
         var environment = new Environment(reading, text -> text);
+        var files = new ArrayList<Workload.Mounted>();
         keys.forEach(key -> {
             environment.putIfVariable(key, key.name, "[A-Z][A-Z0-9_]+");
-            if (key.own().isPresent()
+            Optional<Key.Value> file = key.own().filter(Workload.Mounted::isOne);
+            Optional<String> springKey = key.own()
+                    .flatMap(value -> SPRING_KEY
+                            .matcher(value.key())
+                            .results()
+                            .map(MatchResult::group)
+                            .findFirst());
+            if (file.filter(value -> value.raw().contains("{{")).isPresent()) {
+                environment.miss(key.place, "The template in " + key.pathFrom(null));
+            } else if (file.isPresent()) {
+                files.add(Workload.Mounted.of(file.get()));
+            } else if (springKey.isPresent()) {
+                environment.put(springKey.get(), key.raw("", ""), key.place);
+            } else if (key.own().isPresent()
                     && !key.name.matches("[A-Z0-9_]+")
                     && key.isNamed(".*(poolsize|poolmax|maxactive|maxtotal)")) {
                 environment.miss(key.place, "The template that uses " + key.pathFrom(null));
@@ -182,11 +215,19 @@ final class Workloads {
                 "deploymentStrategy.rollingUpdate.maxSurge",
                 "rollingUpdate.maxSurge",
                 "maxSurge");
-        if (surge.isEmpty()) {
+        boolean rolls = !scaled.raw("", "strategy.type", "updateStrategy.type", "deploymentStrategy.type", "strategy")
+                .equals("Recreate");
+        if (rolls && surge.isEmpty()) {
             reading.warn(
                     place,
-                    "The values state no maxSurge, so none is counted; a Deployment's default is 25%. Import the output of helm template to be sure.");
+                    "The values state no maxSurge, so a Deployment's default of 25% is counted. Import the output of helm template to be sure.");
         }
-        return environment.of(name, place, replicas, surge.map(Key.Value::raw).orElse("0"), List.of());
+        return environment.of(
+                name,
+                scaled.raw("", "image.repository", "image"),
+                place,
+                replicas,
+                rolls ? surge.map(Key.Value::raw).orElse(Kubernetes.DEFAULT_SURGE) : "0",
+                files);
     }
 }

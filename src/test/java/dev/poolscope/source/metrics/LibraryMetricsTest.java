@@ -112,6 +112,23 @@ class LibraryMetricsTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"100, 10, 110", "10, 2, 20", "10, 10, 10"})
+    void aDataSourceBesideAHikariPoolThatIsNoBeanCountsIfItsSizeDiffers(int maximum, int minimum, int ceiling) {
+        String page = """
+            hikaricp_connections_active{pool="HikariPool-1"} 1
+            hikaricp_connections_max{pool="HikariPool-1"} 10
+            hikaricp_connections_min{pool="HikariPool-1"} 10
+            jdbc_connections_active{name="dataSource"} 1
+            jdbc_connections_max{name="dataSource"} %d
+            jdbc_connections_min{name="dataSource"} %d
+            """.formatted(maximum, minimum);
+        try (var server = TestHttpServer.serving(() -> page)) {
+            CliRun run = CliRun.of("budget", server.url("/metrics"), "--limit", "50", "--json");
+            assertThat(run.json().at("/servers/0/ceiling").asInt()).isEqualTo(ceiling);
+        }
+    }
+
     @Test
     void springsGaugesAloneSettleTheBudgetButNoDiagnosis() {
         String page = """

@@ -133,7 +133,8 @@ class PgBouncerFaultsTest {
 
         try (Connection _ = TestPostgres.connect(bouncer.login())) {
             assertThat(pooler().clientCaps())
-                    .contains(new Pooler.ClientCap(bouncer.database(), null, 1, 1))
+                    .contains(new Pooler.ClientCap(
+                            Pooler.ClientCap.Kind.MAX_DB_CLIENT_CONNECTIONS, bouncer.database(), null, 1, 1))
                     .anyMatch(cap -> upstream.user().equals(cap.user()) && cap.limit() == 7);
             assertThatThrownBy(() -> TestPostgres.connect(bouncer.login()))
                     .matches(refused ->

@@ -53,8 +53,8 @@ class EstateImportTest {
     @CsvSource(delimiter = '|', textBlock = """
         druid-shared.yml           | writer druid 36/4 x1                          | reader.enabled is false
         quarkus.properties         | quarkus agroal 28/0 x1                        | user=tickets
-        helm/application.properties helm/values.yaml | application hikari 40/40 x7 | from 3 to 7 replicas
-        helm/application.properties | application hikari 40/40 x7                  | //db.example/cases
+        helm/application.properties helm/values.yaml | application hikari 40/40 x7 + 2 | from 3 to 7 replicas
+        helm/application.properties | application hikari 40/40 x7 + 2                  | //db.example/cases
         compose.yml                | api hikari 14/14 x3                           | user=cards
         context.xml                | orders dbcp2 60/2 x1; stock tomcat 45/5 x1    | //db.example/stock
         standalone.xml             | claims wildfly 35/4 x1; audit wildfly 20/0 x1 | WildFly's default of 20
@@ -162,7 +162,7 @@ class EstateImportTest {
     void aChartsOwnNameForTheSizeLeavesItUnknown() throws IOException {
         file("values.yaml", "replicaCount: 2\ndatabase: {maxPoolSize: 40}");
         assertThat(pools(read(file("application.properties", "spring.datasource.url=@URL"))))
-                .isEqualTo("application hikari null/null x2");
+                .isEqualTo("application hikari null/null x2 + 1");
     }
 
     @Test
