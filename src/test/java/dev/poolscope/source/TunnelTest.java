@@ -29,6 +29,7 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -177,6 +178,33 @@ class TunnelTest {
         }
         assertThatThrownBy(() -> new SshTunnel(VIA, secrets(bastion)).proxyTo(List.of(new Host("-oProxyCommand=x", 1))))
                 .hasMessageContaining("no host name");
+    }
+
+    /** A client with no password, and one with a wrong one, as another program on this machine would be. */
+    @Test
+    void theProxyServesOnlyThisProgram() throws IOException {
+        try (var named = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+            int port = named.getLocalPort();
+            InetSocketAddress proxy =
+                    new SshTunnel(VIA, secrets(bastion)).proxyTo(List.of(new Host("127.0.0.1", port)));
+            byte[] connect = {5, 1, 0, 1, 127, 0, 0, 1, (byte) (port >> 8), (byte) port};
+            assertThat(answerTo(proxy, connect)).as("hung up on").isEmpty();
+            assertThat(answerTo(proxy, new byte[] {1, 1, 'u', 1, 'p'})).containsExactly(1, 2);
+        }
+    }
+
+    private static byte[] answerTo(InetSocketAddress proxy, byte[] afterGreeting) throws IOException {
+        try (var client = new Socket(proxy.getAddress(), proxy.getPort())) {
+            client.setSoTimeout(20_000);
+            client.getOutputStream().write(new byte[] {5, 2, 0, 2});
+            assertThat(client.getInputStream().readNBytes(2))
+                    .as("asks for a password")
+                    .containsExactly(5, 2);
+            client.getOutputStream().write(afterGreeting);
+            return client.getInputStream().readAllBytes();
+        } catch (SocketException reset) {
+            return new byte[0];
+        }
     }
 
     @Test

@@ -82,6 +82,7 @@ public final class SshTunnel implements Tunnel {
         try {
             var socket = new ServerSocket(0, BACKLOG, InetAddress.getLoopbackAddress());
             socket.setSoTimeout((int) IDLE_TIMEOUT.toMillis());
+            Socks.protect(socket);
             HostProcess.THREADS.newThread(() -> acceptAll(socket)).start();
             return socket;
         } catch (IOException e) {
@@ -119,6 +120,9 @@ public final class SshTunnel implements Tunnel {
     }
 
     private synchronized void stop() {
+        if (listener != null) {
+            Socks.forget(listener);
+        }
         listener = null;
         endLogin.run();
         endLogin = () -> {};
