@@ -13,6 +13,9 @@ import java.nio.charset.StandardCharsets;
  * the process is a HotSpot JVM.
  */
 public final class Attacher implements Runnable {
+    /** Comes first, once the JVM may have the request. */
+    private static final String ASKED = "asked";
+
     private static final String LOADED = "loaded";
     private static final String REFUSED = "refused";
     private static final String SILENT = "silent";
@@ -73,6 +76,7 @@ public final class Attacher implements Runnable {
             // The protocol's version, the command, and its three arguments.
             String command = String.join("\0", "1", "load", "instrument", "false", agent, "");
             ByteBuffer request = ByteBuffer.wrap(command.getBytes(StandardCharsets.UTF_8));
+            System.out.println(ASKED);
             while (request.hasRemaining()) {
                 listener.write(request);
             }

@@ -1,5 +1,6 @@
 package dev.poolscope.agent.core;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
@@ -50,7 +51,11 @@ public final class Agent {
      * @param besideFirstRelease whether the agent of protocol 1 is loaded too, whose hooks would clash with these
      */
     public void connect(String request, boolean besideFirstRelease) throws IOException {
-        StreamChannel channel = StreamChannel.open(this, protocol, new Request(request));
+        Request first = new Request(request);
+        if (first.has("jar")) {
+            settleClassPath(first.text("jar"));
+        }
+        StreamChannel channel = StreamChannel.open(this, protocol, first);
         if (besideFirstRelease) {
             channel.refuseAs(1);
             return;
@@ -117,6 +122,16 @@ public final class Agent {
     synchronized void followResize() {
         resizing = true;
         notifyAll();
+    }
+
+    /**
+     * Each attach adds its jar to the class path, and after the first, Java would open it only when some search gets that
+     * far. By then another user could have put a file there. A search now finds it missing, and Java never looks again.
+     */
+    private static void settleClassPath(String jar) {
+        // If it stays, Java opens it, which is as safe.
+        new File(jar).delete();
+        ClassLoader.getSystemResource("dev/poolscope/agent/absent");
     }
 
     private void maintain() {

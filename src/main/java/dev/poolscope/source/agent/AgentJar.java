@@ -15,8 +15,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
@@ -68,25 +70,43 @@ public final class AgentJar {
         return nativeAccess;
     }
 
-    static void loadInto(LocalJvm jvm, String options) {
+    /** Has the JVM load the agent, with that request as its options. */
+    static void loadInto(LocalJvm jvm, Map<String, Object> request) {
         // A service may have a /tmp of its own, which Linux shows under /proc.
         Path theirs = Path.of("/proc", String.valueOf(jvm.pid()), "root", "tmp");
         boolean throughProc = Files.isWritable(theirs);
         Path directory = throughProc ? theirs : Path.of(System.getProperty("java.io.tmpdir"));
-        Path jar = directory.resolve("poolscope-agent-" + UUID.randomUUID() + ".jar");
+        Path name = Path.of("poolscope-" + UUID.randomUUID());
+        Path folder = directory.resolve(name);
+        Path jar = folder.resolve(name + ".jar");
+        var use = new Semaphore(1);
         try {
-            Files.write(jar, bytes(), StandardOpenOption.CREATE_NEW);
-            var posix = Files.getFileAttributeView(jar, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
-            if (posix != null) {
-                // When root attaches, the application's user must be able to read it.
-                posix.setPermissions(PosixFilePermissions.fromString("rw-r--r--"));
+            // When root attaches, the application's user must be able to read it.
+            share(Files.createDirectory(folder), "rwxr-xr-x");
+            share(Files.write(jar, bytes(), StandardOpenOption.CREATE_NEW), "rw-r--r--");
+            if (throughProc) {
+                // The agent deletes a jar that it does not need, which Java would otherwise keep open for good.
+                Files.setOwner(folder, Files.getOwner(Path.of("/proc", String.valueOf(jvm.pid()))));
             }
-            jvm.loadAgent(throughProc ? "/tmp/" + jar.getFileName() : jar.toString(), options);
+            String path = (throughProc ? Path.of("/tmp").resolve(name).resolve(jar.getFileName()) : jar).toString();
+            jvm.loadAgent(path, Messages.write(Messages.with(request, "jar", path)), use);
         } catch (IOException e) {
             throw new TargetException(Fault.Kind.OTHER, "The agent's jar could not be written to " + directory + ".");
         } finally {
             // The application keeps it open, so Windows refuses this and the file stays.
             jar.toFile().delete();
+            // If the JVM may yet load from this path, the emptied folder stays, so that no other user can take its
+            // name.
+            if (use.tryAcquire()) {
+                folder.toFile().delete();
+            }
+        }
+    }
+
+    private static void share(Path file, String permissions) throws IOException {
+        var posix = Files.getFileAttributeView(file, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
+        if (posix != null) {
+            posix.setPermissions(PosixFilePermissions.fromString(permissions));
         }
     }
 }

@@ -34,10 +34,7 @@ record LocalDialer(LocalJvm jvm) implements Dialer {
         String token = UUID.randomUUID().toString();
         try (var listener = new ServerSocket(0, MAX_CALLERS, InetAddress.ofLiteral("127.0.0.1"))) {
             listener.setSoTimeout(WAIT_MILLIS);
-            AgentJar.loadInto(
-                    jvm,
-                    Messages.write(
-                            Messages.with(Messages.with(open, "token", token), "port", listener.getLocalPort())));
+            AgentJar.loadInto(jvm, Messages.with(Messages.with(open, "token", token), "port", listener.getLocalPort()));
             for (int caller = 0; caller < MAX_CALLERS; caller++) {
                 Socket socket = listener.accept();
                 if (says(socket, token)) {

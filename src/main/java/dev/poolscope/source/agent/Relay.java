@@ -53,7 +53,8 @@ final class Relay implements Dialer {
     @Override
     public Pipe dial(Map<String, Object> open) {
         String folder = "poolscope-" + UUID.randomUUID();
-        String request = Messages.write(Messages.with(open, "folder", "/tmp/" + folder));
+        String request = Messages.write(
+                Messages.with(Messages.with(open, "folder", "/tmp/" + folder), "jar", "/tmp/" + folder + "/agent.jar"));
         HostProcess process = jvm.machine().start(SCRIPT, List.of(String.valueOf(jvm.pid()), folder, request));
         var pipe = new Pipe(process.getInputStream(), process.getOutputStream(), process::close, () -> ended(process));
         try {

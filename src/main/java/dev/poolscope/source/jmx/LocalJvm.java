@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import javax.management.remote.JMXConnector;
 import javax.management.remote.JMXConnectorFactory;
@@ -65,8 +66,12 @@ public final class LocalJvm implements JmxEndpoint {
         return JMXConnectorFactory.connect(new JMXServiceURL(known), JmxLink.NO_PINGS);
     }
 
-    /** The path is as the application sees it. The agent will dial our loopback address. */
-    public void loadAgent(String jar, String options) {
+    /**
+     * The path is as the application sees it. The agent will dial our loopback address.
+     *
+     * @param use is held from the request to its answer, which may be after a timeout; without it, nothing is sent
+     */
+    public void loadAgent(String jar, String options, Semaphore use) {
         if (AttachCheck.hasOwnNetwork(pid())) {
             // Whatever is wrong with the pid itself is said first.
             Optional<String> obstacle = pin.find().obstacle();
@@ -76,6 +81,9 @@ public final class LocalJvm implements JmxEndpoint {
                     SourceType.JMX_PORT);
         }
         attached(jvm -> {
+            if (!use.tryAcquire()) {
+                return jar;
+            }
             try {
                 jvm.loadAgent(jar, options);
             } catch (AgentLoadException e) {
@@ -83,6 +91,8 @@ public final class LocalJvm implements JmxEndpoint {
                 if (!String.valueOf(e.getMessage()).matches("(.*: )?0")) {
                     throw e;
                 }
+            } finally {
+                use.release();
             }
             return jar;
         });

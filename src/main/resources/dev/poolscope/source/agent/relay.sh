@@ -72,7 +72,19 @@ echo end
 
 # Nothing has been written or started so far. Poolscope now refuses by closing, or says what it will send.
 read -r own_pid agent_size native_size || exit
-trap 'rm -rf "$here" "$there"' EXIT
+
+# A JVM that was asked and has not answered may yet load from this path. The emptied folder then stays, so that no other
+# user can take its name.
+clean() {
+  case $outcome in
+    *asked | *asked"$line_end"silent)
+      rm -f "$here/agent.jar" "$here/native.jar" "$there/agent.jar" "$there/requests" "$there/replies"
+      ;;
+    *) rm -rf "$here" "$there" ;;
+  esac
+}
+outcome=
+trap clean EXIT
 trap exit HUP INT PIPE TERM
 
 # Fails with the word $1 and what the remaining command said.
@@ -110,14 +122,7 @@ outcome=$("$java" -Dpoolscope.helper=true -Xmx16m -Xms2m -Xint -XX:+UseSerialGC 
   "-Djna.tmpdir=$here" -Djna.nosys=true -Djna.platform.library.path= -cp "$here/agent.jar:$here/native.jar" \
   dev.poolscope.agent.attach.Attacher "$pid" "$own_pid" "$here/agent.jar=$request" 2>&1 </dev/null 3>&- 4>&-)
 exec 5>"$there/requests" 6<"$there/replies" 3>&- 4>&-
-case $outcome in
-  *silent)
-    # The JVM may yet load from this path, so the emptied folder stays, and no other user can take its name.
-    trap - EXIT
-    rm -f "$here/agent.jar" "$here/native.jar" "$there/agent.jar" "$there/requests" "$there/replies"
-    ;;
-  *) rm -rf "$here" "$there" ;;
-esac
+clean
 printf '%s\n' "$outcome" end
 
 # The end of either stream ends both. We wait for our children, since Java as process 1 would leave them as zombies.
