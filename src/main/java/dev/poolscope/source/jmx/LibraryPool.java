@@ -64,8 +64,7 @@ final class LibraryPool {
                             bean.getKeyProperty("name"), Objects.toString(bean.getKeyProperty("id"), ""));
             name = own != null && !GENERATED.matcher(own).matches()
                     ? (own.startsWith("\"") ? ObjectName.unquote(own) : own)
-                    : Optional.ofNullable(values.get("url"))
-                            .flatMap(JdbcUrl::observed)
+                    : urlIn(values)
                             .map(JdbcUrl::database)
                             .map(database ->
                                     Optional.ofNullable(values.get("username")).orElse("") + "@" + database)
@@ -87,7 +86,7 @@ final class LibraryPool {
         }
         PoolSettings settings = library().description().read(values);
         Sample sample = sample(values, settings, started ? pools : 1);
-        Optional<JdbcUrl> url = Optional.ofNullable(values.get("url")).flatMap(JdbcUrl::observed);
+        Optional<JdbcUrl> url = urlIn(values);
         var info = new PoolInfo(
                         id,
                         SourceKind.JMX,
@@ -163,6 +162,10 @@ final class LibraryPool {
             }
         }
         return values;
+    }
+
+    private static Optional<JdbcUrl> urlIn(Map<String, String> values) {
+        return Optional.ofNullable(values.get("url")).flatMap(JdbcUrl::observed);
     }
 
     private static double number(Map<String, String> values, String key) {

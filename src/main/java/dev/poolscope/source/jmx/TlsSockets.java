@@ -2,15 +2,14 @@ package dev.poolscope.source.jmx;
 
 import dev.poolscope.util.Fault;
 import dev.poolscope.util.TargetException;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.net.Socket;
 import java.rmi.RemoteException;
 import java.rmi.server.RMIClientSocketFactory;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.management.remote.rmi.RMIConnection;
 import javax.management.remote.rmi.RMIServer;
 import javax.net.ssl.SSLParameters;
@@ -72,35 +71,20 @@ final class TlsSockets implements RMIClientSocketFactory {
         try (var out = new ObjectOutputStream(bytes)) {
             out.writeObject(stub);
         }
-        try (var in = new Rerouting(bytes.toByteArray())) {
-            T copy = type.cast(in.readObject());
-            if (address.requiresTls() && !in.encrypted) {
-                throw new TargetException(
-                        Fault.Kind.DENIED,
-                        address + " does not use TLS, so nothing was sent; start the application with"
-                                + " -Dcom.sun.management.jmxremote.ssl=true.");
+        var encrypted = new AtomicBoolean();
+        T copy = StubReader.read(bytes.toByteArray(), type, part -> {
+            if (part instanceof SslRMIClientSocketFactory) {
+                encrypted.set(true);
+                return this;
             }
-            return tunnel == null || in.encrypted ? copy : tunnel.rerouted(copy, type);
-        } catch (ClassNotFoundException e) {
-            throw new IOException(e);
+            return part;
+        });
+        if (address.requiresTls() && !encrypted.get()) {
+            throw new TargetException(
+                    Fault.Kind.DENIED,
+                    address + " does not use TLS, so nothing was sent; start the application with"
+                            + " -Dcom.sun.management.jmxremote.ssl=true.");
         }
-    }
-
-    private final class Rerouting extends ObjectInputStream {
-        private boolean encrypted;
-
-        Rerouting(byte[] stub) throws IOException {
-            super(new ByteArrayInputStream(stub));
-            enableResolveObject(true);
-        }
-
-        @Override
-        protected Object resolveObject(Object read) {
-            if (read instanceof SslRMIClientSocketFactory) {
-                encrypted = true;
-                return TlsSockets.this;
-            }
-            return read;
-        }
+        return tunnel == null || encrypted.get() ? copy : tunnel.rerouted(copy, type);
     }
 }

@@ -3,10 +3,8 @@ package dev.poolscope.source.jmx;
 import dev.poolscope.server.Host;
 import dev.poolscope.server.Tunnel;
 import dev.poolscope.util.Fault;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -57,11 +55,7 @@ final class TunnelSockets implements RMIClientSocketFactory {
         try (var out = new WithFactory(bytes)) {
             out.writeObject(stub);
         }
-        try (var in = new Rerouting(bytes.toByteArray())) {
-            return type.cast(in.readObject());
-        } catch (ClassNotFoundException e) {
-            throw new IOException(e);
-        }
+        return StubReader.read(bytes.toByteArray(), type, part -> PLACEHOLDER.equals(part) ? this : part);
     }
 
     /** Writes a reference in the form that has a socket factory; see the serialized form of {@code RemoteObject}. */
@@ -92,18 +86,6 @@ final class TunnelSockets implements RMIClientSocketFactory {
                 beforePort = false;
                 writeObject(PLACEHOLDER);
             }
-        }
-    }
-
-    private final class Rerouting extends ObjectInputStream {
-        Rerouting(byte[] stub) throws IOException {
-            super(new ByteArrayInputStream(stub));
-            enableResolveObject(true);
-        }
-
-        @Override
-        protected Object resolveObject(Object read) {
-            return PLACEHOLDER.equals(read) ? TunnelSockets.this : read;
         }
     }
 }
