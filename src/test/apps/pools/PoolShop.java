@@ -9,9 +9,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
@@ -37,6 +40,10 @@ public abstract class PoolShop<P extends DataSource> implements Runnable {
 
     private final List<Thread> threads = new ArrayList<>();
     private final List<Exception> errors = new CopyOnWriteArrayList<>();
+    /** For each, the borrow's name and what happened to it. */
+    private final List<String> mishaps = new CopyOnWriteArrayList<>();
+
+    private final Set<Object> inHand = ConcurrentHashMap.newKeySet();
     private final AtomicInteger served = new AtomicInteger();
     private final AtomicInteger holding = new AtomicInteger();
     private final ThreadLocal<Connection> bound = new ThreadLocal<>();
@@ -106,6 +113,10 @@ public abstract class PoolShop<P extends DataSource> implements Runnable {
                 return leak();
             case "forget":
                 return pool.getConnection().createStatement().execute("select 'forgotten'");
+            case "take":
+                return (leaked = pool.getConnection()) != null;
+            case "start-returning":
+                return spawn("returner", 1, this::returnLeaked);
             case "return-leaked":
                 return returnLeaked();
             case "hold":
@@ -114,6 +125,10 @@ public abstract class PoolShop<P extends DataSource> implements Runnable {
                 return spawn("sleeper", number, () -> work(60_000));
             case "load":
                 return spawn("caller", number, this::load);
+            case "crowd":
+                return spawn("caller", number, this::checkedLoad);
+            case "mishaps":
+                return String.join(";", mishaps);
             case "holding":
                 return holding.get();
             case "patched":
@@ -241,6 +256,30 @@ public abstract class PoolShop<P extends DataSource> implements Runnable {
     private boolean load() throws SQLException, InterruptedException {
         while (!release.await(1, TimeUnit.MILLISECONDS)) {
             work(5);
+        }
+        return true;
+    }
+
+    /** Each borrow has a thread name of its own, by which a listing shows it. */
+    private boolean checkedLoad() throws InterruptedException {
+        while (!release.await(1, TimeUnit.MILLISECONDS)) {
+            String borrow = "borrow-" + served.incrementAndGet();
+            Thread.currentThread().setName(borrow);
+            try (Connection connection = pool.getConnection();
+                    Statement statement = connection.createStatement()) {
+                int session = connection.unwrap(PGConnection.class).getBackendPID();
+                if (!inHand.add(session)) {
+                    mishaps.add("twice: " + borrow + " got a connection that was lent already");
+                }
+                try {
+                    statement.execute(
+                            "select pg_sleep(" + ThreadLocalRandom.current().nextInt(60) / 1000.0 + ")");
+                } finally {
+                    inHand.remove(session);
+                }
+            } catch (SQLException | RuntimeException e) {
+                mishaps.add(borrow + ": " + e.toString().replaceAll("[;\\s]+", " "));
+            }
         }
         return true;
     }

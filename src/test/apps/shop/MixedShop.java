@@ -58,15 +58,9 @@ public final class MixedShop {
                 case "unreachable" -> openOnAStack();
                 case "resource" -> TomcatResource.open(DRIVER, URL, USER, PASSWORD, words[1]);
                 case "borrow" -> borrowTwo((DataSource) KEPT.get(KEPT.size() - 1));
-                case "asm" ->
-                    ManagementFactory.getPlatformMBeanServer()
-                            .invoke(
-                                    new ObjectName("com.sun.management:type=DiagnosticCommand"),
-                                    "vmClassHierarchy",
-                                    new Object[] {new String[0]},
-                                    new String[] {String[].class.getName()})
-                            .toString()
-                            .contains("|--org.objectweb.asm");
+                case "loaded" -> diagnose("vmClassHierarchy").contains("|--" + words[1]);
+                case "keep" -> KEPT.add(((DataSource) KEPT.get(KEPT.size() - 1)).getConnection());
+                case "break" -> holdersAfterBreaking(Integer.parseInt(words[1]));
                 case "nudge" -> NUDGES.add(true);
                 case "look" -> Class.forName(words[1]).getMethods().length;
                 case "refused" -> refused(words[1], words[2], words[3], words[4]);
@@ -230,5 +224,30 @@ public final class MixedShop {
             Thread.sleep(10);
         }
         return true;
+    }
+
+    /** Has Druid replace that many connections, and counts its holders that a full collection leaves. */
+    private static String holdersAfterBreaking(int count) throws Exception {
+        for (int i = 0; i < count; i++) {
+            try (var connection = ((DataSource) KEPT.get(KEPT.size() - 1)).getConnection()) {
+                connection.unwrap(org.postgresql.jdbc.PgConnection.class).close();
+            }
+        }
+        return diagnose("gcClassHistogram")
+                .lines()
+                .filter(line -> line.endsWith(" com.alibaba.druid.pool.DruidConnectionHolder"))
+                .map(line -> line.strip().split(" +")[1])
+                .findFirst()
+                .orElse("0");
+    }
+
+    private static String diagnose(String command) throws Exception {
+        return ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                        new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                        command,
+                        new Object[] {new String[0]},
+                        new String[] {String[].class.getName()})
+                .toString();
     }
 }

@@ -60,12 +60,12 @@ public final class ShopBuilds {
         return jar;
     }
 
-    /** A Tomcat JDBC in which that member has another name, as a future version's might. */
-    public static Path unknownTomcat(String member) throws IOException {
-        Path jar = Files.createDirectories(FOLDER).resolve("tomcat-without-" + member + ".jar");
+    /** A library in which that member has another name, as a future version's might. */
+    public static Path unknown(String library, String member) throws IOException {
+        Path jar = Files.createDirectories(FOLDER).resolve(library + "-without-" + member + ".jar");
         String renamed = member.substring(0, member.length() - 1) + "_";
         try (var out = new JarOutputStream(Files.newOutputStream(jar))) {
-            copyClasses(jars("tomcat-jdbc").getFirst(), out, text -> text.replace(member, renamed));
+            copyClasses(jars(library).getFirst(), out, text -> text.replace(member, renamed));
         }
         return jar;
     }

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
@@ -38,6 +39,9 @@ final class C3p0Pool extends ProbedPool {
     private final Map<?, ?> managed;
     private final Collection<?> unused;
     private final Collection<?> waiters;
+    /** When the borrow began that each entry last came back from. */
+    private final Map<Object, Long> returnedBorrows = new ConcurrentHashMap<>();
+
     private @Nullable Object lastFailure;
     private long failedAt = System.nanoTime() - FAILURE_NANOS;
 
@@ -156,13 +160,29 @@ final class C3p0Pool extends ProbedPool {
     @Override
     protected Collection<?> entries() {
         List<Object> entries = new ArrayList<>();
-        locked(() -> entries.addAll(managed.keySet()));
+        locked(() -> {
+            returnedBorrows.keySet().retainAll(managed.keySet());
+            return entries.addAll(managed.keySet());
+        });
         return entries;
     }
 
     @Override
     protected boolean isInUse(Object entry) {
         return borrowedBy(entry) > 0;
+    }
+
+    /** It tests a returned connection on a helper thread, and only then forgets the time of its borrow. */
+    @Override
+    protected boolean isReturning(Object entry) {
+        return Long.valueOf(borrowedBy(entry)).equals(returnedBorrows.get(entry));
+    }
+
+    /** Without the lock, the card can be missed while the map grows. */
+    @Override
+    protected void noteReturn(Object entry) {
+        Object card = managed.get(entry);
+        returnedBorrows.put(entry, card == null ? borrowedBy(entry) : (Long) members.get(card, "checkout_time"));
     }
 
     @Override
@@ -282,12 +302,7 @@ final class C3p0Pool extends ProbedPool {
                 return work.getAsBoolean();
             }
         }
-        lock.lock();
-        try {
-            return work.getAsBoolean();
-        } finally {
-            lock.unlock();
-        }
+        return holding(lock, work);
     }
 
     private int number(String field) {

@@ -20,6 +20,7 @@ final class Borrows {
     private final Identities identities;
     private final SessionClaims claims;
     private final long firstSequence;
+    private final boolean missesBorrows;
     private final Map<Object, TrackedConnection> connections = new ConcurrentHashMap<>();
     private final AtomicInteger borrowed = new AtomicInteger();
     private volatile boolean adopted;
@@ -27,6 +28,7 @@ final class Borrows {
     Borrows(PoolHooks hooks, Identities identities, SessionClaims claims) {
         pool = hooks.entries();
         isEntryPoint = hooks::isEntryPoint;
+        missesBorrows = hooks.missesBorrows();
         this.identities = identities;
         this.claims = claims;
         firstSequence = identities.firstSequence();
@@ -35,7 +37,7 @@ final class Borrows {
     /** Tracks the connections from before the attach. Call it after installing the hooks, so that none is missed. */
     void adoptExisting() {
         for (Object entry : pool.entries()) {
-            boolean inUse = pool.isInUse(entry);
+            boolean inUse = isHeld(entry);
             long sequence = identities.resumedSequence(
                     entry, inUse, pool.lastReturn(entry), inUse ? firstSequence + 1 : firstSequence);
             TrackedConnection tracked = new TrackedConnection(entry, null, sequence);
@@ -117,7 +119,7 @@ final class Borrows {
     private void adoptIfUnreported(TrackedConnection tracked) {
         long sequence = tracked.sequence.get();
         long now = System.nanoTime();
-        if (TrackedConnection.isBorrowed(sequence) || !pool.isInUse(tracked.entry)) {
+        if (!missesBorrows || TrackedConnection.isBorrowed(sequence) || !isHeld(tracked.entry)) {
             tracked.unreported = -1;
         } else if (tracked.unreported != sequence) {
             tracked.unreported = sequence;
@@ -129,6 +131,11 @@ final class Borrows {
                 borrowed.incrementAndGet();
             }
         }
+    }
+
+    /** In this order: one that is in use after its return has ended has been lent again. */
+    private boolean isHeld(Object entry) {
+        return !pool.isReturning(entry) && pool.isInUse(entry);
     }
 
     Collection<TrackedConnection> all() {
@@ -170,7 +177,8 @@ final class Borrows {
             return false;
         } else if (TrackedConnection.isBorrowed(sequence)) {
             pool.retire(tracked.entry);
-            return tracked.sequence.get() == sequence;
+            // A borrow may have been adopted just as it ended, and a return under way does not see the retirement.
+            return (tracked.startKnown || isHeld(tracked.entry)) && tracked.sequence.get() == sequence;
         }
         return pool.closeIdleIf(tracked.entry, () -> tracked.sequence.get() == sequence);
     }

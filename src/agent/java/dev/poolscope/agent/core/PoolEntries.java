@@ -12,6 +12,11 @@ public interface PoolEntries {
 
     boolean isInUse(Object entry);
 
+    /** Whether it has been given back, and is in use only because the library is still resetting or testing it. */
+    default boolean isReturning(Object entry) {
+        return false;
+    }
+
     boolean isRemoved(Object entry);
 
     /** The driver's own connection; null once it is closed. */

@@ -18,6 +18,11 @@ public interface PoolHooks {
 
     PoolEntries entries();
 
+    /** Whether the pool can lend a connection without a report, as to a caller that waited from before the attach. */
+    default boolean missesBorrows() {
+        return false;
+    }
+
     /** Whether that thread is blocked on this pool right now. */
     boolean isWaiting(Thread thread);
 

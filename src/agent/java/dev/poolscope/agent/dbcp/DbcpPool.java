@@ -150,7 +150,12 @@ final class DbcpPool extends ProbedPool {
 
     @Override
     protected boolean isInUse(Object entry) {
-        return state(entry).equals("ALLOCATED") || state(entry).equals("RETURNING");
+        return state(entry).equals("ALLOCATED") || isReturning(entry);
+    }
+
+    @Override
+    protected boolean isReturning(Object entry) {
+        return state(entry).equals("RETURNING");
     }
 
     @Override

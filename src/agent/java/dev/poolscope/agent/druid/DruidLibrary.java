@@ -71,18 +71,18 @@ public final class DruidLibrary extends ProbedLibrary {
         return members.get(entry, "dataSource");
     }
 
-    /** Druid only counts its borrowed connections, so those from before the attach are looked for in the heap. */
     @Override
-    protected ProbedPool adapt(Object pool, LibraryCopy copy) throws ClassNotFoundException {
-        DruidPool adapted = new DruidPool(pool, copy);
-        if (adapted.active() > 0) {
-            if (!copy.equals(searched.get())) {
-                reachable.clear();
-                reachable.addAll(copy.instancesOf(PACKAGE + "DruidPooledConnection"));
-                searched = new WeakReference<>(copy);
-            }
-            adapted.adopt(reachable);
+    protected ProbedPool adapt(Object pool, LibraryCopy copy) {
+        return new DruidPool(pool, copy, () -> wrappersIn(copy));
+    }
+
+    /** Druid only counts its borrowed connections, so those from before the attach are looked for in the heap. */
+    private Collection<?> wrappersIn(LibraryCopy copy) {
+        if (!copy.equals(searched.get())) {
+            reachable.clear();
+            reachable.addAll(copy.instancesOf(PACKAGE + "DruidPooledConnection"));
+            searched = new WeakReference<>(copy);
         }
-        return adapted;
+        return reachable;
     }
 }

@@ -17,6 +17,7 @@ import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One DruidDataSource. Its entries are holders, and it lends and takes back a wrapper around one. */
@@ -35,13 +36,21 @@ final class DruidPool extends ProbedPool {
     /** The latest wrapper of each holder. Druid itself keeps only the idle holders. */
     private final Map<Object, Object> wrappers = new ConcurrentHashMap<>();
 
-    DruidPool(Object pool, LibraryCopy copy) {
+    private final Supplier<Collection<?>> reachable;
+
+    /** {@code reachable} searches the heap for wrappers. */
+    DruidPool(Object pool, LibraryCopy copy, Supplier<Collection<?>> reachable) {
         super(pool, copy);
+        this.reachable = reachable;
     }
 
-    /** Takes note of the open borrows among these wrappers, and of those that removeAbandoned has Druid keep. */
-    void adopt(Collection<?> reachable) {
-        List<Object> candidates = new ArrayList<>(reachable);
+    /** Takes note of the open borrows among the reachable wrappers, and of those that removeAbandoned has Druid keep. */
+    @Override
+    protected void findEarlierBorrows() {
+        if (active() == 0) {
+            return;
+        }
+        List<Object> candidates = new ArrayList<>(reachable.get());
         locked("activeConnectionLock", () -> candidates.addAll(watchedForLeaks().keySet()));
         for (Object wrapper : candidates) {
             if (pool.equals(members.find(members.find(wrapper, "holder"), "dataSource"))) {
@@ -289,13 +298,7 @@ final class DruidPool extends ProbedPool {
     }
 
     private boolean locked(String name, BooleanSupplier work) {
-        Lock lock = (Lock) members.get(pool, name);
-        lock.lock();
-        try {
-            return work.getAsBoolean();
-        } finally {
-            lock.unlock();
-        }
+        return holding((Lock) members.get(pool, name), work);
     }
 
     private int number(String field) {

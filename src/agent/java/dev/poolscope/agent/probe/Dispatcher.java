@@ -93,6 +93,8 @@ final class Dispatcher {
                     } else {
                         call.borrowed(value);
                     }
+                } else if (subject instanceof ProbedHooks) {
+                    ((ProbedHooks) subject).onReturned();
                 } else if (subject != null && event == Event.LEND) {
                     hooks = pools.get(poolOfEntry.apply(subject));
                     if (hooks != null) {
@@ -104,8 +106,8 @@ final class Dispatcher {
                         notice(subject);
                     } else if (event == Event.BORROW) {
                         return hooks.onBorrow();
-                    } else if (event == Event.RETURN && value != null && hooks.onReturn(value)) {
-                        return false;
+                    } else if (event == Event.RETURN && value != null) {
+                        return hooks.onReturn(value);
                     }
                 }
             } catch (Throwable thrown) {

@@ -8,8 +8,10 @@ enum Event {
     BORROWED,
     /** Gets the token and the exception. */
     FAILED,
-    /** Gets the pool and the argument. Returning {@link Boolean#FALSE} skips the rest of the method. */
+    /** Gets the pool and the argument. Returns {@link Boolean#FALSE} to skip the method, or else a token or null. */
     RETURN,
+    /** Gets that token, however the method ends. */
+    RETURNED,
     START,
     /** Gets an entry that is being lent. */
     LEND,

@@ -117,6 +117,7 @@ final class ProbedAdapter implements PoolAdapter {
         if (unpatched != null) {
             throw new ReflectiveOperationException(unpatched.getMessage(), unpatched);
         }
+        pool.findEarlierBorrows();
         for (Object entry : pool.entries()) {
             pool.isInUse(entry);
             pool.isRemoved(entry);

@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -32,6 +33,9 @@ final class ProbedEntries implements PoolEntries {
     /** Their holders may still return them, which not every library survives unharmed. */
     private final Set<Object> evicted = ConcurrentHashMap.newKeySet();
 
+    /** The threads that are in a return method, with their entries. */
+    private final Map<Thread, Object> returning = new ConcurrentHashMap<>();
+
     private final AtomicBoolean choosing = new AtomicBoolean();
     private final AtomicInteger closing = new AtomicInteger();
     private volatile boolean draining;
@@ -57,6 +61,11 @@ final class ProbedEntries implements PoolEntries {
     @Override
     public boolean isInUse(Object entry) {
         return pool.isInUse(entry);
+    }
+
+    @Override
+    public boolean isReturning(Object entry) {
+        return returning.containsValue(entry) || pool.isReturning(entry);
     }
 
     @Override
@@ -112,7 +121,8 @@ final class ProbedEntries implements PoolEntries {
 
     @Override
     public boolean closeIdleIf(Object entry, BooleanSupplier condition) {
-        boolean closed = pool.closeIdleIf(entry, condition);
+        // A return may hold the entry's lock for as long as the server is silent.
+        boolean closed = !pool.isInUse(entry) && pool.closeIdleIf(entry, condition);
         if (closed) {
             madeRoom();
         }
@@ -144,6 +154,16 @@ final class ProbedEntries implements PoolEntries {
             Thread.currentThread().interrupt();
         }
         serveCallers();
+    }
+
+    /** Returns false for a nested call. */
+    boolean beginReturn(Object entry) {
+        pool.noteReturn(entry);
+        return returning.putIfAbsent(Thread.currentThread(), entry) == null;
+    }
+
+    void endReturn() {
+        returning.remove(Thread.currentThread());
     }
 
     /** On the returning thread. Returns whether the library's return method must not see the entry. */

@@ -67,6 +67,11 @@ final class ProbedHooks implements PoolHooks {
     }
 
     @Override
+    public boolean missesBorrows() {
+        return true;
+    }
+
+    @Override
     public boolean isWaiting(Thread thread) {
         if (callers.contains(thread)) {
             return thread.getState() != Thread.State.RUNNABLE;
@@ -120,19 +125,33 @@ final class ProbedHooks implements PoolHooks {
         return call;
     }
 
-    /** Returns whether the library's return method is to be skipped. */
-    boolean onReturn(Object lent) {
+    /** See {@link Event#RETURN}. A nested call gets no token. */
+    @Nullable
+    Object onReturn(Object lent) {
         PoolListener current = listener;
         Object entry = current == null ? null : pool.entryOf(lent);
         if (current == null || entry == null) {
-            return false;
+            return null;
         }
+        boolean outermost = entries.beginReturn(entry);
         current.onReturn(entry);
-        return entries.closesOnReturn(entry);
+        if (!entries.closesOnReturn(entry)) {
+            return outermost ? this : null;
+        } else if (outermost) {
+            onReturned();
+        }
+        return false;
     }
 
+    void onReturned() {
+        entries.endReturn();
+    }
+
+    /** Without a listener, nothing would drop the entry again once it is closed. */
     void onLend(Object entry) {
-        pool.noteLent(entry);
+        if (listener != null) {
+            pool.noteLent(entry);
+        }
     }
 
     void fail(Throwable thrown) {

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Properties;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -59,8 +60,14 @@ public abstract class ProbedPool implements PoolCounts {
         return lent;
     }
 
+    /** For a library that does not list its borrowed entries. It runs once, and only for a pool that can be read. */
+    protected void findEarlierBorrows() {}
+
     /** See {@link Probe#lend}. */
     protected void noteLent(Object entry) {}
+
+    /** On the returning thread, before the library sees the entry. */
+    protected void noteReturn(Object entry) {}
 
     /** Whether a borrow method threw this because no connection became free. */
     protected abstract boolean isTimeout(Throwable thrown);
@@ -85,6 +92,11 @@ public abstract class ProbedPool implements PoolCounts {
     protected abstract Collection<?> entries();
 
     protected abstract boolean isInUse(Object entry);
+
+    /** Where the library shows a return that the probes do not: on a thread of its own, or from before the attach. */
+    protected boolean isReturning(Object entry) {
+        return false;
+    }
 
     protected abstract boolean isRemoved(Object entry);
 
@@ -166,6 +178,15 @@ public abstract class ProbedPool implements PoolCounts {
                 url == null || overridesUrl ? user : Login.userOf(url, user),
                 Login.firstOf(password, null),
                 driver);
+    }
+
+    protected static boolean holding(Lock lock, BooleanSupplier work) {
+        lock.lock();
+        try {
+            return work.getAsBoolean();
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Before a close, which on Oracle would commit. */

@@ -142,7 +142,7 @@ final class Weaver extends ClassVisitor {
         private final String descriptor;
         private final Label start = new Label();
 
-        /** The first local that the method does not use, which holds a borrow's token. */
+        /** The first local that the method does not use, which holds the token of a borrow or a return. */
         private final int token;
 
         Method(MethodVisitor next, Probe.Kind kind, String name, String descriptor, int token) {
@@ -166,11 +166,14 @@ final class Weaver extends ClassVisitor {
                 super.visitVarInsn(Opcodes.ALOAD, 0);
                 super.visitVarInsn(Opcodes.ALOAD, 1);
                 report(Event.RETURN);
+                super.visitInsn(Opcodes.DUP);
+                super.visitVarInsn(Opcodes.ASTORE, token);
                 super.visitFieldInsn(Opcodes.GETSTATIC, "java/lang/Boolean", "FALSE", "Ljava/lang/Boolean;");
                 super.visitJumpInsn(Opcodes.IF_ACMPNE, start);
                 super.visitInsn(Opcodes.RETURN);
                 super.visitLabel(start);
-                frame(parameters());
+                Object[] parameters = parameters();
+                frame(withToken(parameters, parameters.length));
                 // The method may begin with a frame of its own, and two cannot share an instruction.
                 super.visitInsn(Opcodes.NOP);
             }
@@ -178,7 +181,7 @@ final class Weaver extends ClassVisitor {
 
         @Override
         public void visitFrame(int type, int count, Object[] locals, int depth, Object[] stack) {
-            Object[] all = kind == Probe.Kind.BORROW ? withToken(locals, count) : Arrays.copyOf(locals, count);
+            Object[] all = reportsEnd() ? withToken(locals, count) : Arrays.copyOf(locals, count);
             super.visitFrame(type, all.length, all, depth, stack);
         }
 
@@ -186,6 +189,10 @@ final class Weaver extends ClassVisitor {
         public void visitInsn(int opcode) {
             if (opcode == Opcodes.ARETURN && kind == Probe.Kind.BORROW) {
                 reportOutcome(Event.BORROWED);
+            } else if (opcode == Opcodes.RETURN && kind == Probe.Kind.RETURN) {
+                super.visitInsn(Opcodes.ACONST_NULL);
+                reportOutcome(Event.RETURNED);
+                super.visitInsn(Opcodes.POP);
             } else if (opcode == Opcodes.ARETURN && kind == Probe.Kind.RETURNS_PAST_TAP) {
                 filter(Type.getReturnType(descriptor), Event.UNWRAP_CONNECTION);
             }
@@ -208,16 +215,20 @@ final class Weaver extends ClassVisitor {
 
         @Override
         public void visitMaxs(int stack, int locals) {
-            if (kind == Probe.Kind.BORROW) {
+            if (reportsEnd()) {
                 Label failed = new Label();
                 super.visitLabel(failed);
                 // Added last, so that the method's own handlers come first.
                 super.visitTryCatchBlock(start, failed, failed, null);
                 frame(withToken(new Object[0], 0), "java/lang/Throwable");
-                reportOutcome(Event.FAILED);
+                reportOutcome(kind == Probe.Kind.BORROW ? Event.FAILED : Event.RETURNED);
                 super.visitInsn(Opcodes.ATHROW);
             }
             super.visitMaxs(stack + 4, locals + 1);
+        }
+
+        private boolean reportsEnd() {
+            return kind == Probe.Kind.BORROW || kind == Probe.Kind.RETURN;
         }
 
         private void afterRead(Type type) {

@@ -6,8 +6,10 @@ import dev.poolscope.agent.core.PoolAction;
 import dev.poolscope.agent.probe.LibraryCopy;
 import dev.poolscope.agent.probe.ProbedPool;
 import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Properties;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -108,14 +110,8 @@ final class TomcatPool extends ProbedPool {
         if (latches == null) {
             return blocker.equals(members.find(idle, "notEmpty"));
         }
-        Lock lock = (Lock) members.get(idle, "lock");
-        Object[] waiting;
-        lock.lock();
-        try {
-            waiting = latches.toArray();
-        } finally {
-            lock.unlock();
-        }
+        List<Object> waiting = new ArrayList<>();
+        holding((Lock) members.get(idle, "lock"), () -> waiting.addAll(latches));
         for (Object latch : waiting) {
             if (blocker.equals(members.find(latch, "sync"))) {
                 return true;
@@ -195,9 +191,15 @@ final class TomcatPool extends ProbedPool {
         return true;
     }
 
+    /** The holder's proxy lets go of it too, since after a detach its return would add a connection for any waiter. */
     @Override
     protected void evict(Object entry) {
         if (queue("busy").remove(entry)) {
+            for (Object link = members.find(entry, "handler"); link != null; link = members.find(link, "next")) {
+                if (entry.equals(members.find(link, "connection"))) {
+                    members.set(link, "connection", null);
+                }
+            }
             close(entry);
         }
     }

@@ -3,6 +3,7 @@ package dev.poolscope.source.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.PooledConnection;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.server.Login;
 import dev.poolscope.source.ConnectionClosing;
@@ -10,10 +11,14 @@ import dev.poolscope.source.PoolSource;
 import dev.poolscope.source.Resizing;
 import dev.poolscope.source.Transcribing;
 import dev.poolscope.testing.CliRun;
+import dev.poolscope.testing.Footprint;
+import dev.poolscope.testing.LoopbackProxy;
 import dev.poolscope.testing.PoolBuild;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
 import dev.poolscope.testing.TestShop;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,6 +59,70 @@ class LibraryQuirksTest {
             CliRun resize = CliRun.of("resize", shop.target(), "--max", "5", "--yes");
             assertThat(resize.exit()).as(resize.err()).isZero();
             assertThat(resize.err()).contains(line).doesNotContainIgnoringCase("hikari");
+        }
+    }
+
+    /** The server is silent while the library ends the transaction, or tests the connection. */
+    @ParameterizedTest
+    @CsvSource({"DBCP", "DRUID", "AGROAL", "C3P0"})
+    void aSlowReturnIsNoNewBorrow(PoolBuild build) throws IOException {
+        int port = TestPostgres.shared().port();
+        try (var network = new LoopbackProxy(port);
+                TestShop shop = TestShop.of(
+                        build,
+                        new Login(
+                                login.url().replace(":" + port, ":" + network.port()),
+                                login.user(),
+                                login.password()))) {
+            if (build == PoolBuild.C3P0) {
+                shop.ask("test-returns");
+            }
+            shop.ask("open 1 60000");
+            try (Attached app = attach(shop)) {
+                shop.ask(build == PoolBuild.C3P0 ? "take" : "leak");
+                PooledConnection held = app.borrowed().getFirst();
+                network.stall();
+                shop.ask("start-returning");
+                Soon.until(() -> app.sum(Metric.RETURNS) == 1);
+                long start = System.nanoTime();
+                Soon.until(() -> {
+                    assertThat(app.now(Metric.ACTIVE))
+                            .as("still being returned")
+                            .isOne();
+                    return System.nanoTime() - start > TimeUnit.SECONDS.toNanos(1);
+                });
+                app.read();
+
+                assertThat(app.borrowed()).isEmpty();
+                ConnectionClosing closing = app.feature(ConnectionClosing.class);
+                assertThat(closing.retire(held.ref())).isFalse();
+                assertThat(closing.retire(app.connections().getFirst().ref())).isFalse();
+                network.resume();
+                assertThat(shop.count("borrow 2 0")).isEqualTo(2);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TOMCAT_OLD", "TOMCAT"})
+    void aForceClosedConnectionThatIsReturnedAfterTheDetachAddsNoSlot(PoolBuild build) {
+        try (TestShop shop = TestShop.of(build, login)) {
+            shop.ask("open 1 60000");
+            try (Attached app = attach(shop)) {
+                shop.ask("leak");
+                var leak = app.borrowed().getFirst().ref();
+                assertThat(app.feature(ConnectionClosing.class).retire(leak)).isTrue();
+                app.feature(ConnectionClosing.class).evict(leak);
+                shop.ask("hold 2");
+                Soon.until(() -> shop.count("holding") == 1);
+                app.awaitValue(Metric.WAITING, 1);
+            }
+            Soon.until(
+                    () -> new Footprint(shop.pid()).threads().stream().noneMatch(name -> name.startsWith("poolscope")));
+            shop.ask("return-leaked");
+            try (Attached app = attach(shop)) {
+                assertThat(app.now(Metric.TOTAL)).isOne();
+            }
         }
     }
 

@@ -41,7 +41,9 @@ class OtherLibrariesTest {
             shop.ask("look oracle.ucp.jdbc.PoolDataSourceImpl");
             assertThat(agent.poll()).hasSize(1);
             assertThat(agent.gaps()).isEmpty();
-            assertThat(shop.ask("asm")).as("ASM is loaded for HikariCP alone").isEqualTo("false");
+            assertThat(shop.ask("loaded org.objectweb.asm"))
+                    .as("ASM is loaded for HikariCP alone")
+                    .isEqualTo("false");
 
             for (String library : List.of("Tomcat JDBC", "DBCP2", "Oracle UCP", "Agroal", "c3p0", "Druid")) {
                 assertThat(shop.ask("open " + library)).isEqualTo(login.url());
@@ -59,7 +61,7 @@ class OtherLibrariesTest {
                                 PoolLibrary.DRUID);
                 assertThat(agent.gaps()).isEmpty();
             });
-            assertThat(shop.ask("asm")).isEqualTo("true");
+            assertThat(shop.ask("loaded org.objectweb.asm")).isEqualTo("true");
             assertThat(agent.poll())
                     .filteredOn(reading -> reading.info().library() != PoolLibrary.HIKARI)
                     .allSatisfy(reading -> assertThat(reading.id().name()).startsWith(login.user() + "@test"));
@@ -133,7 +135,7 @@ class OtherLibrariesTest {
 
     @Test
     void aVersionThatCannotBeProbedStillGivesItsCounts() throws IOException {
-        try (TestShop shop = TestShop.mixed(login, ShopBuilds.unknownTomcat("returnConnection"));
+        try (TestShop shop = TestShop.mixed(login, ShopBuilds.unknown("tomcat-jdbc", "returnConnection"));
                 PoolSource agent = Attached.sourceOf(shop.target())) {
             assertThat(shop.ask("open Tomcat JDBC")).isEqualTo(login.url());
             PoolReading reading = agent.poll().getFirst();
@@ -144,8 +146,31 @@ class OtherLibrariesTest {
     }
 
     @Test
+    void theHeapIsNotSearchedForADruidThatCannotBeRead() throws IOException {
+        try (TestShop shop = TestShop.mixed(login, ShopBuilds.unknown("druid-", "notEmptyWaitThreadCount"));
+                PoolSource agent = Attached.sourceOf(shop.target())) {
+            shop.ask("open Druid");
+            shop.ask("keep");
+            assertThat(agent.poll()).isEmpty();
+            assertThat(agent.gaps()).singleElement().asString().contains("Druid");
+            assertThat(shop.ask("loaded dev.poolscope.agent.druid.DruidPool")).isEqualTo("true");
+            assertThat(shop.ask("loaded dev.poolscope.agent.probe.HeapSearch")).isEqualTo("false");
+        }
+    }
+
+    @Test
+    void aDruidThatHasLostItsHooksKeepsNoClosedConnection() throws IOException {
+        try (TestShop shop = TestShop.mixed(login, ShopBuilds.unknown("druid-", "useCount"));
+                PoolSource agent = Attached.sourceOf(shop.target())) {
+            shop.ask("open Druid");
+            assertThat(agent.poll().getFirst().info().details().get("Limits")).contains("useCount");
+            assertThat(shop.count("break 10")).as("holders in the heap").isLessThan(5);
+        }
+    }
+
+    @Test
     void noVerdictIsFineWithAnUnreadablePoolAloneOrBesideHikari() throws IOException {
-        try (TestShop shop = TestShop.mixed(login, ShopBuilds.unknownTomcat("poolProperties"))) {
+        try (TestShop shop = TestShop.mixed(login, ShopBuilds.unknown("tomcat-jdbc", "poolProperties"))) {
             assertThat(shop.ask("open Tomcat JDBC")).isEqualTo(login.url());
             String server = CliRun.urlOf(TestPostgres.shared().admin(login));
             noCommandCanTell(shop.target(), server);
