@@ -36,20 +36,19 @@ record BorrowSteps(PoolRegistry registry, Function<Step, Outcome> runner) {
         ReplicaSteps<Step> replicas = ReplicaSteps.of(
                 registry, byPool.keySet(), pool -> inOnePool(change, Objects.requireNonNull(byPool.get(pool))));
         replicas = replicas.failingUnread();
-        record Wording(String verb, String action, String achieved) {}
-        Wording wording = switch (change) {
-            case Change.Retire _ -> new Wording("Retire", "Retire", "Retired");
-            case Change.CancelQuery _ -> new Wording("Stop the query", "Cancel the query on", "Stopped the query on");
-            case Change.ForceClose _ -> new Wording("Force-close", "Force-close", "Freed the slot and the session of");
+        BorrowStep.Wording wording = switch (change) {
+            case Change.Retire _ -> RetireStep.WORDING;
+            case Change.CancelQuery _ -> CancelQueryStep.WORDING;
+            case Change.ForceClose _ -> ForceCloseStep.WORDING;
         };
         int connections = byPool.values().stream().mapToInt(List::size).sum();
         return new EachReplicaStep(
-                wording.action + " " + Words.count(connections, "connection") + " of " + services.getFirst() + " in "
+                wording.action() + " " + Words.count(connections, "connection") + " of " + services.getFirst() + " in "
                         + Words.count(byPool.size(), "replica"),
-                wording.verb,
+                wording.verb(),
                 services.getFirst(),
                 replicas,
-                done -> wording.achieved + " " + Words.count(done, "connection"),
+                done -> wording.achieved() + " " + Words.count(done, "connection"),
                 runner);
     }
 

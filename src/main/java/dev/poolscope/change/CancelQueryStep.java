@@ -2,7 +2,6 @@ package dev.poolscope.change;
 
 import dev.poolscope.pool.BorrowRef;
 import dev.poolscope.pool.ConnectionView;
-import dev.poolscope.pool.PoolId;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.jdbc.ServerLink;
 import dev.poolscope.util.TargetException;
@@ -11,20 +10,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** Cancels what borrowed connections are running. Each is retired first, so the cancel cannot hit its next borrower. */
-record CancelQueryStep(Borrows borrows) implements Step {
-    @Override
-    public String action() {
-        return "Cancel the query on " + borrows.describe();
-    }
+record CancelQueryStep(Borrows borrows) implements BorrowStep {
+    static final Wording WORDING = new Wording("Stop the query", "Cancel the query on", "Stopped the query on");
 
     @Override
-    public String verb() {
-        return "Stop the query";
-    }
-
-    @Override
-    public List<PoolId> pools() {
-        return List.of(borrows.pool);
+    public Wording wording() {
+        return WORDING;
     }
 
     @Override
@@ -42,7 +33,7 @@ record CancelQueryStep(Borrows borrows) implements Step {
     public Pending begin() {
         var results = new HashMap<BorrowRef, Outcome>();
         borrows.found.forEach(found -> cancel(found).ifPresent(outcome -> results.put(found.ref(), outcome)));
-        return () -> borrows.outcome(action(), "Stopped the query on", results);
+        return () -> borrows.outcome(action(), WORDING.achieved(), results);
     }
 
     private Optional<Outcome> cancel(ConnectionView found) {

@@ -2,7 +2,6 @@ package dev.poolscope.change;
 
 import dev.poolscope.pool.BorrowRef;
 import dev.poolscope.pool.ConnectionView;
-import dev.poolscope.pool.PoolId;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.ServerState;
 import dev.poolscope.server.SessionKey;
@@ -21,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  * Retires each connection, so that nobody else can get it; ends its session, since an aborted INSERT would still
  * commit; frees its slot; and then looks in both places.
  */
-record ForceCloseStep(Borrows borrows) implements Step {
+record ForceCloseStep(Borrows borrows) implements BorrowStep {
+    static final Wording WORDING = new Wording("Force-close", "Force-close", "Freed the slot and the session of");
+
     /**
      * A connection that has left the pool.
      *
@@ -53,18 +54,8 @@ record ForceCloseStep(Borrows borrows) implements Step {
     }
 
     @Override
-    public String action() {
-        return "Force-close " + borrows.describe();
-    }
-
-    @Override
-    public String verb() {
-        return "Force-close";
-    }
-
-    @Override
-    public List<PoolId> pools() {
-        return List.of(borrows.pool);
+    public Wording wording() {
+        return WORDING;
     }
 
     @Override
@@ -157,9 +148,7 @@ record ForceCloseStep(Borrows borrows) implements Step {
         return () -> {
             verify(closed, results, start);
             return borrows.outcome(
-                    action(),
-                    pooled ? "Freed the slot and the session of" : "Freed the slot and ended the session of",
-                    results);
+                    action(), pooled ? WORDING.achieved() : "Freed the slot and ended the session of", results);
         };
     }
 

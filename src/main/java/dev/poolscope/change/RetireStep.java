@@ -2,26 +2,17 @@ package dev.poolscope.change;
 
 import dev.poolscope.pool.BorrowRef;
 import dev.poolscope.pool.ConnectionView;
-import dev.poolscope.pool.PoolId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
 
 /** Has connections closed once their holders are done with them. */
-record RetireStep(Borrows borrows) implements Step {
-    @Override
-    public String action() {
-        return "Retire " + borrows.describe();
-    }
+record RetireStep(Borrows borrows) implements BorrowStep {
+    static final Wording WORDING = new Wording("Retire", "Retire", "Retired");
 
     @Override
-    public String verb() {
-        return "Retire";
-    }
-
-    @Override
-    public List<PoolId> pools() {
-        return List.of(borrows.pool);
+    public Wording wording() {
+        return WORDING;
     }
 
     @Override
@@ -36,6 +27,6 @@ record RetireStep(Borrows borrows) implements Step {
             String result = inPool.contains(ref.connection()) ? "Marked: it closes when it is returned." : "Closed.";
             results.put(ref, Borrows.part(ref, JournalEntry.Status.DONE, result));
         }
-        return () -> borrows.outcome(action(), "Retired", results);
+        return () -> borrows.outcome(action(), WORDING.achieved(), results);
     }
 }

@@ -226,7 +226,7 @@ public final class Recording implements Timeline, AutoCloseable {
     }
 
     public Histories histories() {
-        String packages = get(() -> RecordingFile.about(database, RecordingFile.PACKAGES));
+        String packages = get(() -> About.PACKAGES.in(database));
         var sources = new RecordedSources(this, database);
         return new Histories(
                 this,
@@ -247,10 +247,7 @@ public final class Recording implements Timeline, AutoCloseable {
                 row -> row.getString(1),
                 MAX_STATEMENTS_READ));
         if (statements.isEmpty()) {
-            return get(() -> RecordingFile.about(database, RecordingFile.PACKED_SQL))
-                            .isEmpty()
-                    ? SqlForm.NONE
-                    : SqlForm.NORMALIZED;
+            return get(() -> About.PACKED_SQL.in(database)).isEmpty() ? SqlForm.NONE : SqlForm.NORMALIZED;
         }
         return SqlForm.of(statements.size() == MAX_STATEMENTS_READ
                 || !statements.stream().allMatch(sql -> SqlLexer.normalize(sql).equals(Optional.of(sql))));
@@ -268,8 +265,8 @@ public final class Recording implements Timeline, AutoCloseable {
                 throw new TargetException(Fault.Kind.OTHER, "Cannot save " + copy + ": its disk is full or failing.");
             }
             try (var saved = new Database(draft, true)) {
-                saved.run("DELETE FROM about WHERE key = ?", RecordingFile.AUTOMATIC);
-                saved.run("INSERT OR REPLACE INTO about VALUES (?, 'yes')", RecordingFile.SAVED);
+                About.AUTOMATIC.remove(saved);
+                About.SAVED.set(saved, "yes");
                 RecordingFile.deleteSideFiles(copy);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

@@ -14,17 +14,6 @@ import java.util.function.Consumer;
 /** Making, claiming and removing a recording's file. */
 public final class RecordingFile {
     public static final String EXTENSION = ".poolscope";
-    /** Holds the file's own name while its folder's retention may delete it, so renaming a recording keeps it. */
-    static final String AUTOMATIC = "automatic";
-
-    static final String SAVED = "saved";
-
-    /** Present once connection time or sessions have had a statement. */
-    static final String PACKED_SQL = "packed_sql";
-
-    /** Holds the packages that the user called the application's, with spaces between them. */
-    static final String PACKAGES = "application_packages";
-
     private static final List<String> SIDE_FILES = List.of("-wal", "-shm", "-journal");
 
     /** What to do about a file that is already there. */
@@ -48,7 +37,7 @@ public final class RecordingFile {
             throw new BadInputException(file + " is not a regular file, which a recording needs.");
         } else if (ifExists == IfExists.CONTINUE) {
             try (Database database = Database.openChecked(file)) {
-                if (!about(database, SAVED).isEmpty()) {
+                if (!About.SAVED.in(database).isEmpty()) {
                     throw new BadInputException(
                             file + " is a saved recording, which is never changed; record to another file.");
                 }
@@ -147,10 +136,6 @@ public final class RecordingFile {
 
     private static BadInputException inUse(Path file) {
         return new BadInputException(file + " is open in another program; close that, or choose another file.");
-    }
-
-    static String about(Database database, String key) {
-        return String.join("", database.list("SELECT value FROM about WHERE key = ?", row -> row.getString(1), key));
     }
 
     static void delete(Path file) throws IOException {

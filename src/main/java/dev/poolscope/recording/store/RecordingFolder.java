@@ -106,7 +106,7 @@ public final class RecordingFolder {
                                     + " ORDER BY id LIMIT 2",
                             row -> new PoolId(row.getString(1), row.getString(2))),
                     database.number("SELECT count(*) FROM capture"),
-                    RecordingFile.about(database, RecordingFile.AUTOMATIC).equals(String.valueOf(file.getFileName())),
+                    About.AUTOMATIC.in(database).equals(String.valueOf(file.getFileName())),
                     null));
         } catch (BadInputException | TargetException e) {
             return new Entry(file, bytes, modified, 0, 0, 0, List.of(), 0, false, e.getMessage());

@@ -56,7 +56,7 @@ public final class RecordingWriter implements AutoCloseable {
             begin();
             retention.storeIn(database);
             // From here on its own limits hold, and not those of the window's folder.
-            database.run("DELETE FROM about WHERE key = ?", RecordingFile.AUTOMATIC);
+            About.AUTOMATIC.remove(database);
             ended.forEach(events::add);
             commit();
         } catch (RuntimeException e) {
@@ -81,7 +81,7 @@ public final class RecordingWriter implements AutoCloseable {
     }
 
     void markAutomatic() {
-        database.run("INSERT INTO about VALUES (?, ?)", RecordingFile.AUTOMATIC, String.valueOf(file().getFileName()));
+        About.AUTOMATIC.set(database, String.valueOf(file().getFileName()));
     }
 
     public void add(FleetSnapshot snapshot) {
@@ -117,10 +117,7 @@ public final class RecordingWriter implements AutoCloseable {
                 sql == SqlForm.NONE ? tick.stream().map(Histories::withoutSql).toList() : tick);
         noteSql(tick.stream().flatMap(slice -> slice.uses().keySet().stream()).anyMatch(use -> use.sql() != null));
         if (!code.equals(storedCode)) {
-            database.run(
-                    "INSERT OR REPLACE INTO about VALUES (?, ?)",
-                    RecordingFile.PACKAGES,
-                    String.join(" ", code.packages()));
+            About.PACKAGES.set(database, String.join(" ", code.packages()));
             storedCode = code;
         }
     }
@@ -135,7 +132,7 @@ public final class RecordingWriter implements AutoCloseable {
 
     private void noteSql(boolean present) {
         if (present && !sqlNoted && sql != SqlForm.NONE) {
-            database.run("INSERT OR REPLACE INTO about VALUES (?, 'yes')", RecordingFile.PACKED_SQL);
+            About.PACKED_SQL.set(database, "yes");
             sqlNoted = true;
         }
     }
