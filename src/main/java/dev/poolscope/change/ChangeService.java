@@ -161,7 +161,8 @@ public final class ChangeService implements AutoCloseable {
                 plan.pools(),
                 outcome.action(),
                 outcome.status(),
-                outcome.result()));
+                outcome.result(),
+                plan.change().isWorkspaceEdit()));
         Outcome outcome;
         try {
             // Checked again, since the user may have taken a while to confirm.

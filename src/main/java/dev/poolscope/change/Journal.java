@@ -52,7 +52,14 @@ public final class Journal {
             String result =
                     (entry.result() + " This could not be written to " + file + ": " + e.getMessage() + ".").strip();
             shown = new JournalEntry(
-                    entry.id(), entry.time(), entry.user(), entry.pools(), entry.action(), entry.status(), result);
+                    entry.id(),
+                    entry.time(),
+                    entry.user(),
+                    entry.pools(),
+                    entry.action(),
+                    entry.status(),
+                    result,
+                    entry.workspaceEdit());
         }
         remember(shown);
         for (Consumer<JournalEntry> listener : listeners) {

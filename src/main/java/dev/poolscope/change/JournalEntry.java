@@ -12,9 +12,21 @@ import java.util.List;
  * @param pools those it touches, for chart markers
  * @param action such as "Resize orders from 4 to 16"
  * @param result such as "16 of 16 connections after 0.4 s"
+ * @param workspaceEdit whether it changed only Poolscope's own workspace; not stored
  */
 public record JournalEntry(
-        String id, long time, String user, List<PoolId> pools, String action, Status status, String result) {
+        String id,
+        long time,
+        String user,
+        List<PoolId> pools,
+        String action,
+        Status status,
+        String result,
+        boolean workspaceEdit) {
+    public JournalEntry(
+            String id, long time, String user, List<PoolId> pools, String action, Status status, String result) {
+        this(id, time, user, pools, action, status, result, false);
+    }
 
     public enum Status {
         RUNNING("running"),

@@ -3,13 +3,16 @@ package dev.poolscope.recording;
 import dev.poolscope.budget.Budget;
 import dev.poolscope.budget.ServerBudget;
 import dev.poolscope.change.Journal;
+import dev.poolscope.change.JournalEntry;
 import dev.poolscope.findings.Diagnosis;
 import dev.poolscope.findings.Finding;
 import dev.poolscope.findings.FindingsService;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.Monitor;
 import dev.poolscope.monitor.PoolRegistry;
+import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolReading;
 import dev.poolscope.recording.event.BudgetEntry;
 import dev.poolscope.recording.event.Capture;
 import dev.poolscope.recording.event.Events;
@@ -39,6 +42,8 @@ public final class EventLog implements AutoCloseable {
     /** Starting the pools comes just before a recording starts, and belongs in it. */
     private static final long LEAD_IN_MILLIS = 30_000;
 
+    private record Standing(Finding finding, double harm) {}
+
     private final PoolRegistry registry;
     private final Monitor monitor;
     private final Journal journal;
@@ -46,6 +51,7 @@ public final class EventLog implements AutoCloseable {
     private @Nullable TimeoutCaptures timeouts;
     private final List<Consumer<Events>> listeners = new CopyOnWriteArrayList<>();
     private final LinkedHashMap<String, FindingSpan> findings = new LinkedHashMap<>();
+    private final Map<String, Standing> standing = new HashMap<>();
     private final ArrayDeque<Capture> captures = new ArrayDeque<>();
     private final ArrayDeque<BudgetEntry> budgets = new ArrayDeque<>();
     private final Map<String, BudgetEntry> currentBudgets = new HashMap<>();
@@ -65,38 +71,46 @@ public final class EventLog implements AutoCloseable {
             return;
         }
         timeouts = new TimeoutCaptures(registry, monitor, this::add);
-        journal.onEntry(change -> publish(new Events(List.of(change), List.of(), List.of(), List.of())));
+        journal.onEntry(change -> publish(new Events(ofTheSystem(List.of(change)), List.of(), List.of(), List.of())));
         journal.onEntry(_ -> budgetDue = System.nanoTime());
         monitor.onSnapshot(this::checkBudget);
         diagnoses.start();
         diagnoses.addListener(findingsListener());
-        diagnoses.latest().findings().forEach(finding -> add(finding, null));
+        diagnoses.latest().findings().forEach(this::raise);
     }
 
     FindingsService.Listener findingsListener() {
         return new FindingsService.Listener() {
             @Override
             public void raised(Finding finding) {
-                add(finding, null);
+                raise(finding);
             }
 
             @Override
             public void cleared(Finding finding, long time) {
-                add(finding, time);
+                clear(finding, time);
             }
 
             @Override
             public void diagnosed(Diagnosis diagnosis) {
                 diagnosis.findings().stream()
                         .filter(finding -> !diagnosis.isFading(finding))
-                        .forEach(EventLog.this::refine);
+                        .forEach(finding -> refine(finding, monitor.latest()));
             }
         };
     }
 
     public synchronized Events events() {
         return new Events(
-                journal.entries(), List.copyOf(findings.values()), List.copyOf(captures), List.copyOf(budgets));
+                ofTheSystem(journal.entries()),
+                List.copyOf(findings.values()),
+                List.copyOf(captures),
+                List.copyOf(budgets));
+    }
+
+    /** An edit of Poolscope's own workspace did nothing to what is watched. */
+    private static List<JournalEntry> ofTheSystem(List<JournalEntry> changes) {
+        return changes.stream().filter(change -> !change.workspaceEdit()).toList();
     }
 
     /** The connections, waiters and sessions of these pools as they are now. It blocks. */
@@ -165,33 +179,61 @@ public final class EventLog implements AutoCloseable {
         }
     }
 
-    /** The method and further symptoms often show only after a finding was raised. */
-    private synchronized void refine(Finding finding) {
-        FindingSpan span = findings.get(keyOf(finding));
-        if (span == null || span.until() != null) {
+    /** Keeps a finding as it was at its worst. Its method and further symptoms often show only after it was raised. */
+    synchronized void refine(Finding finding, FleetSnapshot snapshot) {
+        Standing known = standing.get(finding.id());
+        if (known == null) {
             return;
         }
-        Finding known = span.finding();
+        Finding kept = known.finding;
         var symptoms = new LinkedHashMap<String, Finding>();
-        known.symptoms().forEach(symptom -> symptoms.put(symptom.id(), symptom));
+        kept.symptoms().forEach(symptom -> symptoms.put(symptom.id(), symptom));
         finding.symptoms().forEach(symptom -> symptoms.putIfAbsent(symptom.id(), symptom));
-        boolean nowNamed = known.method() == null && finding.method() != null;
-        if (nowNamed || symptoms.size() > known.symptoms().size()) {
-            Finding fuller = nowNamed ? finding.as(known.severity(), known.since()) : known;
-            add(fuller.withSymptoms(List.copyOf(symptoms.values())), null);
+        double harm = harmOf(finding, snapshot);
+        boolean nowNamed = kept.method() == null && finding.method() != null;
+        boolean asBad = harm > 0 && harm >= known.harm && (kept.method() == null || finding.method() != null);
+        Finding fuller = (nowNamed || asBad ? finding.as(kept.severity(), kept.since()) : kept)
+                .withSymptoms(List.copyOf(symptoms.values()));
+        standing.put(finding.id(), new Standing(fuller, Math.max(harm, known.harm)));
+        // Its ages change at every round, so one that is only as bad is written when it ends.
+        if (nowNamed
+                || (asBad && harm > known.harm)
+                || symptoms.size() > kept.symptoms().size()) {
+            add(new FindingSpan(fuller, null));
         }
     }
 
-    private static String keyOf(Finding finding) {
-        return finding.id() + "@" + finding.since();
+    /** The callers that hold or wait for its pools' connections, or else its server's blocked sessions. */
+    private static double harmOf(Finding finding, FleetSnapshot snapshot) {
+        if (finding.pool() == null) {
+            return snapshot.server(finding.server()).stream()
+                    .flatMap(server -> server.sessions().stream())
+                    .filter(session -> !session.blockers().isEmpty())
+                    .count();
+        }
+        return finding.pools().stream()
+                .flatMap(pool -> snapshot.pool(pool).stream())
+                .map(PoolReading::sample)
+                .mapToDouble(sample -> sample.getOr(Metric.ACTIVE, 0) + sample.getOr(Metric.WAITING, 0))
+                .sum();
     }
 
-    /** A finding that clears keeps the evidence that raised it, since its last numbers are those of the recovery. */
-    private synchronized void add(Finding finding, @Nullable Long until) {
-        String key = keyOf(finding);
-        FindingSpan raised = findings.get(key);
-        var span = new FindingSpan(until == null || raised == null ? finding : raised.finding(), until);
-        findings.put(key, span);
+    /** A finding's start can move while it stands, and a recording knows it by the start that it had first. */
+    private synchronized void raise(Finding finding) {
+        Standing known = standing.get(finding.id());
+        Finding raised = known == null ? finding : finding.as(finding.severity(), known.finding.since());
+        standing.put(finding.id(), new Standing(raised, 0));
+        add(new FindingSpan(raised, null));
+    }
+
+    /** It keeps its earlier evidence, since its last numbers are those of the recovery. */
+    private synchronized void clear(Finding finding, long until) {
+        Standing known = standing.remove(finding.id());
+        add(new FindingSpan(known == null ? finding : known.finding, until));
+    }
+
+    private void add(FindingSpan span) {
+        findings.put(span.finding().id() + "@" + span.finding().since(), span);
         if (findings.size() > MAX_FINDINGS) {
             findings.pollFirstEntry();
         }
@@ -211,5 +253,6 @@ public final class EventLog implements AutoCloseable {
         if (timeouts != null) {
             timeouts.close();
         }
+        standing.values().forEach(one -> add(new FindingSpan(one.finding, null)));
     }
 }

@@ -3,15 +3,22 @@ package dev.poolscope.recording;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.app.Workbench;
+import dev.poolscope.change.Change;
 import dev.poolscope.findings.Diagnosis;
 import dev.poolscope.findings.Finding;
 import dev.poolscope.findings.FindingKind;
 import dev.poolscope.findings.FindingsService;
+import dev.poolscope.monitor.FleetSnapshot;
+import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolReading;
+import dev.poolscope.pool.Sample;
+import dev.poolscope.pool.SourceKind;
 import dev.poolscope.recording.event.FindingSpan;
 import dev.poolscope.recording.store.Recording;
 import dev.poolscope.recording.store.RecordingFile;
 import dev.poolscope.recording.store.Retention;
+import dev.poolscope.testing.PoolInfos;
 import dev.poolscope.testing.Workbenches;
 import dev.poolscope.util.SqlForm;
 import dev.poolscope.workspace.Workspace;
@@ -65,6 +72,55 @@ class EventLogTest {
             List<FindingSpan> spans = recording.events().findings();
             assertThat(spans).extracting(FindingSpan::until).containsExactly(since + 1);
             return spans.getFirst().finding();
+        }
+    }
+
+    @Test
+    void aFindingWhoseStartMovesIsStillOneThatEnds() {
+        Finding first = finding(FindingKind.LEAK, "It leaks.", null);
+        Finding moved = first.as(first.severity(), since + 20);
+        try (Workbench workbench = Workbench.open(Workspace.EMPTY, Workbenches.options())) {
+            FindingsService.Listener log = workbench.eventLog().findingsListener();
+
+            log.raised(first.as(Finding.Severity.WARNING, since));
+            log.raised(moved);
+            log.cleared(moved, since + 30);
+
+            assertThat(workbench.eventLog().events().findings()).containsExactly(new FindingSpan(first, since + 30));
+        }
+    }
+
+    @Test
+    void aFindingIsKeptAsItWasWhenMostCallersWaited() {
+        try (Workbench workbench = Workbench.open(Workspace.EMPTY, Workbenches.options())) {
+            EventLog log = workbench.eventLog();
+            Finding first = finding(FindingKind.LOCK_WAIT, "7 wait.", null);
+            log.findingsListener().raised(first);
+            for (int waiting : List.of(7, 29, 2)) {
+                var pool = new PoolReading(
+                        PoolInfos.bare(PoolId.hosted("orders"), SourceKind.HOSTED),
+                        PoolReading.Phase.RUNNING,
+                        Sample.at(since).set(Metric.WAITING, waiting).build(),
+                        null);
+                log.refine(
+                        finding(FindingKind.LOCK_WAIT, waiting + " wait.", null),
+                        new FleetSnapshot(since, List.of(pool), List.of(), List.of()));
+            }
+            log.findingsListener().cleared(first, since + 1);
+
+            assertThat(log.events().findings())
+                    .extracting(span -> span.finding().summary())
+                    .containsExactly("29 wait.");
+        }
+    }
+
+    @Test
+    void anEditOfTheWorkspaceIsJournalledButIsNoEvent() {
+        try (Workbench workbench = Workbench.open(Workspace.EMPTY, Workbenches.options())) {
+            workbench.changes().applyEdit(new Change.Mute("oversized", true));
+
+            assertThat(workbench.journal().entries()).hasSize(1);
+            assertThat(workbench.eventLog().events().changes()).isEmpty();
         }
     }
 

@@ -3,7 +3,6 @@ package dev.poolscope.recording.report;
 import dev.poolscope.findings.Finding;
 import dev.poolscope.findings.FindingKind;
 import dev.poolscope.monitor.history.Rollup;
-import dev.poolscope.monitor.history.Trace;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.Sample;
@@ -11,39 +10,45 @@ import dev.poolscope.profile.Profile;
 import dev.poolscope.recording.event.Excerpt;
 import dev.poolscope.recording.event.FindingSpan;
 import dev.poolscope.recording.event.Histories;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Who was hurt in a range, and when.
  *
  * @param pools all of the excerpt's, worst first
  * @param incidents the findings that are more than notes, worst first
- * @param failures from the first timeout or refusal to the last; null if there was none
+ * @param episodes the times of timeouts and refusals, in order, split at their longest pauses
  * @param profiles those read so far, since several sections ask for the same
  */
 record Impact(
         Excerpt excerpt,
         List<PoolSummary> pools,
         List<FindingSpan> incidents,
-        @Nullable Span failures,
+        List<Span> episodes,
         Map<Scope, Profile> profiles) {
     private static final List<Metric> FAILURES = List.of(Metric.TIMEOUTS, Metric.REFUSALS);
     private static final long MINUTE = 60_000;
     private static final int MAX_COLUMNS = 2_000;
     private static final int MAX_FOCUS = 3;
+    private static final int MAX_EPISODES = 3;
     private static final int STEPS_PER_MARGIN = 12;
 
     record Span(long from, long to) {
+        boolean overlaps(Span other) {
+            return from <= other.to && other.from <= to;
+        }
+
         Span join(Span other) {
             return new Span(Math.min(from, other.from), Math.max(to, other.to));
         }
@@ -66,28 +71,43 @@ record Impact(
                         .thenComparing(span -> span.finding().kind() == FindingKind.EXHAUSTED)
                         .thenComparingLong(span -> spanOf(span, excerpt).from - spanOf(span, excerpt).to))
                 .toList();
-        return new Impact(excerpt, pools, incidents, failuresOf(failing, excerpt), new HashMap<>());
+        return new Impact(excerpt, pools, incidents, episodesOf(failing, excerpt), new HashMap<>());
     }
 
     /** Finds the minutes first, so that a long recording is read in detail only there. */
-    private static @Nullable Span failuresOf(List<PoolId> failing, Excerpt excerpt) {
+    private static List<Span> episodesOf(List<PoolId> failing, Excerpt excerpt) {
         long length = excerpt.to() - excerpt.from();
         int columns = Math.clamp(length / MINUTE, 1, MAX_COLUMNS);
-        var rough = new LongSummaryStatistics();
-        for (PoolId pool : failing) {
-            for (Trace trace : excerpt.timeline().traces(pool, FAILURES, excerpt.from(), excerpt.to(), columns)) {
-                IntStream.range(0, trace.size())
+        long[] times = failing.stream()
+                .flatMap(pool ->
+                        excerpt.timeline().traces(pool, FAILURES, excerpt.from(), excerpt.to(), columns).stream())
+                .flatMapToLong(trace -> IntStream.range(0, trace.size())
                         .filter(i -> trace.value(i) > 0)
-                        .forEach(i -> rough.accept(trace.time(i)));
-            }
-        }
-        if (rough.getCount() == 0) {
-            return null;
-        }
+                        .mapToLong(trace::time))
+                .sorted()
+                .toArray();
         long margin = length / columns + MINUTE;
+        Stream<Integer> pauses = IntStream.range(1, times.length)
+                .filter(i -> times[i] - times[i - 1] > margin + length / columns)
+                .boxed()
+                .sorted(Comparator.comparingLong(i -> times[i - 1] - times[i]))
+                .limit(MAX_EPISODES - 1);
+        var episodes = new ArrayList<Span>();
+        int start = 0;
+        for (int end : Stream.concat(pauses, Stream.of(times.length)).sorted().toList()) {
+            if (end > start) {
+                exactly(failing, excerpt, new Span(times[start], times[end - 1]), margin)
+                        .ifPresent(episodes::add);
+            }
+            start = end;
+        }
+        return episodes;
+    }
+
+    private static Optional<Span> exactly(List<PoolId> failing, Excerpt excerpt, Span rough, long margin) {
         long step = margin / STEPS_PER_MARGIN;
-        long from = Math.max(excerpt.from(), rough.getMin() - margin);
-        long to = Math.min(excerpt.to(), rough.getMax() + margin);
+        long from = Math.max(excerpt.from(), rough.from - margin);
+        long to = Math.min(excerpt.to(), rough.to + margin);
         var first = new LongSummaryStatistics();
         for (long at = from; at <= to && first.getCount() == 0; at += step) {
             addFailures(failing, excerpt, new Span(at, Math.min(to, at + step - 1)), first);
@@ -96,7 +116,9 @@ record Impact(
         for (long at = to; at >= from && last.getCount() == 0; at -= step) {
             addFailures(failing, excerpt, new Span(Math.max(from, at - step + 1), at), last);
         }
-        return first.getCount() == 0 || last.getCount() == 0 ? null : new Span(first.getMin(), last.getMax());
+        return first.getCount() == 0 || last.getCount() == 0
+                ? Optional.empty()
+                : Optional.of(new Span(first.getMin(), last.getMax()));
     }
 
     private static void addFailures(List<PoolId> pools, Excerpt excerpt, Span span, LongSummaryStatistics times) {
@@ -118,6 +140,29 @@ record Impact(
         return span.finding().parts().stream().flatMap(part -> Stream.ofNullable(part.pool()));
     }
 
+    /** When each replica of this pool was first seen, roughly, but for those that were there from the start. */
+    List<Long> newReplicas(PoolId service) {
+        long length = excerpt.to() - excerpt.from();
+        int columns = Math.clamp(length / 5_000, 1, MAX_COLUMNS);
+        Map<PoolId, List<Metric>> replicas = excerpt.timeline().members(List.of(service)).stream()
+                .collect(Collectors.toMap(pool -> pool, _ -> List.of(Metric.TOTAL)));
+        if (replicas.size() < 2) {
+            return List.of();
+        }
+        List<Long> starts = excerpt.timeline().traces(replicas, excerpt.from(), excerpt.to(), columns).values().stream()
+                .map(List::getFirst)
+                .flatMap(trace -> IntStream.range(0, trace.size())
+                        .filter(i -> trace.value(i) >= 0)
+                        .limit(1)
+                        .mapToObj(trace::time))
+                .sorted()
+                .toList();
+        // Replicas are attached one after the other.
+        return starts.stream()
+                .filter(start -> start - starts.getFirst() > MINUTE + length / columns)
+                .toList();
+    }
+
     Sample total() {
         return Rollup.of(pools.stream().map(PoolSummary::sample).toList());
     }
@@ -131,16 +176,16 @@ record Impact(
     }
 
     boolean isQuiet() {
-        return failures == null && incidents.isEmpty();
+        return episodes.isEmpty() && incidents.isEmpty();
     }
 
     /** The failures and the worst of the findings; the whole range if it is quiet. */
     Span span() {
         return Stream.concat(
-                        Stream.ofNullable(failures),
+                        episodes.stream(),
                         incidents.stream()
                                 .filter(span ->
-                                        span.finding().severity() == Finding.Severity.SERIOUS || failures == null)
+                                        span.finding().severity() == Finding.Severity.SERIOUS || episodes.isEmpty())
                                 .map(span -> spanOf(span, excerpt)))
                 .reduce(Span::join)
                 .orElseGet(() -> new Span(excerpt.from(), excerpt.to()));

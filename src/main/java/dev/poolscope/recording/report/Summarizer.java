@@ -5,6 +5,7 @@ import dev.poolscope.findings.Evidence;
 import dev.poolscope.findings.Finding;
 import dev.poolscope.pool.ApplicationCode;
 import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.Sample;
 import dev.poolscope.profile.Profile;
 import dev.poolscope.recording.event.Excerpt;
@@ -26,6 +27,7 @@ import org.apache.commons.lang3.StringUtils;
 /** Puts an {@link Impact} into words. However much happened, each section stays a few lines long. */
 final class Summarizer {
     private static final int MAX_LISTED = 3;
+    private static final int MAX_CHANGES = 5;
     private static final int MAX_SQL_CHARS = 300;
 
     /** A statement with less of the connection time than this is no cause. */
@@ -140,12 +142,16 @@ final class Summarizer {
 
     private String when() {
         Span span = impact.span();
-        Span failures = impact.failures();
+        List<Span> failures = impact.episodes();
         boolean open = impact.incidents().stream()
                 .anyMatch(one -> (one.until() == null || one.until() > excerpt.to())
-                        && (failures == null || one.finding().severity() == Finding.Severity.SERIOUS));
+                        && (failures.isEmpty() || one.finding().severity() == Finding.Severity.SERIOUS));
         return Moments.range(span.from(), span.to()) + "."
-                + (failures == null || failures.equals(span) ? "" : " Callers failed from " + times(failures) + ".")
+                + (failures.isEmpty() || failures.equals(List.of(span))
+                        ? ""
+                        : failures.stream()
+                                .map(this::times)
+                                .collect(Collectors.joining(", and from ", " Callers failed from ", ".")))
                 + (open ? " A finding was still open at the end." : "");
     }
 
@@ -188,8 +194,19 @@ final class Summarizer {
                 .values());
     }
 
+    /** The worst finding of each time that callers failed comes first. */
+    private List<List<FindingSpan>> causesFirst() {
+        List<List<FindingSpan>> all = distinctIncidents();
+        Stream<List<FindingSpan>> causes = impact.episodes().stream()
+                .flatMap(failures -> impact.incidents().stream()
+                        .filter(span -> Impact.spanOf(span, excerpt).overlaps(failures))
+                        .limit(1))
+                .flatMap(cause -> all.stream().filter(episodes -> episodes.contains(cause)));
+        return Stream.concat(causes, all.stream()).distinct().toList();
+    }
+
     private List<Line> causes() {
-        List<List<FindingSpan>> incidents = distinctIncidents();
+        List<List<FindingSpan>> incidents = causesFirst();
         var lines = new ArrayList<Line>();
         if (incidents.isEmpty()) {
             Profile profile = impact.profile(impact.focus(), impact.span());
@@ -271,13 +288,23 @@ final class Summarizer {
                 all.stream().filter(change -> change.time() >= since).toList();
         var lines = new ArrayList<Line>();
         after.stream()
-                .limit(MAX_LISTED)
+                .limit(MAX_CHANGES)
                 .forEach(change -> lines.add(Line.of(time(change.time()) + " " + change.action() + ", by "
                         + change.user() + ": " + change.status().label() + ".")));
-        if (after.size() > MAX_LISTED) {
-            lines.add(Line.of("And " + Words.count(after.size() - MAX_LISTED, "later change") + "."));
+        if (after.size() > MAX_CHANGES) {
+            lines.add(Line.of("And " + Words.count(after.size() - MAX_CHANGES, "later change") + "."));
         } else if (after.isEmpty()) {
             lines.add(Line.of("Nothing was changed through Poolscope" + (all.isEmpty() ? "." : " once it had begun.")));
+        }
+        for (PoolId pool : impact.focus()) {
+            List<Long> starts = impact.newReplicas(pool);
+            if (!starts.isEmpty()) {
+                lines.add(Line.of(pool + " got " + Words.count(starts.size(), "new replica")
+                        + (starts.getFirst().equals(starts.getLast())
+                                ? " at about " + time(starts.getFirst())
+                                : " from about " + times(new Span(starts.getFirst(), starts.getLast())))
+                        + "."));
+            }
         }
         if (all.size() > after.size()) {
             JournalEntry last = all.get(all.size() - after.size() - 1);

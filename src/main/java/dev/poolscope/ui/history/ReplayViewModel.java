@@ -3,6 +3,7 @@ package dev.poolscope.ui.history;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.recording.event.Events;
 import dev.poolscope.recording.event.Excerpt;
+import dev.poolscope.recording.event.FindingSpan;
 import dev.poolscope.recording.event.Histories;
 import dev.poolscope.recording.report.PoolSummary;
 import dev.poolscope.recording.store.Recording;
@@ -12,8 +13,10 @@ import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.SqlForm;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -22,6 +25,9 @@ import javafx.beans.property.SimpleObjectProperty;
 final class ReplayViewModel {
     /** What a jump shows around its event, unless the charts are already closer. */
     private static final long JUMP_SPAN = Duration.ofMinutes(5).toMillis();
+
+    /** Trouble that begins after this much calm is another incident. */
+    private static final long INCIDENT_PAUSE = Duration.ofMinutes(3).toMillis();
 
     final Recording recording;
     final Events events;
@@ -50,13 +56,33 @@ final class ReplayViewModel {
         time = new TimeView(Duration.ofMillis(Math.max(2_000, whole.span())), whole.to());
     }
 
-    /** Goes to the worst pool's first timeout or serious finding. */
-    private void showWorst() {
-        landmarks.stream()
-                .filter(landmark ->
-                        landmark.tone() == Tone.DANGER && (pools.isEmpty() || isOfSelected(landmark.pools())))
-                .findFirst()
-                .ifPresent(this::jumpTo);
+    /** Shows the whole of the latest incident, from its first timeout or serious finding, in the worst pool if that had one. */
+    private void showLatestIncident() {
+        var incident = new ArrayList<Landmark>();
+        long end = Long.MIN_VALUE;
+        for (Landmark landmark : landmarks) {
+            if (landmark.tone() == Tone.DANGER) {
+                if (landmark.time() > end + INCIDENT_PAUSE) {
+                    incident.clear();
+                }
+                incident.add(landmark);
+                end = Math.max(
+                        end,
+                        landmark.event() instanceof FindingSpan span
+                                ? Objects.requireNonNullElse(span.until(), whole.to())
+                                : landmark.time());
+            }
+        }
+        if (!incident.isEmpty()) {
+            long start = incident.getFirst().time();
+            jumpTo(incident.stream()
+                    .filter(one -> isOfSelected(one.pools()))
+                    .findFirst()
+                    .orElse(incident.getFirst()));
+            if (start < time.range().from() || end > time.range().to()) {
+                centre((start + end) / 2, end - start + INCIDENT_PAUSE);
+            }
+        }
     }
 
     /** What happened in a replica happened in its service too. */
@@ -73,7 +99,7 @@ final class ReplayViewModel {
                 throw new BadInputException(file + " holds no samples yet.");
             }
             var replay = new ReplayViewModel(recording);
-            replay.showWorst();
+            replay.showLatestIncident();
             return replay;
         } catch (RuntimeException e) {
             recording.close();

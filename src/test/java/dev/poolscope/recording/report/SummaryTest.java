@@ -13,6 +13,7 @@ import dev.poolscope.recording.event.Events;
 import dev.poolscope.recording.event.Excerpt;
 import dev.poolscope.recording.event.FindingSpan;
 import dev.poolscope.recording.store.Recording;
+import dev.poolscope.testing.TwoIncidents;
 import dev.poolscope.util.Moments;
 import dev.poolscope.util.SqlForm;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SummaryTest {
     private static final Path GOLDEN = Path.of("src/test/resources/recordings/version-3.poolscope");
@@ -64,6 +66,27 @@ class SummaryTest {
                         "**What was done**",
                         clock(260) + " Resize orders from 4 to 16, by dba: done.")
                 .doesNotContain("4111", "still open");
+    }
+
+    @Test
+    void twoIncidentsEachHaveTheirTimesAndTheirCauseAndTheDeployIsNamed(@TempDir Path folder) {
+        try (Recording recording = Recording.open(TwoIncidents.record(folder))) {
+            Excerpt all = Excerpt.of(
+                    recording.histories(),
+                    recording.events(),
+                    recording.pools(),
+                    recording.start(),
+                    recording.end(),
+                    SqlForm.NONE);
+
+            assertThat(Summary.of(all).markdown())
+                    .containsSubsequence(
+                            "Callers failed from " + clock(60) + " to " + clock(360) + ", and from " + clock(900)
+                                    + " to " + clock(1_140) + ".",
+                            clock(60) + " to " + clock(360) + ": It is lock-wait.",
+                            clock(900) + " to " + clock(1_140) + ": It is leak.",
+                            "shop/orders got 1 new replica at about " + clock(600) + ".");
+        }
     }
 
     @Test
@@ -128,7 +151,7 @@ class SummaryTest {
                         List.of(),
                         List.of()));
 
-        assertThat(markdown).contains("and 99 other findings", "And 97 later changes.", "still open");
+        assertThat(markdown).contains("and 99 other findings", "And 95 later changes.", "still open");
         assertThat(markdown.split("\\s+")).hasSizeLessThan(350);
     }
 

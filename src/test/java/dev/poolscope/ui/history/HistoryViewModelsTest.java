@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.monitor.history.Incident;
 import dev.poolscope.monitor.history.Samples;
+import dev.poolscope.testing.TwoIncidents;
 import dev.poolscope.testing.Workbenches;
 import dev.poolscope.ui.chart.TimeView;
 import dev.poolscope.ui.kit.Tone;
@@ -39,6 +40,16 @@ class HistoryViewModelsTest {
     HistoryViewModelsTest() {
         history = new HistoryViewModel(workbench.recordings(), screen);
         history.replace(replay);
+    }
+
+    @Test
+    void aReplayOpensOnTheWholeOfTheLatestIncidentAndNoOther(@TempDir Path own) {
+        ReplayViewModel two = ReplayViewModel.read(TwoIncidents.record(own));
+        two.recording.close();
+
+        assertThat(two.time.range().from()).isBetween(TwoIncidents.at(361), TwoIncidents.at(900));
+        assertThat(two.time.range().to()).isGreaterThanOrEqualTo(TwoIncidents.at(1_140));
+        assertThat(two.current.get()).map(Landmark::time).contains(TwoIncidents.at(900));
     }
 
     @BeforeAll
