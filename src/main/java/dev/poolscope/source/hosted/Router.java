@@ -36,10 +36,6 @@ public final class Router implements BareDataSource, Routing {
                 .call(work);
     }
 
-    public void run(String key, Runnable work) {
-        ScopedValue.where(BINDING, new Binding(key, Thread.currentThread())).run(work);
-    }
-
     /** A view that binds {@code key} for each borrow. */
     public DataSource forKey(String key) {
         return (BareDataSource) () -> call(key, this::getConnection);

@@ -117,15 +117,22 @@ class RouterTest {
         assertThat(rows("found_in <> meant_for")).isZero();
     }
 
+    private static void withKey(String key, Runnable work) {
+        router.call(key, () -> {
+            work.run();
+            return null;
+        });
+    }
+
     private static void writeNested(DataSource client, String outerKey, String innerKey) {
         var jdbc = new JdbcTemplate(client);
         var manager = new DataSourceTransactionManager(client);
         var inner = new TransactionTemplate(manager);
         inner.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
-        router.run(
+        withKey(
                 outerKey,
                 () -> new TransactionTemplate(manager).executeWithoutResult(_ -> {
-                    router.run(innerKey, () -> inner.executeWithoutResult(_ -> jdbc.update(INSERT, innerKey, "swap")));
+                    withKey(innerKey, () -> inner.executeWithoutResult(_ -> jdbc.update(INSERT, innerKey, "swap")));
                     jdbc.update(INSERT, outerKey, "swap");
                 }));
     }
@@ -136,11 +143,11 @@ class RouterTest {
             var jdbc = new JdbcTemplate(client);
             var transaction = new TransactionTemplate(new DataSourceTransactionManager(client));
             long errors = router.counts().errors();
-            assertThatThrownBy(() -> router.run(
+            assertThatThrownBy(() -> withKey(
                             key(1),
                             () -> transaction.executeWithoutResult(_ -> {
                                 jdbc.update(INSERT, key(1), "changed");
-                                router.run(key(2), () -> jdbc.update(INSERT, key(2), "changed"));
+                                withKey(key(2), () -> jdbc.update(INSERT, key(2), "changed"));
                             })))
                     .hasStackTraceContaining(
                             "The routing key is now 'tenant_2', but this connection belongs to 'tenant_1'");
