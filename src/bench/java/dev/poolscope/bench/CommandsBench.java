@@ -173,7 +173,7 @@ public final class CommandsBench extends TimedCommands {
                     "connections " + orders,
                     0,
                     json -> json.path("connections").size() >= estate.connections);
-            time("budget --fit: pid", "budget " + pid + " --fit", 0, this::isFitted);
+            time("budget --fit: pid", "budget " + pid + " --fit --duration 0s", 0, this::isFitted);
             diagnose("pid", pid, 1);
             time(
                     "advise: pid",

@@ -35,6 +35,7 @@ public record ServerBudget(
         List<Verdict.Gap> unseen,
         WhatIf whatIf) {
     public static final int MAX_GAPS_IN_SUMMARY = 2;
+    private static final int MAX_NAMED_POOLS = 3;
     /** The sum of the pools' maxima. */
     public long ceiling() {
         return lines.stream().mapToLong(PoolLine::ceiling).sum();
@@ -50,6 +51,16 @@ public record ServerBudget(
         return caps.stream()
                 .filter(cap -> lines.stream().allMatch(cap::covers))
                 .min(Comparator.comparingLong(Cap::headroom));
+    }
+
+    /** Those that the limit applies to, or may; the largest first. */
+    public List<PoolLine> linesUnder(Cap cap) {
+        return lines.stream().filter(line -> line.atMost(cap.owner()) > 0).toList();
+    }
+
+    /** The limit with the least room. */
+    public Optional<Cap> tightestCap() {
+        return caps.stream().min(Comparator.comparingLong(Cap::headroom));
     }
 
     public OptionalInt usable() {
@@ -130,7 +141,7 @@ public record ServerBudget(
     /** The arithmetic in one sentence, and then what is missing if that leaves the answer open. */
     public String summary() {
         Verdict verdict = verdict();
-        Optional<Cap> tightest = caps.stream().min(Comparator.comparingLong(Cap::headroom));
+        Optional<Cap> tightest = tightestCap();
         return switch (verdict.answer()) {
             case PROBLEM -> over(tightest.orElseThrow());
             case FINE -> {
@@ -166,8 +177,10 @@ public record ServerBudget(
 
     private String sum(Cap cap, long ceiling) {
         boolean typed = isTyped(cap);
+        List<String> under = linesUnder(cap).stream().map(PoolLine::name).toList();
         return format(
-                "The pools may open %s%s, and %s %s %,d%s",
+                "%s may open %s%s, and %s %s %,d%s",
+                cap.isOverall() || under.size() == lines.size() ? "The pools" : Words.some(under, MAX_NAMED_POOLS),
                 Words.count(ceiling, "session"),
                 cap.others() == 0 ? "" : format(", Poolscope and others hold %,d", cap.others()),
                 cap.subject(),

@@ -5,6 +5,7 @@ import dev.poolscope.server.Host;
 import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.server.Pooler;
 import dev.poolscope.util.Words;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -49,19 +50,21 @@ record PoolerSlots(Pooler pooler) {
                 .findFirst();
     }
 
-    /** What its server may see of the demand, since the pooler opens only so many sessions. */
-    Step.Demand behind(Step.Demand demand) {
-        long most = pooler.upstreams().stream()
-                .mapToLong(upstream -> upstream.bounded() ? upstream.ceiling() : Integer.MAX_VALUE)
+    /** What its server may see of the demands, since the pooler opens only so many more sessions for all of them. */
+    List<Step.Demand> behind(List<Step.Demand> demands) {
+        long room = pooler.upstreams().stream()
+                .mapToLong(upstream ->
+                        upstream.bounded() ? Math.max(0, upstream.ceiling() - upstream.open()) : Integer.MAX_VALUE)
                 .sum();
-        // Clients that leave need not free any session.
-        return new Step.Demand(
-                demand.server(),
-                demand.url(),
-                demand.user(),
-                Math.clamp(most, 0, Math.max(0, demand.sessions())),
-                demand.hosted(),
-                demand.attached());
+        var passed = new ArrayList<Step.Demand>();
+        for (Step.Demand demand : demands) {
+            // Clients that leave need not free any session.
+            int sessions = Math.clamp(room, 0, Math.max(0, demand.sessions()));
+            room -= sessions;
+            passed.add(new Step.Demand(
+                    demand.server(), demand.url(), demand.user(), sessions, demand.hosted(), demand.attached()));
+        }
+        return passed;
     }
 
     /** A login that is unknown counts against every limit. */

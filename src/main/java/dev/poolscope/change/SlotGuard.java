@@ -69,15 +69,19 @@ public final class SlotGuard {
         // Two names for one server share its slots.
         var byIdentity = new LinkedHashMap<String, Asked>();
         var byPooler = new LinkedHashMap<PoolerSlots, List<Step.Demand>>();
+        List<Step.Demand> onServers = new ArrayList<>();
         for (Step.Demand demand : demands) {
-            Optional<PoolerSlots> pooler = poolerOf(demand);
-            pooler.ifPresent(slots ->
-                    byPooler.computeIfAbsent(slots, _ -> new ArrayList<>()).add(demand));
+            poolerOf(demand)
+                    .map(slots -> byPooler.computeIfAbsent(slots, _ -> new ArrayList<>()))
+                    .orElse(onServers)
+                    .add(demand);
+        }
+        byPooler.forEach((pooler, own) -> onServers.addAll(pooler.behind(own)));
+        for (Step.Demand demand : onServers) {
             states.computeIfAbsent(String.valueOf(demand.server()), _ -> registry.logIn(demand.server()))
                     .map(state ->
                             byIdentity.computeIfAbsent(state.identity(), _ -> new Asked(state, new ArrayList<>())))
-                    .ifPresent(asked -> asked.demands.add(
-                            pooler.map(slots -> slots.behind(demand)).orElse(demand)));
+                    .ifPresent(asked -> asked.demands.add(demand));
         }
         return Stream.concat(
                         byPooler.entrySet().stream()

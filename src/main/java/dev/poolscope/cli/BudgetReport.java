@@ -148,6 +148,7 @@ record BudgetReport(
         }
         if (fit != null) {
             terminal.print(fit.summary());
+            terminal.out().println();
         }
     }
 

@@ -11,7 +11,6 @@ import dev.poolscope.util.Fault;
 import dev.poolscope.util.Surface;
 import dev.poolscope.util.Words;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -44,9 +43,7 @@ final class OverBudgetRule {
     }
 
     private static Optional<Finding> finding(ServerBudget budget, long time) {
-        List<PoolLine> largestFirst = budget.lines().stream()
-                .sorted(Comparator.comparingLong(PoolLine::ceiling).reversed())
-                .toList();
+        List<PoolLine> largestFirst = budget.linesUnder(budget.tightestCap().orElseThrow());
         return new Draft(FindingKind.OVER_BUDGET, null, budget.name(), time, budget.summary())
                 .dueToServer(FindingKind.OVER_BUDGET, "")
                 .fact("Ceiling", Words.count(budget.ceiling(), "session") + ", the sum of the maxima")
@@ -58,7 +55,7 @@ final class OverBudgetRule {
                 .remedy(true, new Remedy.OpenBudget("Open the budget"))
                 .advise(
                         BiggerPool.MAKES_IT_WORSE,
-                        "Lower the maxima until they fit, or raise the limit; otherwise logins fail when the pools are"
+                        "Lower the maxima until they fit, or raise the limit; otherwise logins fail or queue when the pools are"
                                 + " busy at once.");
     }
 }

@@ -84,6 +84,7 @@ public record Pooler(
      * @param url a JDBC URL of that server, with the first entry's database
      * @param uncapped the sum over its entries of users × (pool size + reserve)
      * @param ceiling what max_db_connections and max_user_connections leave of that
+     * @param open the sessions that it holds now
      * @param floor the sum of min_pool_size over the pools that exist
      * @param explanation such as "3 databases × 3 users × (295 + 5 reserve) = 2,700"
      * @param byUser the most that it may open as each role that it knows
@@ -94,6 +95,7 @@ public record Pooler(
             String url,
             int uncapped,
             int ceiling,
+            int open,
             int floor,
             String explanation,
             Map<String, Integer> byUser,

@@ -183,9 +183,9 @@ public record SizeAdvice(
         }
         sentences.add(String.format(
                 Locale.ROOT,
-                "At its busiest %s was asked for %,.1f borrows a second of %s each, which kept %.2f connections"
+                "%s was asked for %,.1f borrows a second of %s each, which kept %.2f connections"
                         + " busy (Little's law, up to the peak in use).",
-                replicas > 1 ? "the busiest replica" : "the pool",
+                replicas > 1 ? "The busiest replica" : "At its busiest the pool",
                 demand.perSecond(),
                 Durations.describe(demand.usageMillis()),
                 demand.busy()));

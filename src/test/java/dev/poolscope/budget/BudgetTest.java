@@ -162,6 +162,16 @@ class BudgetTest {
     }
 
     @Test
+    void theLimitOfARoleNamesItsPools() {
+        ServerBudget budget = Fleets.budget(
+                server("main", 100, Map.of("reports", 8), List.of()),
+                hosted("orders", 20),
+                hosted("monthly", TEN, "main", URL, "reports"));
+
+        assertThat(budget.summary()).isEqualTo("monthly may open 10 sessions, and user reports admits 8: 2 too many.");
+    }
+
+    @Test
     void poolsBehindPgBouncerAreHeldToItsClientCaps() {
         var caps = List.of(
                 new Pooler.ClientCap(Pooler.ClientCap.Kind.MAX_USER_CLIENT_CONNECTIONS, null, "app", 8, 1),
@@ -190,7 +200,7 @@ class BudgetTest {
                 100,
                 5,
                 List.of(),
-                List.of(new Pooler.Upstream(URL, 2_700, 2_700, 0, "3 × 3 × 300", Map.of(), Map.of(), null)));
+                List.of(new Pooler.Upstream(URL, 2_700, 2_700, 0, 0, "3 × 3 × 300", Map.of(), Map.of(), null)));
         var fleet = new FleetSnapshot(
                 0,
                 List.of(

@@ -409,6 +409,21 @@ class ThroughPgBouncerTest {
     }
 
     @Test
+    void replicasShareWhatThePoolerMayStillOpen() throws SQLException {
+        startBouncer(18, "session", "max_db_connections = 10");
+        query(stranger(), PID);
+        open("0");
+        Soon.until(() ->
+                workbench.registry().poolers().getFirst().upstreams().getFirst().open() == 3);
+        var replica = new Step.Demand("direct", bouncer.login().url(), direct.user(), 5, false);
+
+        assertThat(new PoolerSlots(workbench.registry().poolers().getFirst())
+                        .behind(List.of(replica, replica, replica)))
+                .extracting(Step.Demand::sessions)
+                .containsExactly(5, 2, 0);
+    }
+
+    @Test
     void theSlotGuardCountsThePoolersClients() {
         startBouncer(
                 24, "transaction", "max_client_conn = 60", "max_db_client_connections = 30", "default_pool_size = 2");

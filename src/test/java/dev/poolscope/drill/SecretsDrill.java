@@ -59,7 +59,7 @@ class SecretsDrill {
             "connections TARGET --sql --stacks --json",
             "resize TARGET --max 5 --yes --json",
             "close TARGET --held-over 100ms --yes --json",
-            "budget TARGET --fit --json",
+            "budget TARGET --fit --duration 1s --json",
             "profile TARGET --duration 300ms --csv OUT.csv --yes --json",
             "sessions TARGET --sql --csv OUT.csv --yes --json",
             "diagnose TARGET --duration 1s --sql --json",

@@ -218,6 +218,7 @@ class BudgetTruthTest {
                                 size,
                                 size,
                                 0,
+                                0,
                                 "as set",
                                 Map.of(user, size),
                                 Map.of(database, size),

@@ -110,7 +110,7 @@ class ReplayTest {
     }
 
     private static SizeAdvice advice(int replicas, OptionalInt knee) {
-        var demand = new ObservedDemand(120, 48_000, 400, 10, 4_000, 15, true, false, false, 0, 4, 30, 0);
+        var demand = new ObservedDemand(120, 48_000, 400, 10, 4_000, 11, true, false, false, 0, 4, 30, 0);
         Headroom headroom = Headroom.of(replicas);
         Need need = Need.of(demand, traced(random(120, 5_000), 30_000, 0), headroom);
         return SizeAdvice.of(List.of(need), SizeAdvice.Nesting.NONE, headroom, new SizeLimit(30, "user app"), knee);

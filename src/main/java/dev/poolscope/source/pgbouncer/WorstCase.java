@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -136,7 +137,8 @@ final class WorstCase {
                 entries.getFirst().url(console),
                 asInt(uncapped),
                 ceiling,
-                floor(entries),
+                sumOverPools(entries, BouncerPool::total),
+                sumOverPools(entries, pool -> pool.entry().minimum()),
                 explanation,
                 byUser,
                 byDatabase,
@@ -183,11 +185,11 @@ final class WorstCase {
                                 + " has an auth_user, which admits any number of users; set max_db_connections, or give its current pgbouncer.ini, without %include, as the option ini.");
     }
 
-    private int floor(List<Entry> entries) {
+    private int sumOverPools(List<Entry> entries, ToIntFunction<BouncerPool> figure) {
         Set<String> names = entries.stream().map(Entry::name).collect(Collectors.toSet());
         return state.pools().stream()
                 .filter(pool -> pool.exists() && names.contains(pool.entry().name()))
-                .mapToInt(pool -> pool.entry().minimum())
+                .mapToInt(figure)
                 .sum();
     }
 
