@@ -7,7 +7,6 @@ import dev.poolscope.change.Change;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolDefinition;
 import dev.poolscope.pool.Sample;
-import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.Workbenches;
 import dev.poolscope.ui.Window;
 import dev.poolscope.ui.kit.Fx;
@@ -24,6 +23,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
 
 /**
  * The window on 1,000 hosted pools with callers, on H2, with 15 minutes in its charts. It needs Linux and a display, as
@@ -49,7 +49,7 @@ public final class ManyPoolsBench {
                         .open(options -> timed(hosting(options), tickMillis))
                         .ifPresent(System.err::println));
 
-        Soon.until(() -> !tickMillis.isEmpty());
+        Awaitility.await().atMost(Duration.ofMinutes(5)).until(() -> !tickMillis.isEmpty());
         Thread.sleep(Duration.ofSeconds(warmUp));
         tickMillis.clear();
         THREADS.resetPeakThreadCount();

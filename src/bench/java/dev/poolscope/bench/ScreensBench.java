@@ -188,7 +188,7 @@ public final class ScreensBench extends TimedWindow {
 
     private void fitting() throws Exception {
         time("fit to budget", button("Fit to budget…"), text("The ceiling goes from"));
-        timeChange("fit to budget: apply", "Apply sizes", () -> isDone("Fit") && shows("Fits"));
+        timeChange("fit to budget: apply", "Apply sizes", () -> isDone("Resized") && shows("Fits"));
         time("save", shortcut(KeyCode.S), text("Saved "));
     }
 
