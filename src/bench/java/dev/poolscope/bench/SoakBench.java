@@ -53,6 +53,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.stage.Stage;
+import org.awaitility.Awaitility;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -159,7 +160,9 @@ public final class SoakBench {
             opened.open(_ -> Demo.openAlone(WorkbenchOptions.of(new Secrets(env, Prompt.NONE)), Demo.Kind.TENANTS));
             return opened;
         });
-        Soon.until(() -> fromFx(window::context).isPresent());
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(3))
+                .until(() -> fromFx(window::context).isPresent());
         Soon.until(() -> window.workbench().orElseThrow().recordings().file().isPresent());
         return window;
     }
