@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Servers' sessions as CSV: a row for each sample, client, activity and statement. */
@@ -30,21 +29,17 @@ public final class SessionCsv {
 
     /** Writes the whole file or none of it, and returns the number of rows. */
     public static long write(Path file, CsvStyle style, boolean replace, SessionSource source, long from, long to) {
-        return write(
-                file,
-                style,
-                replace,
-                reader -> source.servers().forEach(server -> source.scan(server, from, to, reader)));
-    }
-
-    /** {@code scan} hands over the samples to write. */
-    public static long write(Path file, CsvStyle style, boolean replace, Consumer<Consumer<ServerSample>> scan) {
         return TableCsv.writeEach(
                 file,
                 style,
                 replace,
                 HEADER,
-                row -> scan.accept(sample -> sample.counts().forEach(count -> row.accept(row(sample, count)))));
+                row -> source.servers()
+                        .forEach(server -> source.scan(
+                                server,
+                                from,
+                                to,
+                                sample -> sample.counts().forEach(count -> row.accept(row(sample, count))))));
     }
 
     private static List<@Nullable Object> row(ServerSample sample, SessionCount count) {

@@ -73,7 +73,7 @@ class FindingSessionsTest extends WindowTest {
                     .orElseThrow()));
             see("Behind PgBouncer, a connection has a session only");
             see("idle in transaction");
-            assertThat(visibleText()).doesNotContain("Attach to its PgBouncer…");
+            assertThat(visibleText()).doesNotContain("A pooler hides");
         }
     }
 }

@@ -7,7 +7,6 @@ import dev.poolscope.server.ServerState;
 import dev.poolscope.sessions.Hidden;
 import dev.poolscope.sessions.LimitUse;
 import dev.poolscope.sessions.SessionActivity;
-import dev.poolscope.sessions.SessionCsv;
 import dev.poolscope.sessions.SessionService;
 import dev.poolscope.ui.action.ActionId;
 import dev.poolscope.ui.forms.PoolForm;
@@ -17,7 +16,6 @@ import dev.poolscope.ui.kit.Fx;
 import dev.poolscope.ui.kit.StatTile;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
-import dev.poolscope.ui.screen.CsvSheet;
 import dev.poolscope.ui.screen.Screen;
 import dev.poolscope.ui.screen.ScreenContext;
 import dev.poolscope.ui.screen.ScreenId;
@@ -90,16 +88,8 @@ public final class ServerScreen implements Screen {
                 "Attach to an application…",
                 Feather.LINK,
                 () -> context.actions().run(ActionId.ATTACH));
-        Button export = Ui.button("Sessions as CSV…", Feather.DOWNLOAD, this::export);
         page = Ui.page(
-                Ui.row(
-                        Ui.rigid(Ui.title(ScreenId.SERVER.label())),
-                        servers,
-                        product,
-                        Ui.spacer(),
-                        export,
-                        host,
-                        attach),
+                Ui.row(Ui.rigid(Ui.title(ScreenId.SERVER.label())), servers, product, Ui.spacer(), host, attach),
                 hidden,
                 Ui.card(Ui.columns(open, ownLimit, active, waiting, idle)),
                 history);
@@ -199,15 +189,5 @@ public final class ServerScreen implements Screen {
     private void showInTree(long session) {
         history.tab().set(BLOCKING);
         tree.reveal(session);
-    }
-
-    private void export() {
-        String server = model.server.get();
-        CsvSheet.show(
-                context,
-                "Sessions of " + server + " as CSV",
-                "sessions.csv",
-                (file, style) -> SessionCsv.write(
-                        file, style, true, reader -> sessions.scan(server, 0, Long.MAX_VALUE, reader)));
     }
 }

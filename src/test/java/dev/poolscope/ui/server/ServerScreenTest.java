@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -114,9 +113,10 @@ class ServerScreenTest extends WindowTest {
             see("reports");
 
             Path file = folder.resolve("sessions.csv");
-            click("Sessions as CSV…");
+            run("Server sessions as CSV…");
+            click("Everything");
             fill("File", file.toString());
-            press(KeyCode.ENTER);
+            click("#confirm");
             see("Wrote");
             assertThat(Files.readString(file)).contains(login.user() + ",billing,,,idle,1,");
 
