@@ -394,7 +394,7 @@ class LimitsDrill {
         Files.writeString(scripts.resolve("b.jsonl"), "{\"a\":[".repeat(200_000));
         assertRefused(capped, load, "b.jsonl, line 1");
         Files.writeString(scripts.resolve("weights.txt"), "a" + " ".repeat(1_900_000) + "b");
-        assertRefused(capped, load, "weights.txt, line 1");
+        assertRefused(capped, load, "a whole weight");
     }
 
     @Test

@@ -14,8 +14,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.text.StringEscapeUtils;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -35,6 +37,8 @@ import org.yaml.snakeyaml.error.YAMLException;
 record Document(String file, EnumerablePropertySource<?> source, Function<String, Place> places) {
     private static final int MAX_DOCUMENTS = 2_000;
     private static final int MAX_KEYS = 50_000;
+    private static final Pattern QUARKUS_KEY = Pattern.compile("(?m)^(?:%[\\w,-]++\\.)?quarkus\\.");
+    private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}++");
     private static final Pattern SEPARATOR = Pattern.compile("(?m)^[#!]---\\h*+$");
     private static final String UTF8_MARK_AS_LATIN1 = "ï»¿";
 
@@ -106,6 +110,12 @@ record Document(String file, EnumerablePropertySource<?> source, Function<String
         } else if (SEPARATOR.matcher(text).results().count() > MAX_KEYS) {
             // Loading so many would fill the heap. A few may be mere comments, so the exact count is left to Spring.
             throw tooManyDocuments(label);
+        }
+        if (QUARKUS_KEY.matcher(text).find()) {
+            // Quarkus reads UTF-8, which Spring's loader takes only as escapes.
+            text = NOT_ASCII
+                    .matcher(new String(text.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8))
+                    .replaceAll(letter -> Matcher.quoteReplacement(StringEscapeUtils.escapeJava(letter.group())));
         }
         return new PropertiesPropertySourceLoader()
                 .load(label, new ByteArrayResource(text.getBytes(StandardCharsets.ISO_8859_1)));

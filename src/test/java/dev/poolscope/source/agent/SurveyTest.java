@@ -3,8 +3,12 @@ package dev.poolscope.source.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.poolscope.testing.Damage;
+import dev.poolscope.util.TargetException;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -61,5 +65,27 @@ class SurveyTest {
     })
     void onlyAnOldJavaIsSentNativeCode(String line, boolean expected) {
         assertThat(with(line).needsNativeCode()).isEqualTo(expected);
+    }
+
+    @Test
+    void aDamagedReportPassesOrGivesOneSentence() {
+        String good = "limit 900000000\nusage 5\nstatus NSpid: 7 1\nrelease JAVA_VERSION=\"17\"\n"
+                + String.join("\n", HEALTHY);
+        var random = new Random(1);
+        for (int attempt = 0; attempt < 1_000; attempt++) {
+            String report = Damage.of(good, random);
+            var survey = new Survey(ChannelTest.found(7, 4711), report.lines().toList());
+            try {
+                survey.needsNativeCode();
+                survey.ownPid();
+                survey.check();
+            } catch (TargetException refused) {
+                assertThat(refused.getMessage())
+                        .as(report)
+                        .startsWith("Process 7")
+                        .endsWith(".")
+                        .hasLineCount(1);
+            }
+        }
     }
 }

@@ -73,6 +73,18 @@ class EstateImportTest {
     }
 
     @Test
+    void aQuarkusFileIsUtf8() throws IOException {
+        ImportResult result = read(file("application.properties", """
+            quarkus.datasource.jdbc.url=%s
+            quarkus.datasource.jdbc.max-size=5
+            quarkus.datasource.username=Zoë 表
+            """.formatted(URL)));
+
+        assertThat(result.pools().getFirst().server().user()).isEqualTo("Zoë 表");
+        assertThat(result.warnings().toString()).doesNotContain("ISO-8859-1");
+    }
+
+    @Test
     void pgBouncersClientsAndOpenHostAreTold() {
         ImportResult result = read(ImporterTest.sample("estate/pgbouncer.ini"));
         assertThat(result.unresolved()).containsExactly("ARCHIVE_HOST");
