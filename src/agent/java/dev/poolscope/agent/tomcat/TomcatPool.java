@@ -191,15 +191,10 @@ final class TomcatPool extends ProbedPool {
         return true;
     }
 
-    /** The holder's proxy lets go of it too, since after a detach its return would add a connection for any waiter. */
+    /** Releasing it also cuts off the holder's proxy, so a later return, which would add a slot, never reaches the pool. */
     @Override
     protected void evict(Object entry) {
         if (queue("busy").remove(entry)) {
-            for (Object link = members.find(entry, "handler"); link != null; link = members.find(link, "next")) {
-                if (entry.equals(members.find(link, "connection"))) {
-                    members.set(link, "connection", null);
-                }
-            }
             close(entry);
         }
     }

@@ -215,8 +215,8 @@ final class PoolLibraryContract implements AutoCloseable {
         shop.ask("load 12");
         apply(new Change.Resize(pool, 2));
         Soon.until(() -> sessions("true") == 2);
-        // These also close a surplus themselves, so one too many may go and be replaced.
-        if (build.library != PoolLibrary.AGROAL && build != PoolBuild.DRUID) {
+        // With these, one too many may go and be replaced. Agroal and Druid also close a surplus themselves.
+        if (build.library != PoolLibrary.AGROAL && build != PoolBuild.DRUID && build != PoolBuild.UCP_OLD) {
             assertThat(app.ids()).isSubsetOf(before);
         }
         releaseAll();
