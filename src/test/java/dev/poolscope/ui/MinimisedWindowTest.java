@@ -3,6 +3,7 @@ package dev.poolscope.ui;
 import static dev.poolscope.testing.Workbenches.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.poolscope.app.Workbench;
 import dev.poolscope.change.Change;
 import dev.poolscope.pool.PoolId;
@@ -14,7 +15,12 @@ import dev.poolscope.ui.chart.TimeView;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.screen.ScreenContext;
 import dev.poolscope.ui.screen.ScreenId;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
+import javafx.application.Platform;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -35,7 +41,7 @@ class MinimisedWindowTest extends WindowTest {
             onFx(() -> context.showScreen(screen));
             awaitSamples();
             onFx(() -> stage.setIconified(true));
-            Soon.until(() -> pulsesDuring(this::awaitSamples) == 0);
+            Soon.until(this::hasSettled);
             String text = visibleText();
             TimeView.Range range = fromFx(context.timeView()::range);
             var resize = new Change.Resize(PoolId.hosted("orders"), ++size);
@@ -60,6 +66,28 @@ class MinimisedWindowTest extends WindowTest {
         }
     }
 
+    /** What began before the window was minimised still lands, and on a busy machine that takes many samples. */
+    private boolean hasSettled() throws IOException {
+        if (readsInBackground()) {
+            return false;
+        }
+        int before = fromFx(() -> {
+            Platform.requestNextPulse();
+            return pulses.get();
+        });
+        until(() -> pulses.get() > before);
+        return pulsesDuring(this::awaitSamples) == 0 && !readsInBackground();
+    }
+
+    /** Only a thread dump lists virtual threads. */
+    private boolean readsInBackground() throws IOException {
+        Path dump = folder.resolve("threads.txt");
+        Files.deleteIfExists(dump);
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                .dumpThreads(dump.toString(), HotSpotDiagnosticMXBean.ThreadDumpFormat.TEXT_PLAIN);
+        return Files.readString(dump).contains("\"window-work");
+    }
+
     private int pulsesDuring(Runnable step) {
         int before = pulses.get();
         step.run();
@@ -69,5 +97,6 @@ class MinimisedWindowTest extends WindowTest {
     private void awaitSamples() {
         int goal = samples.get() + 4;
         Soon.until(() -> samples.get() >= goal);
+        onFx(() -> {});
     }
 }
