@@ -1,8 +1,8 @@
 package dev.poolscope.capture;
 
+import dev.poolscope.util.Words;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
@@ -25,13 +25,9 @@ public record CaptureReport(
     /** What cannot be replayed, with its share of the time that connections were held or statements ran. */
     public record LeftOut(String reason, long count, double share, double timeShare) {
         public String sentence() {
-            return "Left out, " + percent(share) + " of the transactions and " + percent(timeShare) + " of the time: "
-                    + reason + ".";
+            return "Left out, " + Words.percent(share) + " of the transactions and " + Words.percent(timeShare)
+                    + " of the time: " + reason + ".";
         }
-    }
-
-    public static String percent(double share) {
-        return share > 0 && share < 0.001 ? "under 0.1%" : String.format(Locale.ROOT, "%.1f%%", 100 * share);
     }
 
     CaptureReport asCutShort() {

@@ -93,7 +93,7 @@ final class Shapes {
                     + "; capture for longer, or at a busier time.");
         }
         if (unwrapped > 0) {
-            notes.add(CaptureReport.percent((double) unwrapped / borrows)
+            notes.add(Words.percent((double) unwrapped / borrows)
                     + " of the borrows reached for the driver's own connection. What they did there, such as COPY,"
                     + " is replayed as a pause.");
         }

@@ -152,7 +152,7 @@ final class CaptureCommand extends Subcommand {
                         report.scripts().stream()
                                 .map(script -> List.of(
                                         script.file(),
-                                        CaptureReport.percent(script.share()),
+                                        Words.percent(script.share()),
                                         Double.isNaN(script.heldMs()) ? "–" : Durations.describe(script.heldMs()),
                                         script.writes() ? "yes" : "no"))
                                 .toList());

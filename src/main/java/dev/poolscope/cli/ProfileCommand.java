@@ -11,6 +11,7 @@ import dev.poolscope.profile.ProfileService;
 import dev.poolscope.profile.Wait;
 import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Durations;
+import dev.poolscope.util.Words;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -202,7 +203,7 @@ final class ProfileCommand extends Subcommand {
                             List.of("share", "samples", "replica", ""),
                             result.replicas.stream()
                                     .map(replica -> List.of(
-                                            Profile.percent(
+                                            Words.percent(
                                                     time.isEmpty()
                                                             ? 0
                                                             : replica.time
@@ -236,7 +237,7 @@ final class ProfileCommand extends Subcommand {
                             parts.stream()
                                     .limit(MAX_PRINTED_ROWS)
                                     .map(part -> List.of(
-                                            Profile.percent(part.time().share()),
+                                            Words.percent(part.time().share()),
                                             String.valueOf(part.time().weight().samples()),
                                             text.apply(part)))
                                     .toList());

@@ -163,7 +163,7 @@ record SessionsReport(
                         .filter(use -> use.active() > 0)
                         .limit(PRINTED_STATEMENTS)
                         .map(use -> List.of(
-                                Math.round(100 * use.share()) + "%",
+                                Words.percent(use.share()),
                                 SessionSummary.format(use.active()),
                                 SessionSummary.format(use.lockWait()),
                                 shortened(use.label()))));

@@ -40,7 +40,7 @@ record ConnectionTime(Profile all, ApplicationCode code) {
 
         /** As in "68% of connection time is in Orders.place". */
         String share() {
-            return Profile.percent(time.share()) + " of connection time is " + (time.isLikely() ? "likely in " : "in ")
+            return Words.percent(time.share()) + " of connection time is " + (time.isLikely() ? "likely in " : "in ")
                     + name();
         }
     }
@@ -101,7 +101,7 @@ record ConnectionTime(Profile all, ApplicationCode code) {
     String describe() {
         List<String> lines = all.byCode().stream()
                 .limit(4)
-                .map(part -> Profile.percent(part.time().share()) + " in " + ApplicationCode.shortMethod(part.key())
+                .map(part -> Words.percent(part.time().share()) + " in " + ApplicationCode.shortMethod(part.key())
                         + ", " + part.time().doing())
                 .toList();
         return lines.isEmpty()

@@ -166,7 +166,7 @@ final class Draft {
                 boolean runs = top.time().uses().keySet().stream().anyMatch(use -> use.runningSql() != null);
                 fact(
                         runs ? "Statement" : "Last statement",
-                        Profile.percent(top.time().share()) + " of connection time is " + (runs ? "in it" : "after it"),
+                        Words.percent(top.time().share()) + " of connection time is " + (runs ? "in it" : "after it"),
                         top.key());
             });
         }

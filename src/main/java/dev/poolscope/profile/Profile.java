@@ -1,6 +1,7 @@
 package dev.poolscope.profile;
 
 import dev.poolscope.pool.ApplicationCode;
+import dev.poolscope.util.Words;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -152,7 +153,8 @@ public final class Profile {
         String few = weight.samples() < FEW_SAMPLES
                 ? " (only " + weight.samples() + (weight.samples() == 1 ? " sample)" : " samples)")
                 : "";
-        return percent(top.time.share()) + " of connection time is " + place + ", " + top.time.doing() + few + ".";
+        return Words.percent(top.time.share()) + " of connection time is " + place + ", " + top.time.doing() + few
+                + ".";
     }
 
     /** As in "likely Orders.place". */
@@ -160,9 +162,5 @@ public final class Profile {
         return method.key.equals(NO_CODE)
                 ? NO_CODE
                 : (method.time.isLikely() ? "likely " : "") + ApplicationCode.shortMethod(method.key);
-    }
-
-    public static String percent(double share) {
-        return share > 0 && share < 0.005 ? "<1%" : Math.round(share * 100) + "%";
     }
 }

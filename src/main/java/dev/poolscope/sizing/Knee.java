@@ -77,9 +77,10 @@ final class Knee {
                 size,
                 upTo,
                 why(upTo, end),
-                "With 90% confidence it gives " + percent(share(-INTERVAL)) + " to " + percent(share(INTERVAL))
+                "With 90% confidence it gives " + Words.percent(share(-INTERVAL)) + " to "
+                        + Words.percent(share(INTERVAL))
                         + " of the best" + (low < size ? ", and as few as " + low + " may do" : "") + " (" + evidence
-                        + "; slices vary by " + percent(curve.noise()) + ").");
+                        + "; slices vary by " + Words.percent(curve.noise()) + ").");
     }
 
     private int goodUpTo() {
@@ -105,9 +106,5 @@ final class Knee {
 
     static String connections(int size) {
         return Words.count(size, "connection");
-    }
-
-    static String percent(double share) {
-        return Math.round(100 * share) + "%";
     }
 }

@@ -1,5 +1,6 @@
 package dev.poolscope.sizing;
 
+import dev.poolscope.util.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -267,7 +268,7 @@ final class KneeFinder {
         if (share < lowest) {
             share = Math.max(share, longRun(size, rival));
         }
-        String result = Knee.connections(size) + " gave " + Knee.percent(share) + " of the throughput of " + rival;
+        String result = Knee.connections(size) + " gave " + Words.percent(share) + " of the throughput of " + rival;
         return share < lowest
                 ? Conclusion.inconclusive("in two longer runs " + result
                         + " at best, unlike in the short ones; allow more time, which makes the slices longer")

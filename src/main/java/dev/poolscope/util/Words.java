@@ -26,6 +26,11 @@ public final class Words {
                 : text;
     }
 
+    /** A share of 1, as in "12%". One that is small but there reads "<1%". */
+    public static String percent(double share) {
+        return share > 0 && share < 0.005 ? "<1%" : Math.round(100 * share) + "%";
+    }
+
     public static String capitalized(String text) {
         return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
     }

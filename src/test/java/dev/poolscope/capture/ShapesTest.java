@@ -67,7 +67,7 @@ class ShapesTest {
         CaptureReport report = shapes.write(folder, true, List.of());
         assertThat(report.leftOut()).extracting(CaptureReport.LeftOut::share).containsExactly(0.25, 0.25);
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("01-select.sql", ScriptFile.WEIGHTS);
-        assertThat(folder.resolve(ScriptFile.WEIGHTS)).content().contains("# Left out, 25.0%", "01-select.sql@2");
+        assertThat(folder.resolve(ScriptFile.WEIGHTS)).content().contains("# Left out, 25% of", "01-select.sql@2");
         assertThatThrownBy(() -> shapes.write(folder, true, List.of())).hasMessageContaining("already exists");
     }
 

@@ -13,6 +13,14 @@ class WordsTest {
     }
 
     @Test
+    void aTinyShareIsNotShownAsNone() {
+        assertThat(Words.percent(0)).isEqualTo("0%");
+        assertThat(Words.percent(0.0049)).isEqualTo("<1%");
+        assertThat(Words.percent(0.005)).isEqualTo("1%");
+        assertThat(Words.percent(1.254)).isEqualTo("125%");
+    }
+
+    @Test
     void textIsCutBetweenCharacters() {
         assertThat(Words.shortened("a😀", 2)).isEqualTo("a😀");
         assertThat(Words.shortened("a😀b", 2)).isEqualTo("a😀…");

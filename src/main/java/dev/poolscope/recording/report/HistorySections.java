@@ -46,7 +46,7 @@ final class HistorySections {
                                 .limit(MAX_ROWS)
                                 .map(part -> List.of(
                                         tag("pre", part.key()),
-                                        Profile.percent(part.time().share()),
+                                        Words.percent(part.time().share()),
                                         part.time().weight().samples(),
                                         part.time().doing() + (part.time().isLikely() ? " (likely holder)" : ""))));
     }

@@ -271,7 +271,7 @@ final class Summarizer {
                         .findFirst()
                         .filter(top -> top.time().share() >= MIN_STATEMENT_SHARE)
                         .map(top -> new Line(
-                                text + " " + Profile.percent(top.time().share()) + " of connection time is in:",
+                                text + " " + Words.percent(top.time().share()) + " of connection time is in:",
                                 cut(top.key()))))
                 .orElseGet(() -> Line.of(text));
     }

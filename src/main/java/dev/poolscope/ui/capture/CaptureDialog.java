@@ -203,7 +203,7 @@ public final class CaptureDialog {
                         .add(Ui.row(
                                 Ui.styled(new Label(script.file()), "mono"),
                                 Ui.spacer(),
-                                Ui.rigid(Ui.muted(CaptureReport.percent(script.share())
+                                Ui.rigid(Ui.muted(Words.percent(script.share())
                                         + (Double.isNaN(script.heldMs())
                                                 ? ""
                                                 : ", held " + Durations.describe(script.heldMs())))))));

@@ -4,7 +4,6 @@ import dev.poolscope.monitor.chart.Ink;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
-import dev.poolscope.profile.Profile;
 import dev.poolscope.sizing.AdviceService;
 import dev.poolscope.sizing.Queued;
 import dev.poolscope.ui.chart.Axis;
@@ -14,6 +13,7 @@ import dev.poolscope.ui.kit.StatTile;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.util.Durations;
+import dev.poolscope.util.Words;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -113,7 +113,7 @@ final class WhatIfPanel {
         Queued queued = figures.queued();
         Ui.show(chart, queued != null);
         if (queued != null) {
-            share.set(Profile.percent(queued.waitingShare()), queued.waitingShare() > 0.01 ? Tone.WARNING : null);
+            share.set(Words.percent(queued.waitingShare()), queued.waitingShare() > 0.01 ? Tone.WARNING : null);
             p99.set(Durations.describe(queued.p99WaitMs()));
             timeouts.set(Metric.TOTAL.format((double) queued.timeouts()), queued.timeouts() > 0 ? Tone.DANGER : null);
             List<XyChart.Point> points = figures.curve().stream()

@@ -133,7 +133,7 @@ public final class SessionsView extends VBox {
 
     private void addStatementColumns() {
         Tables.text(statements, "Statement", 620, use -> SqlLine.of(use.label()));
-        Tables.number(statements, "Share", 70, StatementUse::share, use -> Math.round(100 * use.share()) + "%");
+        Tables.number(statements, "Share", 70, StatementUse::share, use -> Words.percent(use.share()));
         mean(statements, "Mean active", 104, StatementUse::active);
         mean(statements, "In lock wait", 100, StatementUse::lockWait);
         mean(statements, "Idle in transaction after", 180, StatementUse::idleInTransaction);

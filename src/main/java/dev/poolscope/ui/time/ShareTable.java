@@ -1,9 +1,9 @@
 package dev.poolscope.ui.time;
 
-import dev.poolscope.profile.Profile;
 import dev.poolscope.ui.kit.Tables;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.time.TimeViewModel.Row;
+import dev.poolscope.util.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,7 +22,7 @@ final class ShareTable {
         view = Tables.create(title, whenEmpty);
         view.setMinSize(0, 2 * Tables.ROW_HEIGHT);
         view.setPrefHeight(4 * Tables.ROW_HEIGHT);
-        var share = Tables.number(view, "Share", 56, Row::share, row -> Profile.percent(row.share()));
+        var share = Tables.number(view, "Share", 56, Row::share, row -> Words.percent(row.share()));
         var samples = Tables.count(view, "Samples", 72, row -> (double) row.samples());
         List.of(share, samples).forEach(column -> {
             column.setMinWidth(column.getPrefWidth());

@@ -101,7 +101,7 @@ final class TimeViewModel {
                 + (choice.stretch == null ? "." : " in the selected stretch."));
         if (!choice.withStretch(null).equals(Choice.NONE)) {
             text.add("Narrowed to "
-                    + Profile.percent(all.where(choice.filter(code)).share()) + " of the time.");
+                    + Words.percent(all.where(choice.filter(code)).share()) + " of the time.");
         }
         if (all.where(use -> use.waitingOn() == Wait.DRIVER).share() >= 0.01) {
             text.add("Lock waits count as SQL where the server's session was not seen.");
