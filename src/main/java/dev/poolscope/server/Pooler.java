@@ -82,8 +82,8 @@ public record Pooler(
      * All its database entries that lead to one server.
      *
      * @param url a JDBC URL of that server, with the first entry's database
-     * @param uncapped the sum over its entries of users × (pool size + reserve)
-     * @param ceiling what max_db_connections and max_user_connections leave of that
+     * @param ceiling the sum over its entries of users × (pool size + reserve), or what max_db_connections and
+     *     max_user_connections leave of that
      * @param open the sessions that it holds now
      * @param floor the sum of min_pool_size over the pools that exist
      * @param explanation such as "3 databases × 3 users × (295 + 5 reserve) = 2,700"
@@ -93,7 +93,6 @@ public record Pooler(
      */
     public record Upstream(
             String url,
-            int uncapped,
             int ceiling,
             int open,
             int floor,

@@ -1,8 +1,8 @@
 package dev.poolscope.server;
 
 import dev.poolscope.util.SqlForm;
+import dev.poolscope.util.Words;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,8 +39,7 @@ public record ServerSession(
 
     /** In a queue for one row, each waits for all before it, so only the first two are named. */
     public String blockersLabel() {
-        return blockers.stream().limit(2).map(ServerSession::label).collect(Collectors.joining(", "))
-                + (blockers.size() > 2 ? " and " + (blockers.size() - 2) + " more" : "");
+        return Words.some(blockers.stream().map(ServerSession::label).toList(), 2);
     }
 
     public enum State {

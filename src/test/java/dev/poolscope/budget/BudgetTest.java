@@ -200,7 +200,7 @@ class BudgetTest {
                 100,
                 5,
                 List.of(),
-                List.of(new Pooler.Upstream(URL, 2_700, 2_700, 0, 0, "3 × 3 × 300", Map.of(), Map.of(), null)));
+                List.of(new Pooler.Upstream(URL, 2_700, 0, 0, "3 × 3 × 300", Map.of(), Map.of(), null)));
         var fleet = new FleetSnapshot(
                 0,
                 List.of(

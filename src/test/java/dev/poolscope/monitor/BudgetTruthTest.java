@@ -216,7 +216,6 @@ class BudgetTruthTest {
                         List.of(new Pooler.Upstream(
                                 home.url(database),
                                 size,
-                                size,
                                 0,
                                 0,
                                 "as set",

@@ -74,9 +74,8 @@ record LibraryBeans(
                             "ReturnedCount"),
                     LOGIN,
                     null),
-            // Asking about the default user's pool starts it, and nothing shows whether it runs already. So only the
-            // sums
-            // are read, which have no waiters. Newer versions hide the URL, and would log each request for it.
+            // Asking about the default user's pool starts it, and nothing shows whether it runs already. So only
+            // the sums are read, which have no waiters. Newer versions hide the URL, and log each request for it.
             new LibraryBeans(
                     PoolLibrary.C3P0,
                     patterns("com.mchange.v2.c3p0:type=PooledDataSource,*"),

@@ -135,7 +135,6 @@ final class WorstCase {
                 .orElse(null);
         return new Pooler.Upstream(
                 entries.getFirst().url(console),
-                asInt(uncapped),
                 ceiling,
                 sumOverPools(entries, BouncerPool::total),
                 sumOverPools(entries, pool -> pool.entry().minimum()),
