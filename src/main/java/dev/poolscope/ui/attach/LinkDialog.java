@@ -2,6 +2,7 @@ package dev.poolscope.ui.attach;
 
 import dev.poolscope.change.Attaching;
 import dev.poolscope.pool.PoolId;
+import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolInspection;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.server.JdbcUrl;
@@ -13,6 +14,8 @@ import dev.poolscope.ui.kit.Sheet;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.ui.screen.ScreenContext;
+import dev.poolscope.util.BadInputException;
+import dev.poolscope.util.TargetException;
 import dev.poolscope.workspace.Secrets;
 import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.SourceSpec;
@@ -27,6 +30,8 @@ import org.kordamp.ikonli.feather.Feather;
 /** Gives an attached source its database server, or the PgBouncer before it, without which no session can be shown. */
 public final class LinkDialog {
     private static final int MAX_POOLS_READ = 5;
+
+    private record Unlinked(PoolInfo pool, boolean behindPooler) {}
 
     private final ScreenContext context;
     private final Attaching attaching;
@@ -49,20 +54,20 @@ public final class LinkDialog {
     void offerIfUnlinked(List<String> attached) {
         findUnlinked(
                 poolsOf(attached),
-                found -> found.ifPresent(pool -> {
-                    if (pool.isBehindUnknownPooler()) {
+                found -> found.ifPresent(unlinked -> {
+                    PoolId pool = unlinked.pool.id();
+                    if (unlinked.behindPooler) {
                         context.notices()
                                 .show(
                                         Tone.WARNING,
-                                        pool.pool()
-                                                + " goes through PgBouncer, whose console shows which sessions serve it.",
-                                        Ui.button("Attach to its PgBouncer…", () -> show(pool)));
+                                        pool + " goes through PgBouncer, whose console shows which sessions serve it.",
+                                        Ui.button("Attach to its PgBouncer…", () -> show(unlinked)));
                     } else {
                         context.notices()
                                 .show(
                                         Tone.WARNING,
-                                        "Sessions and the budget need the database server of " + pool.pool() + ".",
-                                        Ui.button("Link its server…", () -> show(pool)));
+                                        "Sessions and the budget need the database server of " + pool + ".",
+                                        Ui.button("Link its server…", () -> show(unlinked)));
                     }
                 }));
     }
@@ -87,30 +92,38 @@ public final class LinkDialog {
                 .toList();
     }
 
-    /** Only a pool's connections show whether it is behind a pooler, so they are read. */
-    private void findUnlinked(List<PoolId> pools, Consumer<Optional<PoolInspection>> then) {
+    private void findUnlinked(List<PoolId> pools, Consumer<Optional<Unlinked>> then) {
         Fx.async(
                 () -> pools.stream()
                         .limit(MAX_POOLS_READ)
-                        .map(pool -> context.registry().inspect(pool, false))
-                        .filter(pool -> pool.server() == null || pool.isBehindUnknownPooler())
+                        .flatMap(pool -> context.registry().info(pool).flatMap(this::unlinked).stream())
                         .findFirst(),
                 then,
                 context.notices()::fail);
     }
 
-    private void show(PoolInspection unlinked) {
-        context.registry().info(unlinked.pool()).ifPresent(pool -> {
-            if (unlinked.isBehindUnknownPooler()) {
-                AttachDialog.showPgBouncer(
-                        context,
-                        attaching,
-                        secrets,
-                        pool.destination().map(JdbcUrl::address).orElse(""));
-            } else {
-                show(pool.source());
-            }
-        });
+    /** Only a pool's connections show whether it is behind a pooler, so they are read. It blocks. */
+    private Optional<Unlinked> unlinked(PoolInfo pool) {
+        try {
+            PoolInspection now = context.registry().inspect(pool.id(), false);
+            return Optional.of(new Unlinked(pool, now.isBehindUnknownPooler()))
+                    .filter(found -> found.behindPooler || now.server() == null);
+        } catch (BadInputException | TargetException unlisted) {
+            // Plain JMX and metrics list no connections, and neither does a source that is down.
+            return Optional.of(new Unlinked(pool, false)).filter(_ -> pool.server() == null);
+        }
+    }
+
+    private void show(Unlinked unlinked) {
+        if (unlinked.behindPooler) {
+            AttachDialog.showPgBouncer(
+                    context,
+                    attaching,
+                    secrets,
+                    unlinked.pool.destination().map(JdbcUrl::address).orElse(""));
+        } else {
+            show(unlinked.pool.source());
+        }
     }
 
     /** Does nothing if the source has been detached meanwhile. */
