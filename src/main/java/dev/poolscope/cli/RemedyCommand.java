@@ -25,7 +25,7 @@ record RemedyCommand(TargetOptions target, FleetSnapshot fleet) {
         return switch (finding.remedy()) {
             case Remedy.CloseConnections close -> forBorrows(close.borrows());
             case Remedy.CancelQueries cancel -> forBorrows(cancel.borrows());
-            case Remedy.EndSession end -> forSession(finding, end);
+            case Remedy.EndSession end when stillBlocks(end) -> forSession(finding, end);
             case null, default -> Optional.empty();
         };
     }
@@ -38,6 +38,13 @@ record RemedyCommand(TargetOptions target, FleetSnapshot fleet) {
                 .flatMap(borrow -> attached(borrow.pool()).stream())
                 .findFirst()
                 .map(pool -> close(pool, ids));
+    }
+
+    /** A finding may be over by now, and its blocker's session at other work. */
+    private boolean stillBlocks(Remedy.EndSession end) {
+        return fleet.server(end.server()).stream()
+                .flatMap(server -> server.sessions().stream())
+                .anyMatch(session -> session.blockers().contains(end.session().id()));
     }
 
     /** {@code close} ends only sessions of its pool's login. */
