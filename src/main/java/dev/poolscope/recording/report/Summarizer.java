@@ -1,15 +1,11 @@
 package dev.poolscope.recording.report;
 
 import dev.poolscope.change.JournalEntry;
-import dev.poolscope.findings.Evidence;
 import dev.poolscope.findings.Finding;
-import dev.poolscope.pool.ApplicationCode;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.Sample;
-import dev.poolscope.profile.Profile;
 import dev.poolscope.recording.event.Excerpt;
-import dev.poolscope.recording.event.FindingSpan;
 import dev.poolscope.recording.report.Impact.Span;
 import dev.poolscope.recording.report.Summary.Line;
 import dev.poolscope.recording.report.Summary.Section;
@@ -18,27 +14,23 @@ import dev.poolscope.util.Moments;
 import dev.poolscope.util.Words;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 
 /** Puts an {@link Impact} into words. However much happened, each section stays a few lines long. */
 final class Summarizer {
-    private static final int MAX_LISTED = 3;
+    static final int MAX_LISTED = 3;
     private static final int MAX_CHANGES = 5;
-    private static final int MAX_SQL_CHARS = 300;
-
-    /** A statement with less of the connection time than this is no cause. */
-    private static final double MIN_STATEMENT_SHARE = 0.2;
 
     private final Impact impact;
     private final Excerpt excerpt;
+    private final Causes causes;
 
     Summarizer(Impact impact) {
         this.impact = impact;
         this.excerpt = impact.excerpt();
+        causes = new Causes(impact, this::times);
     }
 
     Summary summary() {
@@ -62,7 +54,7 @@ final class Summarizer {
                         happened,
                         new Section("When", List.of(Line.of(when()))),
                         new Section("To whom", List.of(Line.of(whom()))),
-                        new Section("Why", causes()),
+                        new Section("Why", causes.lines()),
                         done));
     }
 
@@ -91,7 +83,7 @@ final class Summarizer {
             return "Callers failed in " + impact.focus().getFirst() + ", with no finding";
         }
         Finding worst = impact.incidents().getFirst().finding();
-        int others = distinctIncidents().size() - 1;
+        int others = causes.distinctIncidents().size() - 1;
         return worst.title()
                 + (worst.method() == null ? "" : ": " + worst.method())
                 + (others == 0 ? "" : ", and " + Words.count(others, "other finding"));
@@ -182,102 +174,6 @@ final class Summarizer {
         }
         return "Callers of " + listed(pools, "pool") + (servers.isEmpty() ? "" : ", on " + listed(servers, "server"))
                 + ".";
-    }
-
-    /** The episodes of each finding, worst first. */
-    private List<List<FindingSpan>> distinctIncidents() {
-        return List.copyOf(impact.incidents().stream()
-                .collect(Collectors.groupingBy(
-                        span -> span.finding().id() + " " + span.finding().method(),
-                        LinkedHashMap::new,
-                        Collectors.toList()))
-                .values());
-    }
-
-    /** The worst finding of each time that callers failed comes first. */
-    private List<List<FindingSpan>> causesFirst() {
-        List<List<FindingSpan>> all = distinctIncidents();
-        Stream<List<FindingSpan>> causes = impact.episodes().stream()
-                .flatMap(failures -> impact.incidents().stream()
-                        .filter(span -> Impact.spanOf(span, excerpt).overlaps(failures))
-                        .limit(1))
-                .flatMap(cause -> all.stream().filter(episodes -> episodes.contains(cause)));
-        return Stream.concat(causes, all.stream()).distinct().toList();
-    }
-
-    private List<Line> causes() {
-        List<List<FindingSpan>> incidents = causesFirst();
-        var lines = new ArrayList<Line>();
-        if (incidents.isEmpty()) {
-            Profile profile = impact.profile(impact.focus(), impact.span());
-            return List.of(
-                    profile.isEmpty()
-                            ? Line.of("Not known: no connection time was sampled then.")
-                            : withStatement(
-                                    "From " + Words.count(profile.weight().samples(), "sample") + impact.inFocus()
-                                            + ": " + profile.sentence(),
-                                    List.of(),
-                                    profile));
-        }
-        for (List<FindingSpan> episodes : incidents.subList(0, Math.min(MAX_LISTED, incidents.size()))) {
-            FindingSpan worst = episodes.getFirst();
-            Finding finding = worst.finding();
-            Span span = Impact.spanOf(worst, excerpt);
-            Profile profile = impact.profile(
-                    Impact.poolsOf(worst)
-                            .distinct()
-                            .filter(excerpt.pools()::contains)
-                            .toList(),
-                    span);
-            // The shares of a leak or a setting would point at whatever else ran.
-            boolean explains = !profile.isEmpty() && finding.severity() == Finding.Severity.SERIOUS;
-            String text = (impact.incidents().size() == 1
-                            ? ""
-                            : times(span) + (episodes.size() == 1 ? "" : ", the longest of " + episodes.size()) + ": ")
-                    + finding.summary()
-                    + (explains && !namesSameMethod(finding, profile) ? " " + profile.sentence() : "")
-                    + (lines.isEmpty() && finding.biggerPool() != Finding.BiggerPool.UNKNOWN
-                            ? " " + finding.biggerPool().sentence()
-                            : "");
-            lines.add(withStatement(text, finding.evidence(), explains ? profile : profile.where(_ -> false)));
-        }
-        if (incidents.size() > MAX_LISTED) {
-            lines.add(Line.of("Also: "
-                    + listed(
-                            incidents.stream()
-                                    .skip(MAX_LISTED)
-                                    .map(episodes ->
-                                            episodes.getFirst().finding().title())
-                                    .toList(),
-                            "finding")
-                    + "."));
-        }
-        return lines;
-    }
-
-    private static boolean namesSameMethod(Finding finding, Profile profile) {
-        return profile.byCode().stream()
-                .limit(1)
-                .anyMatch(top -> ApplicationCode.shortMethod(top.key()).equals(finding.method()));
-    }
-
-    /** With the finding's own statement, or else the one that took most of the time. */
-    private static Line withStatement(String text, List<Evidence> evidence, Profile profile) {
-        return evidence.stream()
-                .flatMap(fact ->
-                        Stream.ofNullable(fact.sql()).map(sql -> new Line(text + " " + fact.label() + ":", cut(sql))))
-                .findFirst()
-                .or(() -> profile.bySql().stream()
-                        .findFirst()
-                        .filter(top -> top.time().share() >= MIN_STATEMENT_SHARE)
-                        .map(top -> new Line(
-                                text + " " + Words.percent(top.time().share()) + " of connection time is in:",
-                                cut(top.key()))))
-                .orElseGet(() -> Line.of(text));
-    }
-
-    private static String cut(String sql) {
-        return StringUtils.abbreviate(sql.strip().replaceAll("\\s*\\R\\s*", " "), "…", MAX_SQL_CHARS);
     }
 
     /** What came before the trouble, such as the start of the pools, was not done about it. */
