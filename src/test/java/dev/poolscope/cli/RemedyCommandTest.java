@@ -71,6 +71,12 @@ class RemedyCommandTest {
     }
 
     @Test
+    void aNameFromTheApplicationStaysTextInAShell() {
+        assertThat(RemedyCommand.quoted("a b;$HOME`c`")).isEqualTo("'a b;$HOME`c`'");
+        assertThat(RemedyCommand.quoted("it's")).isEqualTo("'it'\\''s'");
+    }
+
+    @Test
     void aSessionIsOfferedToBeKilledOnlyWhileItBlocks() {
         assertThat(commandWith(session(8, List.of(7L)))).hasValue("poolscope close shop.yml --pool orders --session 7");
         assertThat(commandWith(session(8, List.of()))).isEmpty();
