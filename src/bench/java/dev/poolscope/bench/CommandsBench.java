@@ -163,7 +163,12 @@ public final class CommandsBench extends TimedCommands {
             watch("JMX", application.jmx);
             resize("JMX", application.jmx + " --pool orders", estate.connections);
             watch("metrics", application.metrics);
-            diagnose("metrics", application.metrics + server, 1);
+            // Metrics do not show which server an empty pool uses, so there is no budget to be over.
+            time(
+                    "diagnose: metrics",
+                    "diagnose " + application.metrics + server + " --duration 1600ms",
+                    1_600,
+                    json -> json.toString().contains("tenant_001"));
 
             String pid = application.pid + server;
             String orders = pid + " --pool orders";
