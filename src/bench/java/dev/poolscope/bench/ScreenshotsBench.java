@@ -1,14 +1,18 @@
 package dev.poolscope.bench;
 
 import dev.poolscope.app.Demo;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.testing.WindowTest;
 import dev.poolscope.ui.kit.Theme;
 import dev.poolscope.ui.screen.ScreenContext;
+import dev.poolscope.workspace.Prompt;
+import dev.poolscope.workspace.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.scene.input.KeyCode;
@@ -43,12 +47,14 @@ public final class ScreenshotsBench extends WindowTest {
 
     private void shop() throws InterruptedException {
         ScreenContext context = show(Demo.Kind.SHOP);
-        onFx(() -> context.showPool(PoolId.hosted("orders")));
-        Thread.sleep(Duration.ofSeconds(42));
-
-        click("Time");
-        see("By code");
+        Thread.sleep(Duration.ofSeconds(58));
+        click("Which code and SQL hold its connections?");
+        see("stands out among 3");
+        see("UPDATE stock");
+        click("Close these suggestions");
         take(Theme.Choice.DARK, "time");
+
+        onFx(() -> context.showPool(PoolId.hosted("orders")));
         run("Resize");
         fill("#maximum", "12");
         press(KeyCode.ENTER);
@@ -76,7 +82,7 @@ public final class ScreenshotsBench extends WindowTest {
     }
 
     private ScreenContext show(Demo.Kind kind) {
-        ScreenContext context = open(options -> Demo.open(options, kind));
+        ScreenContext context = open(Demo.open(WorkbenchOptions.of(new Secrets(Map.of(), Prompt.NONE)), kind));
         onFx(() -> {
             stage.setWidth(1440);
             stage.setHeight(900);
@@ -89,6 +95,7 @@ public final class ScreenshotsBench extends WindowTest {
             window.context().orElseThrow().notices().clear();
             stage.getScene().getRoot().requestFocus();
         });
+        robot.moveTo(0, 0);
         screenshot(theme, images.resolve(name + ".png"));
     }
 }

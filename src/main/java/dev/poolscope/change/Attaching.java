@@ -112,9 +112,11 @@ public final class Attaching {
         }
         // It stays open until the lasting source has polled, so that the agent's hooks go in once.
         try (Discovery discovery = Sources.isService(spec) ? Sources.discovery(spec, secrets) : null;
-                PoolSource trial = discovery == null ? Sources.create(spec, secrets) : oneReplica(spec, discovery)) {
+                Trial trial =
+                        discovery == null ? Trial.of(Sources.create(spec, secrets)) : anyReplica(spec, discovery)) {
             // A service's pool has the id that its trial's has.
-            List<PoolInfo> pools = trial.poll().stream().map(PoolReading::info).toList();
+            List<PoolInfo> pools =
+                    trial.readings.stream().map(PoolReading::info).toList();
             apply(
                     "Attach " + spec.name() + " with the",
                     new Change.Attach(server == null ? spec : spec.withServer(server.name())),
@@ -128,12 +130,38 @@ public final class Attaching {
         }
     }
 
-    private static PoolSource oneReplica(SourceSpec spec, Discovery discovery) {
-        return discovery.find().stream()
-                .findFirst()
-                .orElseThrow(() -> new TargetException(Fault.Kind.UNREACHABLE, discovery.whyNone()))
-                .open()
-                .apply(spec.name());
+    /** A source that has answered. */
+    private record Trial(PoolSource source, List<PoolReading> readings) implements AutoCloseable {
+        static Trial of(PoolSource source) {
+            try {
+                return new Trial(source, source.poll());
+            } catch (RuntimeException refused) {
+                source.close();
+                throw refused;
+            }
+        }
+
+        @Override
+        public void close() {
+            source.close();
+        }
+    }
+
+    /** The first replica that answers. If none does, the first one's refusal stands for all. */
+    private static Trial anyReplica(SourceSpec spec, Discovery discovery) {
+        TargetException first = null;
+        for (Discovery.Instance replica : discovery.find()) {
+            try {
+                return Trial.of(replica.open().apply(spec.name()));
+            } catch (TargetException refused) {
+                // The others would be sent the same password, and many tries can lock its account.
+                if (refused.fault().kind() == Fault.Kind.BAD_LOGIN) {
+                    throw refused;
+                }
+                first = first == null ? refused : first;
+            }
+        }
+        throw first == null ? new TargetException(Fault.Kind.UNREACHABLE, discovery.whyNone()) : first;
     }
 
     private boolean remember(SourceSpec spec, Secret password, boolean inKeychain) {

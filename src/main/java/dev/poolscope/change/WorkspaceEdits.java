@@ -61,7 +61,7 @@ record WorkspaceEdits(OpenWorkspace workspace) {
                 "Save",
                 List.of(),
                 before == null ? new Change.RemoveServer(server.name()) : new Change.PutServer(before),
-                "It is in the workspace.",
+                before == null ? "Its sessions are now watched." : "The new settings are in use.",
                 now -> now.withServer(server));
     }
 
@@ -126,7 +126,7 @@ record WorkspaceEdits(OpenWorkspace workspace) {
                 "Attach",
                 asks ? List.of("The workspace is read-only. " + AttachQuestion.EFFECT) : List.of(),
                 new Change.Detach(source.name()),
-                "It is in the workspace.",
+                "Its pools are now watched.",
                 now -> {
                     if (now.source(source.name()).isPresent()) {
                         throw new BadInputException("There is already a source named '" + source.name() + "'.");

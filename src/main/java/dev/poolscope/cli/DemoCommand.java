@@ -72,6 +72,10 @@ final class DemoCommand extends Subcommand {
             var story = new DemoStory(workbench, terminal());
             complete = scenario == Demo.Kind.SHOP ? story.shop() : story.tenants();
             story.keyChange();
+            if (scenario == Demo.Kind.SHOP) {
+                story.service();
+                story.server();
+            }
             file = (csv.file == null ? defaultFile() : csv.file).toAbsolutePath();
             long rows = SnapshotCsv.writeRange(
                     file,

@@ -12,6 +12,7 @@ import dev.poolscope.change.Plan;
 import dev.poolscope.demo.DemoService;
 import dev.poolscope.demo.KeyChange;
 import dev.poolscope.monitor.FleetSnapshot;
+import dev.poolscope.monitor.ServicePool;
 import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.PoolId;
@@ -19,17 +20,30 @@ import dev.poolscope.pool.PoolInspection;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PooledConnection;
 import dev.poolscope.pool.Sample;
+import dev.poolscope.pool.SessionMatcher;
+import dev.poolscope.profile.Profile;
+import dev.poolscope.server.ServerState;
+import dev.poolscope.server.SessionKey;
+import dev.poolscope.sessions.SessionSummary;
+import dev.poolscope.sizing.SizePreview;
+import dev.poolscope.util.BadInputException;
 import dev.poolscope.util.Durations;
 import dev.poolscope.util.Fault;
+import dev.poolscope.util.SqlForm;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.util.Words;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Does in the terminal what a DBA would do in the window. It picks each step's target from what it measures. */
@@ -46,6 +60,9 @@ final class DemoStory {
             Metric.OLDEST_BORROW);
     private static final int MAX_ROWS = 6;
     private static final int MAX_SAMPLES = 30;
+    private static final int MIN_REPLAYED = 100;
+    private static final Duration RECENT = Duration.ofSeconds(5);
+    private static final Duration WAIT_TIMEOUT = Duration.ofMinutes(2);
 
     private final Workbench workbench;
     private final Terminal terminal;
@@ -54,6 +71,8 @@ final class DemoStory {
     DemoStory(Workbench workbench, Terminal terminal) {
         this.workbench = workbench;
         this.terminal = terminal;
+        workbench.findings().start();
+        workbench.advice().start();
         workbench.demo().map(DemoService::description).ifPresent(terminal.out()::println);
     }
 
@@ -72,7 +91,14 @@ final class DemoStory {
         Sample before = queuing.sample();
         int size = (int) (before.get(Metric.MAX_SIZE) + before.get(Metric.PEAK_WAITING));
         chapter(queuing.id() + " is queuing: up to " + Words.count((long) before.get(Metric.PEAK_WAITING), "caller")
-                + " waited for its " + Words.count((long) before.get(Metric.MAX_SIZE), "connection") + ". Enlarge it.");
+                + " waited for its " + Words.count((long) before.get(Metric.MAX_SIZE), "connection") + ".");
+        terminal.out()
+                .println(workbench
+                        .profiles()
+                        .recent(List.of(queuing.id()), RECENT)
+                        .sentence());
+        whatIf(queuing.id(), (int) before.get(Metric.MAX_SIZE), size);
+        chapter("Enlarge it.");
         boolean resized = apply(new Change.Resize(queuing.id(), size, size));
         FleetSnapshot second = watch(3);
         Sample after = second.pool(queuing.id()).orElseThrow().sample();
@@ -84,6 +110,99 @@ final class DemoStory {
         boolean closed = closeOldestBorrow(highest(second, Metric.OLDEST_BORROW).id());
         watch(2);
         return resized && closed;
+    }
+
+    private void whatIf(PoolId pool, int now, int larger) {
+        chapter("What if it had another size?");
+        // A cold start on a busy machine counts as an incident, which a replay leaves out.
+        waitFor(_ -> canReplay(pool));
+        try {
+            SizePreview preview = workbench.advice().preview(List.of(pool));
+            terminal.table(
+                    List.of("size", "would wait", "p99 wait"),
+                    IntStream.of(now, (now + larger) / 2, larger)
+                            .distinct()
+                            .mapToObj(preview::at)
+                            .map(queued -> List.of(
+                                    String.valueOf(queued.size()),
+                                    Words.percent(queued.waitingShare()),
+                                    Durations.describe(queued.p99WaitMs())))
+                            .toList());
+            terminal.out()
+                    .println(("Replayed on " + preview.subject() + ". " + String.join(" ", preview.limits())).strip());
+        } catch (BadInputException noTrace) {
+            terminal.out().println(noTrace.getMessage());
+        }
+    }
+
+    private boolean canReplay(PoolId pool) {
+        try {
+            return workbench.advice().preview(List.of(pool)).callers() >= MIN_REPLAYED;
+        } catch (BadInputException nothingYet) {
+            return false;
+        }
+    }
+
+    /** The first snapshot that passes, or the latest once the time is up. */
+    private FleetSnapshot waitFor(Predicate<FleetSnapshot> wanted) {
+        var found = new CompletableFuture<FleetSnapshot>();
+        Runnable stopListening = workbench.monitor().onSnapshot(snapshot -> {
+            if (wanted.test(snapshot)) {
+                found.complete(snapshot);
+            }
+        });
+        FleetSnapshot last = found.orTimeout(WAIT_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
+                .exceptionally(_ -> workbench.monitor().latest())
+                .join();
+        stopListening.run();
+        return last;
+    }
+
+    /** The story goes on without the service where its replicas cannot be started or attached. */
+    void service() {
+        chapter("Attach to storefront, a service in three other JVMs, and wait for a replica to stand out.");
+        try {
+            workbench.demo().orElseThrow().startService();
+        } catch (TargetException failed) {
+            terminal.out().println(failed.fault().message());
+            return;
+        }
+        FleetSnapshot last = waitFor(snapshot -> snapshot.service(DemoService.SERVICE)
+                .filter(service ->
+                        service.odd() != null && service.reading().sample().get(Metric.WAITING) > 0)
+                .isPresent());
+        print(last.members(DemoService.SERVICE));
+        last.service(DemoService.SERVICE)
+                .map(ServicePool::odd)
+                .ifPresentOrElse(
+                        this::explain,
+                        () -> terminal.out().println("None stood out within " + Durations.format(WAIT_TIMEOUT) + "."));
+        last.sources()
+                .forEach(source ->
+                        Optional.ofNullable(source.fault()).map(Fault::message).ifPresent(terminal.out()::println));
+    }
+
+    private void explain(ServicePool.Odd odd) {
+        terminal.out().println(odd.pool() + " stands out. " + odd.reason() + ".");
+        Profile time = workbench.profiles().recent(List.of(odd.pool()), RECENT);
+        terminal.table(
+                List.of("share", "code"),
+                time.byCode().stream()
+                        .map(part -> List.of(
+                                Words.percent(part.time().share()),
+                                Profile.nameOf(part) + ", " + part.time().doing()))
+                        .toList());
+    }
+
+    void server() {
+        chapter("Ask the server who is connected, and who waits for whom.");
+        FleetSnapshot fleet = workbench.monitor().latest();
+        for (ServerState server : fleet.servers()) {
+            Map<SessionKey, SessionMatcher.Tie> ties = workbench.sessions().ties(fleet, server);
+            var summary = new SessionSummary.Builder(_ -> true);
+            workbench.sessions().scan(server.name(), fleet.time() - RECENT.toMillis(), fleet.time(), summary);
+            new SessionsReport(server, summary.build(), ties, SqlForm.NORMALIZED).print(terminal);
+        }
     }
 
     private boolean closeOldestBorrow(PoolId pool) {
@@ -167,18 +286,22 @@ final class DemoStory {
         });
         FleetSnapshot snapshot = last.join();
         stopListening.run();
+        print(snapshot.pools());
+        return snapshot;
+    }
+
+    private void print(List<PoolReading> pools) {
         terminal.table(
                 Stream.concat(
                                 Stream.of("pool", "state"),
                                 SHOWN.stream().map(metric -> metric.label().toLowerCase(Locale.ROOT)))
                         .toList(),
-                snapshot.pools().stream().limit(MAX_ROWS).map(DemoStory::rowOf).toList());
-        return snapshot;
+                pools.stream().limit(MAX_ROWS).map(DemoStory::rowOf).toList());
     }
 
     private static List<String> rowOf(PoolReading pool) {
         return Stream.concat(
-                        Stream.of(pool.id().name(), pool.stateLabel().toLowerCase(Locale.ROOT)),
+                        Stream.of(pool.id().toString(), pool.stateLabel().toLowerCase(Locale.ROOT)),
                         SHOWN.stream().map(metric -> metric.format(pool.sample().get(metric))))
                 .toList();
     }

@@ -22,7 +22,7 @@ final class CheckoutService {
     }
 
     static void main() throws IOException {
-        PlainApplication.run("checkout", SIZE, pool -> {
+        PlainApplication.run("checkout-service", "checkout", SIZE, pool -> {
             var service = new CheckoutService(pool);
             for (int caller = 0; caller < CALLERS; caller++) {
                 PlainApplication.repeat("http-worker-" + caller, service::placeOrder);

@@ -36,7 +36,8 @@ public final class DemoApplication implements AutoCloseable {
         child.command().addAll(arguments);
         Map<String, String> environment = child.environment();
         environment.put("CLASSPATH", System.getProperty("java.class.path"));
-        environment.put(PlainApplication.URL, login.url());
+        // Under the same name, its own in-memory database would be taken for the demo's.
+        environment.put(PlainApplication.URL, login.url().replace("jdbc:h2:mem:", "jdbc:h2:mem:own-"));
         environment.put(PlainApplication.USER, Objects.requireNonNullElse(login.user(), ""));
         environment.put(
                 PlainApplication.PASSWORD,

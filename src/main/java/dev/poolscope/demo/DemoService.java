@@ -4,6 +4,7 @@ import dev.poolscope.change.Change;
 import dev.poolscope.change.ChangeService;
 import dev.poolscope.monitor.PoolRegistry;
 import dev.poolscope.pool.PoolDefinition;
+import dev.poolscope.pool.PoolId;
 import dev.poolscope.server.Login;
 import dev.poolscope.util.TargetException;
 import dev.poolscope.workspace.Secrets;
@@ -23,7 +24,8 @@ public final class DemoService implements AutoCloseable {
     /** The workspace's name for the demo's server. */
     public static final String SERVER = "demo";
 
-    private static final int REPLICAS = 3;
+    /** The pool of the service that runs beside the shop. */
+    public static final PoolId SERVICE = new PoolId("storefront", "cart");
 
     private final DemoServer server;
     private final PoolRegistry registry;
@@ -75,18 +77,20 @@ public final class DemoService implements AutoCloseable {
         }
     }
 
-    private void startService() {
-        for (int replica = 1; replica <= REPLICAS; replica++) {
-            replicas.add(DemoApplication.start(
-                    server.login(),
-                    Storefront.class,
-                    replica == REPLICAS ? List.of(Storefront.SLOW_CARRIER) : List.of()));
+    /** Starts the service's replicas, and attaches to them. It blocks. */
+    public void startService() {
+        for (int replica = 1; replica <= Storefront.REPLICAS; replica++) {
+            replicas.add(DemoApplication.start(server.login(), Storefront.class, List.of(String.valueOf(replica))));
         }
         List<String> targets =
                 replicas.stream().map(replica -> "pid:" + replica.pid()).toList();
         // On H2, each replica has a database of its own.
         String named = server.admin().isPresent() ? SERVER : null;
-        changes.applyOrThrow(new Change.Attach(new SourceSpec("storefront", targets, named, Map.of())));
+        changes.applyOrThrow(new Change.Attach(new SourceSpec(SERVICE.source(), targets, named, Map.of())));
+    }
+
+    public boolean hasService() {
+        return registry.workspace().source(SERVICE.source()).isPresent();
     }
 
     /** Empty for a pool that the user added. */

@@ -21,12 +21,15 @@ final class PlainApplication {
     private PlainApplication() {}
 
     /** Returns when the standard input ends. */
-    static void run(String name, int size, Consumer<HikariDataSource> start) throws IOException {
+    static void run(String application, String name, int size, Consumer<HikariDataSource> start) throws IOException {
         var config = new HikariConfig();
         config.setPoolName(name);
         config.setJdbcUrl(System.getenv(URL));
         config.setUsername(System.getenv(USER));
         config.setPassword(System.getenv(PASSWORD));
+        if (config.getJdbcUrl().startsWith("jdbc:postgresql:")) {
+            config.addDataSourceProperty("ApplicationName", application);
+        }
         config.setMaximumPoolSize(size);
         config.setConnectionTimeout(2_000);
         try (var pool = new HikariDataSource(config)) {

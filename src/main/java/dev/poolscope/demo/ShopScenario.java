@@ -41,7 +41,10 @@ final class ShopScenario implements Scenario {
 
     @Override
     public List<String> setup() {
-        return List.of("create table products (id int primary key, name varchar(40), price int, sold int)", """
+        return List.of(
+                Storefront.TABLE,
+                "create table products (id int primary key, name varchar(40), price int, sold int)",
+                """
             insert into products
             with recursive numbers(n) as (select 1 union all select n + 1 from numbers where n < 200)
             select n, 'Product ' || n, 5 + mod(n * 37, 90), 0 from numbers

@@ -4,6 +4,7 @@ import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.Monitor;
 import dev.poolscope.monitor.PoolRegistry;
 import dev.poolscope.pool.ApplicationCode;
+import dev.poolscope.pool.BorrowRef;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.source.BorrowSampling;
 import dev.poolscope.util.Threads;
@@ -80,6 +81,11 @@ public final class ProfileService implements SliceSource, AutoCloseable {
 
     public Profile recent(Collection<PoolId> pools, Duration span) {
         return Profile.of(slices(pools, System.currentTimeMillis() - span.toMillis(), Long.MAX_VALUE), code());
+    }
+
+    /** With its literals: what this borrow was running, or had last run, in the latest round. */
+    public Optional<String> statementOf(BorrowRef borrow) {
+        return slicer.statementOf(borrow);
     }
 
     public ApplicationCode code() {

@@ -3,6 +3,7 @@ package dev.poolscope.profile;
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.monitor.PoolRegistry;
 import dev.poolscope.pool.ApplicationCode;
+import dev.poolscope.pool.BorrowRef;
 import dev.poolscope.pool.BorrowSample;
 import dev.poolscope.pool.Metric;
 import dev.poolscope.pool.Placement;
@@ -20,6 +21,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -57,6 +59,8 @@ final class Slicer implements AutoCloseable {
     private Map<PoolId, Followed> pools = new HashMap<>();
     private Classifier classifier = new Classifier(ApplicationCode.DEFAULT);
 
+    private volatile Map<BorrowRef, String> statements = Map.of();
+
     Slicer(PoolRegistry registry, Duration interval) {
         this.registry = registry;
         this.interval = interval;
@@ -68,6 +72,7 @@ final class Slicer implements AutoCloseable {
             classifier = new Classifier(code);
         }
         List<Drained> drained = drain(snapshot);
+        keepStatements(drained);
         join(drained, snapshot);
         var slices = new ArrayList<Slice>();
         long tick = snapshot.time();
@@ -97,6 +102,23 @@ final class Slicer implements AutoCloseable {
                     classifier.classify(next.samples, next.followed.server)));
         }
         return slices;
+    }
+
+    /** For any thread. */
+    Optional<String> statementOf(BorrowRef borrow) {
+        return Optional.ofNullable(statements.get(borrow));
+    }
+
+    private void keepStatements(List<Drained> drained) {
+        var latest = new HashMap<BorrowRef, String>();
+        for (Drained pool : drained) {
+            for (BorrowSample sample : pool.samples) {
+                if (sample.sql() != null) {
+                    latest.put(sample.ref(), sample.sql());
+                }
+            }
+        }
+        statements = latest;
     }
 
     /** A pool that is stopped or stale is forgotten, which leaves a gap. */

@@ -49,8 +49,8 @@ final class Features {
 
     Screen screen(ScreenId id) {
         return switch (id) {
-            case POOLS ->
-                new PoolsScreen(
+            case POOLS -> {
+                var pools = new PoolsScreen(
                         context,
                         workbench.profiles(),
                         workbench.changes(),
@@ -59,6 +59,9 @@ final class Features {
                         workbench.journal(),
                         workbench::retry,
                         workbench::routingCounts);
+                workbench.demo().filter(DemoService::hasService).ifPresent(_ -> pools.offerTour());
+                yield pools;
+            }
             case SERVER -> new ServerScreen(context, workbench.sessions());
             case LOAD -> new LoadScreen(context, workbench.load(), workload);
             case SIZING ->

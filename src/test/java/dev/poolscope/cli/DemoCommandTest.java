@@ -13,11 +13,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DemoCommandTest {
     @Test
+    @Tag("slow")
     void withoutAWindowTheStoryIsPlayedAndEndsWithTheCsv() throws IOException {
         TestPostgres.install();
 
@@ -29,10 +31,16 @@ class DemoCommandTest {
                 .contains(
                         "private PostgreSQL",
                         "orders is queuing",
+                        "of connection time is in OrderDesk.",
+                        "would wait",
                         "Resize orders from 4",
                         "billing has a leak: invoice-export",
                         "Slot free and session",
-                        "Caught in transfer, line 5: The routing key is now");
+                        "Caught in transfer, line 5: The routing key is now",
+                        "/cart stands out.",
+                        "Storefront.reserveStock",
+                        "Top statements",
+                        "UPDATE stock SET reserved");
         Path csv = Path.of(run.out().lines().toList().getLast());
         assertThat(Files.readAllLines(csv))
                 .hasSizeGreaterThan(9 * 4)

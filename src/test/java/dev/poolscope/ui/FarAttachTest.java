@@ -89,7 +89,7 @@ class FarAttachTest extends WindowTest {
             fill("Answer", TestSshd.PASSPHRASE);
             click("Log in");
             see("Attached to checkout: 1 pool.");
-            see("1 replica");
+            see("checkout/shop");
             assertThat(sources()).containsExactly(new SourceSpec("checkout", target, null, Map.of()));
         }
     }
@@ -112,11 +112,11 @@ class FarAttachTest extends WindowTest {
             click("Attach");
 
             see("Attached to billing, checkout: 2 pools.");
-            see("2 pools · 3 replicas");
+            see("2 pools · 2 replicas");
             assertThat(sources())
                     .extracting(SourceSpec::target)
                     .containsExactly("k8s://shop/deployment/billing", "k8s://shop/deployment/checkout");
-            click("shop · checkout");
+            click("checkout");
             press(KeyCode.RIGHT);
             click(pod);
             see("In replica " + pod + " of checkout");

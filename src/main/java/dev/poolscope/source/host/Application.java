@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param targets together they select the replicas; there are several only where no one target does
  * @param detail its user, image or kind
+ * @param main its main class or jar; empty where the listing does not show it
  * @param obstacle why attaching will not work, where that is known
  */
 public record Application(
@@ -15,4 +16,5 @@ public record Application(
         List<String> targets,
         List<String> instances,
         String detail,
+        String main,
         @Nullable String obstacle) {}

@@ -57,6 +57,7 @@ public final class Applications {
                         List.of("pid:" + jvm.pid()),
                         List.of("pid:" + jvm.pid()),
                         jvm.user(),
+                        "",
                         jvm.obstacle().orElse(null)))
                 .toList();
     }
@@ -100,6 +101,7 @@ public final class Applications {
                 targets,
                 group.stream().map(jvm -> "pid:" + jvm.pid()).toList(),
                 first.user(),
+                first.commandLine().main(),
                 local && text.isEmpty() && sudo != null
                         ? "It belongs to " + first.user() + "; attach with jvm:TEXT" + query
                                 + ", where TEXT is a part of its command line that no other JVM has."
@@ -136,6 +138,7 @@ public final class Applications {
                         List.of(target.prefix() + kind + "/" + owner.name() + (query.isEmpty() ? "" : "?" + query)),
                         pods.stream().map(Pod::name).sorted().toList(),
                         clear ? kind : kind + ", container " + container,
+                        "",
                         null));
             }
         });

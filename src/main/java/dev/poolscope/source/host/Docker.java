@@ -74,6 +74,7 @@ final class Docker {
                                     .toList(),
                             names,
                             group.getValue().getFirst().get(1),
+                            "",
                             null);
                 })
                 .toList();

@@ -29,6 +29,7 @@ record Listing(List<Application> applications, List<Attaching.LocalProcess> proc
             String name,
             List<String> instances,
             String detail,
+            String main,
             @Nullable String obstacle,
             String subject,
             SourceSpec source) {}
@@ -45,9 +46,10 @@ record Listing(List<Application> applications, List<Attaching.LocalProcess> proc
         Stream<Row> rows = !processes.isEmpty() && (!withAgent || wanted.matches("\\d+"))
                 ? processes.stream().map(process -> rowOf(process, withAgent))
                 : applications.stream().map(Listing::rowOf);
-        return rows.filter(row -> String.join(" ", row.name(), row.detail(), String.join(" ", row.instances()))
-                        .toLowerCase(Locale.ROOT)
-                        .contains(wanted))
+        return rows.filter(
+                        row -> String.join(" ", row.name(), row.detail(), row.main(), String.join(" ", row.instances()))
+                                .toLowerCase(Locale.ROOT)
+                                .contains(wanted))
                 .toList();
     }
 
@@ -56,6 +58,7 @@ record Listing(List<Application> applications, List<Attaching.LocalProcess> proc
                 process.name(),
                 List.of(String.valueOf(process.pid())),
                 process.user(),
+                "",
                 process.obstacle(),
                 "process " + process.pid(),
                 process.source(withAgent));
@@ -66,6 +69,7 @@ record Listing(List<Application> applications, List<Attaching.LocalProcess> proc
                 application.name(),
                 application.instances(),
                 application.detail(),
+                application.main(),
                 application.obstacle(),
                 Words.count(application.instances().size(), "replica") + " of " + application.name()
                         + ", and any that it finds later",

@@ -65,7 +65,7 @@ public final class CaptureDialog {
     public static void install(ScreenContext context, CaptureService captures, WorkloadViewModel workload) {
         var dialog = new CaptureDialog(context, captures, workload);
         context.actions()
-                .add(Action.of("Selected pools", "Capture the workload…", Feather.DISC, dialog::show)
+                .add(Action.of("Pool", "Capture the workload…", Feather.DISC, dialog::show)
                         .as(ActionId.CAPTURE)
                         .unless(() -> dialog.candidates().isEmpty()
                                 ? Optional.of("Attach to an application, or connect a database, to capture its work.")

@@ -64,7 +64,7 @@ public final class ServerForm {
         via = ViaField.of(server.via());
         name = Field.of("Name", server.name(), this::checkedName);
         name.setDisable(!isNew);
-        user = Field.text("User", Objects.toString(server.user(), ""));
+        user = Field.text("User", Objects.toString(server.user(), "")).prompt("If it is not in the URL");
         password = passwordField("Password", server.password())
                 .help("Never saved in the workspace. ${NAME} reads a variable; empty tries the keychain and .pgpass.");
         monitorUser = Field.text("Monitor user", Objects.toString(server.monitorUser(), ""))
@@ -84,8 +84,9 @@ public final class ServerForm {
         sheet = new Sheet(
                         isNew ? "Connect a database" : "Edit server " + server.name(),
                         Ui.scroll(
-                                Ui.column(address, url, Ui.columns(name, user, via), password, keychain, unfold, more)))
+                                Ui.column(address, url, password, Ui.columns(user, name, via), keychain, unfold, more)))
                 .width(680)
+                .startIn(url.input())
                 .extra(test)
                 .confirm(isNew ? "Connect" : "Save", valid, _ -> save());
         // The answer to a test is about the login as it was then.

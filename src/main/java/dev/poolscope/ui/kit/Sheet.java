@@ -45,6 +45,7 @@ public final class Sheet extends VBox {
     private final List<Runnable> closeListeners = new ArrayList<>();
     private @Nullable Button confirm;
     private boolean deliberate;
+    private @Nullable Node firstField;
     private Fx.Job job = Fx.Job.NONE;
 
     public Sheet(String title, Node content) {
@@ -103,6 +104,12 @@ public final class Sheet extends VBox {
         buttons.getChildren().add(button);
         cancel.setText("Cancel");
         confirm = button;
+        return this;
+    }
+
+    /** Starts with the focus here instead of in the first control. */
+    public Sheet startIn(Node field) {
+        firstField = field;
         return this;
     }
 
@@ -191,6 +198,8 @@ public final class Sheet extends VBox {
     void takeFocus(Node start) {
         if (deliberate) {
             cancel.requestFocus();
+        } else if (firstField != null) {
+            firstField.requestFocus();
         } else {
             start.requestFocusTraversal(TraversalDirection.NEXT);
             Node first = getScene().getFocusOwner();

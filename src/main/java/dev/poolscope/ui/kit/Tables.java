@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Tables {
     public static final double ROW_HEIGHT = 30;
     public static final double TWO_LINE_ROW_HEIGHT = 40;
+    /** Room for "59 min 59 s". */
+    public static final double DURATION_WIDTH = 94;
 
     private Tables() {}
 
@@ -97,7 +99,10 @@ public final class Tables {
 
     public static <R> TableColumn<R, R> millis(
             TableView<R> table, String title, double width, ToDoubleFunction<R> value) {
-        return number(table, title, width, value, row -> Durations.describe(value.applyAsDouble(row)));
+        TableColumn<R, R> column =
+                number(table, title, width, value, row -> Durations.describe(value.applyAsDouble(row)));
+        column.setMinWidth(DURATION_WIDTH);
+        return column;
     }
 
     /** Adds an unsorted column of chips, buttons or other nodes. */

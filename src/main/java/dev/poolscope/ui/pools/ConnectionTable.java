@@ -1,12 +1,14 @@
 package dev.poolscope.ui.pools;
 
 import dev.poolscope.pool.ApplicationCode;
+import dev.poolscope.pool.BorrowRef;
 import dev.poolscope.pool.ConnectionView;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.ui.kit.Tables;
 import dev.poolscope.ui.kit.Tone;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -21,7 +23,10 @@ final class ConnectionTable {
 
     private final TableColumn<?, ?> replica;
 
-    ConnectionTable(Supplier<ApplicationCode> code, Function<PoolId, String> replicaOf) {
+    ConnectionTable(
+            Supplier<ApplicationCode> code,
+            Function<PoolId, String> replicaOf,
+            Function<BorrowRef, Optional<String>> sampledSql) {
         table.setId("connection-table");
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
         TableColumn<ConnectionView, ConnectionView> held = Tables.twoLines(
@@ -33,7 +38,8 @@ final class ConnectionTable {
                 row -> row.connection().state());
         held.setComparator(
                 Comparator.comparingDouble(row -> row.inUse() ? row.connection().heldMs() : -1));
-        held.setMinWidth(86);
+        // With room for a sign of "at least".
+        held.setMinWidth(Tables.DURATION_WIDTH + 14);
         replica = Tables.text(
                 table, "Replica", 130, row -> replicaOf.apply(row.ref().pool()));
         replica.getStyleClass().add("keeps-end");
@@ -41,21 +47,20 @@ final class ConnectionTable {
                         table,
                         "Code and thread",
                         300,
-                        row -> row.connection()
-                                .firstFrame(code.get())
-                                .map(ApplicationCode::shortMethod)
-                                .orElse("–"),
+                        row -> ConnectionText.holder(row, code.get()).getFirst(),
                         _ -> null,
-                        row -> row.inUse() || row.connection().holder() != null ? ConnectionText.thread(row) : "")
+                        row -> ConnectionText.holder(row, code.get()).getLast())
                 .getStyleClass()
                 .add("caption-keeps-end");
         Tables.twoLines(
                 table,
                 "On the server",
                 330,
-                ConnectionText::sessionState,
+                row -> row.session() == null && sampledSql.apply(row.ref()).isPresent()
+                        ? "session not known"
+                        : ConnectionText.sessionState(row),
                 ConnectionText::sessionTone,
-                ConnectionText::sql);
+                row -> ConnectionText.sql(row, sampledSql.apply(row.ref())));
         TableColumn<?, ?> session = Tables.text(
                 table,
                 "Session",
@@ -63,8 +68,7 @@ final class ConnectionTable {
                 row -> row.session() == null ? "–" : row.session().key().toString());
         session.setMinWidth(86);
         TableColumn<?, ?> transaction = Tables.millis(table, "In txn", 10, ConnectionText::transactionMs);
-        transaction.setMinWidth(76);
-        Tables.millis(table, "Age", 10, row -> row.connection().ageMs()).setMinWidth(76);
+        Tables.millis(table, "Age", 10, row -> row.connection().ageMs());
         // Code and SQL need the room more; the selected row's reports give these.
         Stream.of(session, transaction)
                 .forEach(column ->

@@ -9,8 +9,10 @@ import dev.poolscope.pool.Waiter;
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.ui.kit.Tone;
 import dev.poolscope.util.Durations;
+import dev.poolscope.util.SqlLine;
 import dev.poolscope.util.Words;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -40,6 +42,14 @@ final class ConnectionText {
                 : connection.inUse() ? "unknown" : NONE;
     }
 
+    /** The table's two lines: the code and its thread, or the holder alone where no code is known. */
+    static List<String> holder(ConnectionView view, ApplicationCode code) {
+        return view.connection()
+                .firstFrame(code)
+                .map(frame -> List.of(ApplicationCode.shortMethod(frame), thread(view)))
+                .orElseGet(() -> List.of(thread(view), ""));
+    }
+
     static String describe(Caller caller) {
         String name = caller.name().isEmpty() ? "thread " + caller.threadId() : caller.name();
         return caller.alive() ? name : name + " (ended)";
@@ -52,7 +62,7 @@ final class ConnectionText {
         }
         return (view.isLikely() ? "likely " : "")
                 + (view.isBlocked()
-                        ? "blocked by " + blockers(session)
+                        ? "blocked by " + session.blockersLabel()
                         : session.state().label());
     }
 
@@ -69,11 +79,11 @@ final class ConnectionText {
         return session == null ? Double.NaN : session.transactionMs();
     }
 
-    static String sql(ConnectionView view) {
+    /** The session's statement, or without a session the one that was {@code sampled} in the driver. */
+    static String sql(ConnectionView view, Optional<String> sampled) {
         ServerSession session = view.session();
-        return session == null || session.sql() == null
-                ? ""
-                : session.sql().strip().replaceAll("\\s+", " ");
+        String sql = session == null ? sampled.orElse(null) : session.sql();
+        return sql == null ? "" : SqlLine.of(sql);
     }
 
     /** The pool's side in full. */
@@ -112,10 +122,14 @@ final class ConnectionText {
     }
 
     /** The server's side in full, with its statement as {@code form} gives it. */
-    static String sessionReport(ConnectionView view, Function<String, @Nullable String> form) {
+    static String sessionReport(
+            ConnectionView view, Optional<String> sampled, Function<String, @Nullable String> form) {
         ServerSession session = view.session();
         if (session == null) {
-            return "No server session is shown to be this connection's.";
+            return "No server session is shown to be this connection's."
+                    + sampled.map(form)
+                            .map(sql -> " Its latest statement, as the driver saw it:\n\n" + sql)
+                            .orElse("");
         }
         var text = new StringJoiner("\n");
         text.add(Totals.sentence("Session " + session.key(), session.user(), session.database()));

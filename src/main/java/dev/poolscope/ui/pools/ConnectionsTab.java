@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import javafx.beans.InvalidationListener;
 import javafx.geometry.Insets;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
@@ -46,6 +47,7 @@ final class ConnectionsTab {
     private static final Duration PAUSE_PER_REPLICA = Duration.ofMillis(100);
 
     private final ScreenContext context;
+    private final Function<BorrowRef, Optional<String>> sampledSql;
     private final ConnectionsViewModel model;
     private final ConnectionTable connections;
     private final TableView<Waiting> waiters = Tables.create("Waiters", "Nobody is waiting.");
@@ -75,13 +77,14 @@ final class ConnectionsTab {
     /** A refill empties the selection for a moment, which must not disable a button that has the focus. */
     private boolean isRefilling;
 
-    ConnectionsTab(ScreenContext context) {
+    ConnectionsTab(ScreenContext context, Function<BorrowRef, Optional<String>> sampledSql) {
+        this.sampledSql = sampledSql;
         this.context = context;
         model = new ConnectionsViewModel(context.registry(), context::readOnly);
         Tables.millis(waiters, "Waited", 90, row -> row.waiter().waitedMs());
         waitersReplica = Tables.text(waiters, "Replica", 160, row -> model.replica(row.pool()));
         waitersReplica.getStyleClass().add("keeps-end");
-        connections = new ConnectionTable(this::code, model::replica);
+        connections = new ConnectionTable(this::code, model::replica, sampledSql);
         Tables.text(
                 waiters,
                 "Code",
@@ -110,6 +113,7 @@ final class ConnectionsTab {
                 Ui.row(note, link));
         view.setPadding(new Insets(8, 0, 0, 0));
         body.setMinHeight(0);
+        body.setAlignment(Pos.TOP_LEFT);
         InvalidationListener onSelection = _ -> {
             if (!isRefilling) {
                 model.select(connections.selected());
@@ -147,10 +151,11 @@ final class ConnectionsTab {
             commands.getChildren().clear();
             connections.show(List.of());
             waiters.getItems().clear();
-            boolean isService = pools.getFirst().info().origin().isService();
-            connections.showReplicas(isService);
-            waitersReplica.setVisible(isService);
         }
+        boolean replicated =
+                Totals.isReplicated(context.snapshot(), pools.getFirst().id());
+        connections.showReplicas(replicated);
+        waitersReplica.setVisible(replicated);
         Optional<String> reason = model.whyNotListed();
         if (!reason.equals(unlisted)) {
             unlisted = reason;
@@ -225,9 +230,10 @@ final class ConnectionsTab {
             showHolder(waiter.pool(), folds -> ConnectionText.waiterReport(waiter.waiter(), code(), folds));
         } else if (row != null) {
             showHolder(row.ref().pool(), folds -> ConnectionText.holderReport(row, code(), folds));
+            Optional<String> sampled = sampledSql.apply(row.ref());
             session.set(
-                    ConnectionText.sessionReport(row, sql -> sql),
-                    ConnectionText.sessionReport(row, SqlForm.NORMALIZED::apply));
+                    ConnectionText.sessionReport(row, sampled, sql -> sql),
+                    ConnectionText.sessionReport(row, sampled, SqlForm.NORMALIZED::apply));
         }
     }
 

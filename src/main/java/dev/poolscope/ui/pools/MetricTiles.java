@@ -36,11 +36,11 @@ final class MetricTiles {
         return view;
     }
 
-    void show(PoolDetailViewModel model) {
+    void show(PoolDetailViewModel model, boolean earlierBorrow) {
         tiles.forEach((tile, node) -> {
             double value = model.value(tile);
             node.set(tile.metric.format(value), value > 0 ? TONE_ABOVE_ZERO.get(tile) : null);
-            node.setDetail(model.detail(tile));
+            node.setDetail(model.detail(tile, earlierBorrow));
         });
     }
 }

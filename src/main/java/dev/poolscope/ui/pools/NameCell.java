@@ -51,7 +51,7 @@ final class NameCell {
     }
 
     private void fill(PoolCell it, PoolRow row) {
-        boolean folds = row.isGroup() || row.isService();
+        boolean folds = row.isGroup() || row.folds();
         chevron.setOpacity(folds ? 1 : 0);
         if (folds) {
             chevron.setIconCode(rows.isCollapsed(row) ? Feather.CHEVRON_RIGHT : Feather.CHEVRON_DOWN);
@@ -62,7 +62,7 @@ final class NameCell {
         mark.setFill(Colors.of(now == PoolState.HEALTHY ? Ink.TEAL : PoolColumns.inkOf(now)));
         state.setText(row.stateLabel());
         Tone.set(state, now.compareTo(PoolState.FINDING) <= 0 ? Tone.of(now) : null);
-        String text = row.note();
+        String text = rows.note(row);
         note.setText(text.isEmpty() ? "" : "· " + text);
         Tone.set(note, row.odd().isPresent() ? Tone.WARNING : null);
         name.setLayoutX(row.parent().isPresent() ? 2 * INDENT : rows.hasFolds() ? INDENT : 0);

@@ -7,6 +7,7 @@ import dev.poolscope.pool.PoolDefinition;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.ui.action.Action;
 import dev.poolscope.ui.action.ActionId;
+import dev.poolscope.ui.action.Menus;
 import dev.poolscope.ui.forms.ManyPoolsForm;
 import dev.poolscope.ui.forms.PoolForm;
 import dev.poolscope.ui.screen.ScreenContext;
@@ -19,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javafx.scene.control.MenuItem;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
@@ -31,6 +33,7 @@ final class PoolActions {
     static final String START = "Start";
     static final String STOP = "Stop";
 
+    private static final String ON_SCREEN = "Pool";
     private static final String SELECTED = "Selected pools";
 
     private final ScreenContext context;
@@ -57,14 +60,14 @@ final class PoolActions {
                                         () -> actions.withServer(_ -> ManyPoolsForm.show(context, servers)))
                                 .as(ActionId.MANY_POOLS)
                                 .unless(context::readOnly),
-                        actions.onScreen(SELECTED, "Resize", Feather.MAXIMIZE_2, detail::focusSize)
+                        actions.onScreen(ON_SCREEN, "Resize", Feather.MAXIMIZE_2, detail::focusSize)
                                 .on("Shortcut+R"),
-                        actions.onScreen(SELECTED, "Show charts", Feather.ACTIVITY, detail::showCharts)
+                        actions.onScreen(ON_SCREEN, "Show charts", Feather.ACTIVITY, detail::showCharts)
                                 .on("Shortcut+G"),
-                        actions.onScreen(SELECTED, "Show connection time", Feather.CLOCK, detail::showTime),
-                        actions.onScreen(SELECTED, "Show connections", Feather.LINK, detail::showConnections)
+                        actions.onScreen(ON_SCREEN, "Show connection time", Feather.CLOCK, detail::showTime),
+                        actions.onScreen(ON_SCREEN, "Show connections", Feather.LINK, detail::showConnections)
                                 .on("Shortcut+L"),
-                        actions.onScreen(SELECTED, "Edit settings", Feather.SLIDERS, detail::showSettings)
+                        actions.onScreen(ON_SCREEN, "Edit settings", Feather.SLIDERS, detail::showSettings)
                                 .on("Shortcut+I"),
                         Action.of(
                                         SELECTED,
@@ -103,8 +106,24 @@ final class PoolActions {
         }
     }
 
+    /** What applies to the selected pools and is not on the screen already. */
     static List<MenuItem> menu(ScreenContext context) {
-        return context.actions().menuItems(SELECTED);
+        return applying(context, SELECTED).map(context.actions()::menuItem).toList();
+    }
+
+    static boolean hasMenu(ScreenContext context) {
+        return applying(context, SELECTED).findAny().isPresent();
+    }
+
+    static List<MenuItem> contextMenu(ScreenContext context) {
+        return Menus.sections(List.of(
+                applying(context, ON_SCREEN).map(context.actions()::menuItem).toList(), menu(context)));
+    }
+
+    private static Stream<Action> applying(ScreenContext context, String group) {
+        return context.actions().all().stream()
+                .filter(action ->
+                        action.group().equals(group) && action.obstacle().get().isEmpty());
     }
 
     /** One change stays itself; several become a batch with a result for each. */

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import javafx.geometry.Insets;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -33,14 +34,19 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The selected pools: their names, their size, the seven metrics, and the four tabs. */
 final class PoolDetail {
+    /** In a lower card, the what-if takes the place of the tiles. */
+    private static final double MIN_HEIGHT_FOR_BOTH = 640;
+
     private final ScreenContext context;
     private final Runnable retry;
     private final Label name = Ui.title("");
     private final StateBadge badge = Ui.rigid(new StateBadge());
     private final Label origin = Ui.caption("");
     private final Button start;
+    private final Node more;
     private final Banner fault = new Banner();
     private final RecentTimeouts timeouts = new RecentTimeouts();
+    private final WatchedSince watched = new WatchedSince();
     private final MetricTiles tiles = new MetricTiles(tile -> model().hint(tile));
     private final SizeForm size;
     private final ServiceLine service;
@@ -73,9 +79,10 @@ final class PoolDetail {
         service = new ServiceLine(context, journal);
         strips = new ChartStrips(context.timeView());
         time = new TimeTab(context, profiles, this::showTime);
-        connections = new ConnectionsTab(context);
+        connections = new ConnectionsTab(context, profiles::statementOf);
         settings = new SettingsTab(context);
         name.setId("pool-name");
+        Ui.tooltipWhenCut(name);
         Ui.tooltipWhenCut(origin);
         badge.setId("pool-state");
         start = Ui.primary(Ui.button(
@@ -87,20 +94,28 @@ final class PoolDetail {
                         new Tab("Connections", connections.view()),
                         new Tab("Settings", settings.view()));
         tabs.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
-        tabs.getSelectionModel().selectedIndexProperty().addListener((_, _, _) -> Fx.later(this::refresh));
+        tabs.getSelectionModel().selectedIndexProperty().addListener((_, _, _) -> {
+            size.closeWhatIf();
+            Fx.later(this::refresh);
+        });
         tabs.setMinHeight(0);
         var identity = Ui.grow(new VBox(1, Ui.row(name, badge), origin));
         identity.setMinWidth(0);
         identity.setPrefWidth(0);
-        var header = Ui.row(
-                identity,
-                start,
-                size.view(),
-                Ui.iconButton(
+        more = Menus.iconButton("More actions", Feather.MORE_VERTICAL, () -> PoolActions.menu(context));
+        var header = Ui.row(identity, start, size.view(), more);
+        Button capture = Ui.styled(
+                Ui.button(
                         "Capture the workload…",
                         Feather.DISC,
                         () -> context.actions().run(ActionId.CAPTURE)),
-                Menus.iconButton("More actions", Feather.MORE_VERTICAL, () -> PoolActions.menu(context)));
+                "compact",
+                "quiet");
+        // It stands in the tabs' row, to their right.
+        StackPane tabArea = Ui.grow(new StackPane(tabs, capture));
+        tabArea.setAlignment(Pos.TOP_RIGHT);
+        StackPane.setMargin(capture, new Insets(4, 0, 0, 0));
+        Node figures = new LayoutBoundary(tiles.view());
         content = new VBox(
                 8,
                 new LayoutBoundary(header),
@@ -108,15 +123,22 @@ final class PoolDetail {
                 size.whatIf(),
                 fault,
                 undone.view(),
-                new LayoutBoundary(tiles.view()),
+                figures,
                 time.summary(),
-                tabs);
+                tabArea);
         view = new LiveCard(new StackPane(content, nothing), new Insets(10, 12, 6, 14));
         view.setMinSize(600, 0);
+        figures.visibleProperty()
+                .bind(size.whatIf()
+                        .visibleProperty()
+                        .not()
+                        .or(view.heightProperty().greaterThan(MIN_HEIGHT_FOR_BOTH)));
+        figures.managedProperty().bind(figures.visibleProperty());
         Runnable mark = context.whenVisible(() -> strips.setMarkers(journal.entries()));
         context.onClose(journal.onEntry(Fx.mailbox(_ -> mark.run())));
         mark.run();
         context.onClose(context.monitor().onSnapshot(timeouts::add));
+        context.onClose(context.monitor().onSnapshot(watched::add));
     }
 
     Node view() {
@@ -171,7 +193,7 @@ final class PoolDetail {
             return;
         }
         showHeader(model());
-        tiles.show(model());
+        tiles.show(model(), watched.hasEarlierBorrow(context.snapshot(), pools));
         service.show(pools);
         size.show(pools);
         undone.show(Totals.ids(pools));
@@ -193,8 +215,9 @@ final class PoolDetail {
         name.setText(model.title());
         badge.set(model.worst());
         Optional<String> progress = model.resizeProgress();
-        origin.setText(progress.orElseGet(model::subtitle));
+        origin.setText(progress.orElseGet(() -> model.subtitle(context.snapshot())));
         Tone.set(origin, progress.isPresent() ? Tone.WARNING : null);
+        Ui.show(more, PoolActions.hasMenu(context));
         Ui.show(start, context.readOnly().isEmpty() && model.canStart());
         Runnable tryAgain = () -> Fx.run(retry, () -> retryStart(model.worst()), context.notices()::fail);
         model.fault(context.snapshot()).ifPresentOrElse(problem -> fault.fail(problem, tryAgain), fault::hide);

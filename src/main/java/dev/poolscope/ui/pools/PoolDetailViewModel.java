@@ -43,16 +43,16 @@ record PoolDetailViewModel(List<PoolReading> pools, RecentTimeouts timeouts) {
     }
 
     String title() {
-        return pools.size() == 1 ? pools.getFirst().info().serviceId().name() : Words.count(pools.size(), "pool");
+        return pools.size() == 1 ? pools.getFirst().info().serviceId().toString() : Words.count(pools.size(), "pool");
     }
 
     PoolReading worst() {
         return pools.stream().min(Comparator.comparing(PoolReading::state)).orElseThrow();
     }
 
-    String subtitle() {
+    String subtitle(FleetSnapshot snapshot) {
         return pools.size() == 1
-                ? originOf(pools.getFirst().info())
+                ? originOf(pools.getFirst().info(), snapshot)
                 : Totals.sentence(
                         Totals.states(pools),
                         pools.size() > ChartStrips.MAX_POOLS ? "charts show the first " + ChartStrips.MAX_POOLS : null);
@@ -69,10 +69,13 @@ record PoolDetailViewModel(List<PoolReading> pools, RecentTimeouts timeouts) {
                 .filter(fault -> pools.size() == 1 && !isShownAbove(snapshot, first, fault));
     }
 
-    String detail(Tile tile) {
+    /** With {@code earlierBorrow}, a borrow began before its pool was watched. */
+    String detail(Tile tile, boolean earlierBorrow) {
         return tile.detail == null
                 ? tile.caption
-                : tile.caption + tile.detail.format(Totals.combined(pools, tile.detail));
+                : tile.caption
+                        + (earlierBorrow && tile.detail == Metric.OLDEST_BORROW ? "≥ " : "")
+                        + tile.detail.format(Totals.combined(pools, tile.detail));
     }
 
     double value(Tile tile) {
@@ -131,11 +134,13 @@ record PoolDetailViewModel(List<PoolReading> pools, RecentTimeouts timeouts) {
                 .anyMatch(problem::equals);
     }
 
-    private static String originOf(PoolInfo pool) {
+    private static String originOf(PoolInfo pool, FleetSnapshot snapshot) {
         Origin origin = pool.origin();
         String place = origin.isReplica()
                 ? "replica " + origin.instance() + " of " + origin.service()
-                : origin.isService() ? "all replicas of " + origin.service() : pool.source();
+                : Totals.isReplicated(snapshot, pool.id())
+                        ? "all replicas of " + origin.service()
+                        : origin.isService() ? origin.service() : pool.source();
         return Totals.sentence(
                 pool.id().isHosted()
                         ? "Hosted by Poolscope"

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.geometry.Insets;
+import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.RadioMenuItem;
@@ -36,6 +37,7 @@ final class PoolList {
     private final CustomTextField filter = Ui.named(new CustomTextField(), "Filter pools");
     private final Segmented<Boolean> asMap =
             new Segmented<>(List.of(false, true), false, map -> map ? "Heat map" : "Table");
+    private final VBox content;
     private final LiveCard view;
     private List<PoolReading> mapped = List.of();
 
@@ -67,7 +69,8 @@ final class PoolList {
         HBox tools = Ui.row(Ui.grow(filter), Menus.iconButton("Group", Feather.LAYERS, this::groupings), asMap);
         tools.setPadding(new Insets(5, 9, 6, 9));
         VBox.setMargin(heatMap, new Insets(4, 7, 4, 10));
-        view = new LiveCard(new VBox(tools, table.view(), heatMap), new Insets(5, 3, 9, 3));
+        content = new VBox(tools, table.view(), heatMap);
+        view = new LiveCard(content, new Insets(5, 3, 9, 3));
 
         asMap.valueProperty().subscribe(map -> {
             Ui.show(table.view(), !map);
@@ -78,6 +81,15 @@ final class PoolList {
 
     LiveCard view() {
         return view;
+    }
+
+    void addFooter(Node footer) {
+        content.getChildren().add(footer);
+    }
+
+    void unfold(PoolId service) {
+        model.unfold(service);
+        showRevealed();
     }
 
     void update(FleetSnapshot snapshot) {

@@ -41,7 +41,7 @@ final class PoolListViewModel {
     private List<PoolRow> rows = List.of();
 
     private long time;
-    private boolean oneSource;
+    private Map<String, Long> poolsBySource = Map.of();
     private boolean hasServices;
 
     /** With {@code holdOrder}, rows keep their order, and new ones come last. */
@@ -61,14 +61,10 @@ final class PoolListViewModel {
         }
         pools = next;
         tops = nextTops;
-        hasServices = !services.isEmpty();
+        hasServices = tops.stream().anyMatch(PoolRow::folds);
         unfolded.retainAll(services.keySet());
-        oneSource = tops.stream()
-                        .map(row -> row.reading().id().source())
-                        .distinct()
-                        .limit(2)
-                        .count()
-                < 2;
+        poolsBySource = tops.stream()
+                .collect(Collectors.groupingBy(row -> row.reading().id().source(), Collectors.counting()));
         setRows(arranged(holdOrder ? presentOrder() : (_, _) -> 0));
         if (!rows.isEmpty()) {
             selection.tick();
@@ -120,8 +116,11 @@ final class PoolListViewModel {
 
     /** Selects these pools, and clears a filter or unfolds the groups and services if any of them is hidden. */
     void reveal(List<PoolId> ids) {
-        List<PoolRow> wanted =
-                ids.stream().map(pools::get).filter(Objects::nonNull).toList();
+        List<PoolRow> wanted = ids.stream()
+                .map(pools::get)
+                .filter(Objects::nonNull)
+                .map(row -> row.parent().filter(service -> !service.folds()).orElse(row))
+                .toList();
         if (!new HashSet<>(rows).containsAll(wanted)) {
             wanted.forEach(row -> row.parent()
                     .ifPresent(service -> unfolded.add(service.reading().id())));
@@ -173,10 +172,15 @@ final class PoolListViewModel {
     void toggle(PoolRow row) {
         if (row.isGroup() && !collapsed.remove(row.name())) {
             collapsed.add(row.name());
-        } else if (row.isService() && !unfolded.remove(row.reading().id())) {
+        } else if (row.folds() && !unfolded.remove(row.reading().id())) {
             unfolded.add(row.reading().id());
         }
         stopFollowing();
+        setRows(arranged(presentOrder()));
+    }
+
+    void unfold(PoolId service) {
+        unfolded.add(service);
         setRows(arranged(presentOrder()));
     }
 
@@ -191,7 +195,7 @@ final class PoolListViewModel {
                 : !unfolded.contains(row.reading().id());
     }
 
-    /** The source is left out where it tells no pools apart. */
+    /** An application's only pool goes by the application, since a name such as HikariPool-1 says nothing. */
     String label(PoolRow row) {
         if (row.isGroup()) {
             return row.name() + " (" + row.readings().size() + ")";
@@ -201,10 +205,21 @@ final class PoolListViewModel {
         if (pool.origin().isReplica()) {
             return ServiceText.instance(pool);
         }
-        // A service's pool often has a name such as HikariPool-1, which says nothing without the service's.
-        boolean plain = oneSource
-                && (!row.isService() || id.name().startsWith(pool.origin().service() + "/"));
-        return plain || id.isHosted() || grouping == Grouping.SOURCE ? id.name() : id.name() + " · " + id.source();
+        return goesBySource(id) ? id.source() : id.name();
+    }
+
+    /** What follows the state: the name that the label leaves out, and the row's own note. */
+    String note(PoolRow row) {
+        if (row.isGroup() || row.parent().isPresent()) {
+            return row.note();
+        }
+        PoolId id = row.reading().id();
+        boolean sourceIsPlain = id.isHosted() || grouping == Grouping.SOURCE || poolsBySource.size() == 1;
+        return Totals.sentence(goesBySource(id) ? id.name() : sourceIsPlain ? null : id.source(), row.note());
+    }
+
+    private boolean goesBySource(PoolId pool) {
+        return !pool.isHosted() && grouping != Grouping.SOURCE && poolsBySource.getOrDefault(pool.source(), 0L) == 1;
     }
 
     /** The pools that pass the filter, by name, so that each keeps its place on the heat map. An unfolded service gives its replicas. */
@@ -234,8 +249,8 @@ final class PoolListViewModel {
 
     /** A filter that only some replicas pass shows those, folded or not. */
     private List<PoolRow> shownReplicas(PoolRow row) {
-        if (!row.isService() || filter.matches(row)) {
-            return row.isService() && !isCollapsed(row) ? row.replicas() : List.of();
+        if (!row.folds() || filter.matches(row)) {
+            return row.folds() && !isCollapsed(row) ? row.replicas() : List.of();
         }
         return row.replicas().stream().filter(filter::matches).toList();
     }

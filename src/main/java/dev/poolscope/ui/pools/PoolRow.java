@@ -60,6 +60,11 @@ final class PoolRow {
         return service != null;
     }
 
+    /** Whether it unfolds into replicas. A service shows as a plain pool while it has one. */
+    boolean folds() {
+        return service != null && replicas.size() != 1;
+    }
+
     List<PoolRow> replicas() {
         return replicas;
     }
@@ -71,13 +76,13 @@ final class PoolRow {
 
     /** What follows the state: how many replicas a service has, and which of them differs. */
     String note() {
-        if (service != null) {
+        if (service != null && folds()) {
             ServicePool.Odd odd = service.odd();
             return odd == null
                     ? Words.count(replicas.size(), "replica")
                     : ServiceText.instance(service, odd.pool()) + " stands out among " + replicas.size();
         }
-        return odd().map(odd -> "stands out: " + ServiceText.reason(odd)).orElse("");
+        return odd().isPresent() ? "stands out" : "";
     }
 
     /** Present for a service that has an odd replica, and for that replica. */

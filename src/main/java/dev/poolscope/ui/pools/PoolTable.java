@@ -135,7 +135,7 @@ final class PoolTable {
     }
 
     private void toggle(@Nullable TableLine line) {
-        if (line != null && (line.row().isGroup() || line.row().isService())) {
+        if (line != null && (line.row().isGroup() || line.row().folds())) {
             model.toggle(line.row());
             refresh();
         }

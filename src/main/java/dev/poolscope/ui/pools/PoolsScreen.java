@@ -36,6 +36,10 @@ import org.kordamp.ikonli.feather.Feather;
 /** All pools at the left, and the selected ones in detail at the right. */
 public final class PoolsScreen implements Screen {
     private static final double LIST_WIDTH = 446;
+    private static final double NARROW_LIST_WIDTH = 376;
+    /** What the seven tiles need, with the page's margins. */
+    private static final double DETAIL_WIDTH = 760;
+
     private static final double MIN_LIST_WIDTH = 300;
     private static final int MAX_TICKS_TO_WAIT = 5;
 
@@ -72,7 +76,7 @@ public final class PoolsScreen implements Screen {
         this.routingCounts = routingCounts;
         this.context = context;
         detail = new PoolDetail(context, profiles, changes, advice, journal, retry);
-        list = new PoolList(model, this::showSelection, () -> PoolActions.menu(context));
+        list = new PoolList(model, this::showSelection, () -> PoolActions.contextMenu(context));
         PoolActions.install(context, servers, list, detail);
         context.onClose(Theme.dark().subscribe((_, _) -> list.recolor())::unsubscribe);
         context.provideSelection(model::selectedIds, this::reveal);
@@ -90,10 +94,16 @@ public final class PoolsScreen implements Screen {
                         context.actions().menuItems("Add")))));
         var split = Ui.grow(new SplitPane(list.view(), detail.view()));
         SplitPane.setResizableWithParent(list.view(), false);
-        // A split pane ignores preferred widths, so the list starts at its minimum, which a drag then lowers.
-        split.setDividerPositions(0);
-        list.view().setMinWidth(LIST_WIDTH);
-        split.addEventFilter(MouseEvent.MOUSE_PRESSED, _ -> list.view().setMinWidth(MIN_LIST_WIDTH));
+        // A split pane ignores preferred widths, so the list is pinned until a drag may begin.
+        view.widthProperty().subscribe(width -> {
+            double fitted = Math.clamp(width.doubleValue() - DETAIL_WIDTH, NARROW_LIST_WIDTH, LIST_WIDTH);
+            list.view().setMinWidth(fitted);
+            list.view().setMaxWidth(fitted);
+        });
+        split.addEventFilter(MouseEvent.MOUSE_PRESSED, _ -> {
+            list.view().setMinWidth(MIN_LIST_WIDTH);
+            list.view().setMaxWidth(Double.MAX_VALUE);
+        });
         summary.setMaxWidth(Double.MAX_VALUE);
         var header = Ui.row(Ui.rigid(Ui.title("Pools")), Ui.grow(summary), router, add);
         header.setSpacing(14);
@@ -101,6 +111,11 @@ public final class PoolsScreen implements Screen {
         page.getStylesheets()
                 .add(Objects.requireNonNull(PoolsScreen.class.getResource("pools.css"))
                         .toExternalForm());
+    }
+
+    /** For the demo, once its service is attached. */
+    public void offerTour() {
+        list.addFooter(DemoTour.of(context, list, detail));
     }
 
     @Override
@@ -180,8 +195,9 @@ public final class PoolsScreen implements Screen {
                     () -> new EmptyState(
                             Feather.DATABASE,
                             "No pools yet",
-                            "Create one, or one for each schema of the server.",
-                            Ui.primary(button(ActionId.NEW_POOL)),
+                            "Watch an application's pools where they run, or host pools here.",
+                            Ui.primary(button(ActionId.ATTACH)),
+                            button(ActionId.NEW_POOL),
                             button(ActionId.MANY_POOLS)));
         } else {
             show(Content.EMPTY_WORKSPACE, () -> new FirstStart(context.actions()));

@@ -42,8 +42,9 @@ final class ServiceLine {
 
     void show(List<PoolReading> selected) {
         PoolReading pool = selected.getFirst();
-        Optional<ServicePool> service =
-                context.snapshot().service(pool.info().serviceId()).filter(_ -> selected.size() == 1);
+        Optional<ServicePool> service = context.snapshot()
+                .service(pool.info().serviceId())
+                .filter(found -> selected.size() == 1 && (found.members().size() != 1 || found.partial() != null));
         Ui.show(view, service.isPresent());
         service.ifPresent(found -> {
             if (found.id().equals(pool.id())) {

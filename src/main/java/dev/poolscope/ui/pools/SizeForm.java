@@ -58,6 +58,13 @@ final class SizeForm {
         }
     }
 
+    /** Leaves a typed size alone. */
+    void closeWhatIf() {
+        if (!model.edited.get()) {
+            model.cancel();
+        }
+    }
+
     Node whatIf() {
         return whatIf.view();
     }
@@ -68,8 +75,9 @@ final class SizeForm {
 
     void show(List<PoolReading> selected) {
         model.show(selected, context.snapshot());
-        boolean hasService =
-                selected.stream().anyMatch(pool -> pool.info().origin().isService());
+        boolean hasService = selected.stream()
+                .anyMatch(
+                        pool -> pool.info().origin().isService() && Totals.isReplicated(context.snapshot(), pool.id()));
         maximumLabel.setText(hasService ? "max each" : "max");
         whatIf.show(selected);
         Optional<String> obstacle = model.obstacle();

@@ -2,7 +2,6 @@ package dev.poolscope.ui.pools;
 
 import dev.poolscope.monitor.FleetSnapshot;
 import dev.poolscope.pool.Metric;
-import dev.poolscope.pool.Origin;
 import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.pool.PoolState;
@@ -51,9 +50,10 @@ final class Totals {
                 ? Words.count(snapshot.servers().size(), "server")
                 : snapshot.servers().stream().map(Totals::slots).collect(Collectors.joining(" · "));
         List<PoolReading> pools = snapshot.merged();
-        long replicas = snapshot.pools().stream()
+        long replicas = snapshot.services().stream()
+                .filter(service -> service.members().size() > 1)
+                .flatMap(service -> service.members().stream())
                 .map(pool -> pool.info().origin())
-                .filter(Origin::isReplica)
                 .map(origin -> origin.service() + "\n" + origin.instance())
                 .distinct()
                 .count();
@@ -75,6 +75,13 @@ final class Totals {
                 .flatMap(pool ->
                         pool.info().origin().isService() ? snapshot.members(pool.id()).stream() : Stream.of(pool))
                 .toList();
+    }
+
+    /** False for a service with one replica, which reads as a plain pool. */
+    static boolean isReplicated(FleetSnapshot snapshot, PoolId pool) {
+        return snapshot.service(pool)
+                .filter(service -> service.members().size() != 1)
+                .isPresent();
     }
 
     static List<PoolId> ids(List<PoolReading> pools) {

@@ -59,7 +59,7 @@ final class WhatIfPanel {
                 Ui.row(title, slider, Ui.iconButton("Close the what-if", Feather.X, form::cancel)),
                 Ui.columns(share, p99, timeouts, sessions),
                 note));
-        figures.setPrefWidth(340);
+        figures.setPrefWidth(380);
         view = Ui.card(new HBox(16, figures, chart));
         view.setMinHeight(Region.USE_PREF_SIZE);
         form.maximum.addListener((_, _, _) -> replay());

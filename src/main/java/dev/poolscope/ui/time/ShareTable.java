@@ -29,7 +29,8 @@ final class ShareTable {
             column.setMaxWidth(column.getPrefWidth());
         });
         Tables.text(view, title, 300, Row::text);
-        Tables.text(view, "Doing", 300, Row::doing).setMinWidth(210);
+        // Room for "mostly running SQL or waiting for a lock".
+        Tables.text(view, "Doing", 340, Row::doing).setMinWidth(280);
         view.getColumns().forEach(column -> column.setSortable(false));
         view.getSelectionModel().selectedItemProperty().addListener((_, _, row) -> {
             if (!isRefilling) {

@@ -23,6 +23,7 @@ import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ public final class TimePane {
     private final ShareTable tree;
     private final ShareTable sql;
     private final Button showAll = Ui.styled(Ui.button("Show all", () -> choose(Choice.NONE)), "compact");
-    private final VBox content;
+    private final ScrollPane page;
     private final StackPane view = new StackPane();
     private SliceSource source = (_, _, _) -> List.of();
     private List<PoolId> pools = List.of();
@@ -69,16 +70,19 @@ public final class TimePane {
             Ui.show(tree.view, on);
             Ui.show(code.view, !on);
         });
+        Ui.tooltipWhenCut(basis);
         sentence.setId("time-sentence");
         sentence.setMaxWidth(Double.MAX_VALUE);
         var header = Ui.row(
                 Ui.grow(sentence),
                 Ui.iconButton("Your packages…", Feather.PACKAGE, () -> PackagesSheet.show(context, this::refresh)),
                 Ui.iconButton("Export as CSV…", Feather.DOWNLOAD, this::export));
-        content = new VBox(
+        var content = new VBox(
                 4, header, failure, chart, Ui.row(asTree, basis, Ui.spacer(), showAll), code.view, tree.view, sql.view);
         content.setPadding(new Insets(6, 0, 0, 0));
-        content.setMinHeight(0);
+        page = Ui.scroll(content);
+        page.setFitToHeight(true);
+        page.setFocusTraversable(false);
         view.setMinHeight(0);
         Ui.show(showAll, false);
     }
@@ -98,9 +102,9 @@ public final class TimePane {
             pools = newPools;
             choice = Choice.NONE;
         }
-        if (!view.getChildren().contains(content)) {
+        if (!view.getChildren().contains(page)) {
             explained = null;
-            view.getChildren().setAll(content);
+            view.getChildren().setAll(page);
         }
         refresh();
     }

@@ -8,6 +8,7 @@ import dev.poolscope.profile.SliceSeries;
 import dev.poolscope.profile.Use;
 import dev.poolscope.profile.Wait;
 import dev.poolscope.ui.chart.TimeView;
+import dev.poolscope.util.SqlLine;
 import dev.poolscope.util.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +87,7 @@ final class TimeViewModel {
                 .toList();
         bySql = all.where(choice.withSql(null).filter(code)).bySql().stream()
                 .limit(MAX_ROWS)
-                .map(part -> row(List.of(part.key()), part.key().replaceAll("\\s+", " "), part.time()))
+                .map(part -> row(List.of(part.key()), SqlLine.of(part.key()), part.time()))
                 .toList();
         addCallees(all.where(choice.withPath(List.of()).filter(code)), List.of());
         var series = new SliceSeries(

@@ -92,6 +92,7 @@ class ContainersTest {
                         List.of("docker://shop-web-1", "docker://shop-web-2"),
                         List.of("shop-web-1", "shop-web-2"),
                         "shop:1",
+                        "",
                         null));
     }
 

@@ -33,7 +33,7 @@ class PoolDetailViewModelTest {
         PoolDetailViewModel model = of(pool("orders", 3, 5), pool("stock", 4, 80));
         assertThat(model.title()).isEqualTo("2 pools");
         assertThat(model.value(Tile.TOTAL)).isEqualTo(7);
-        assertThat(model.detail(Tile.TOTAL)).isEqualTo("max 8");
+        assertThat(model.detail(Tile.TOTAL, false)).isEqualTo("max 8");
         assertThat(model.value(Tile.ACQUIRE)).isEqualTo(80);
         assertThat(model.value(Tile.USAGE)).isNaN();
         assertThat(model.resizeProgress()).isEmpty();

@@ -59,7 +59,7 @@ class ServiceRowsTest {
 
     private List<String> lines() {
         return model.rows().stream()
-                .map(row -> Totals.sentence(model.label(row), row.note()))
+                .map(row -> Totals.sentence(model.label(row), model.note(row)))
                 .toList();
     }
 
@@ -70,16 +70,26 @@ class ServiceRowsTest {
     @Test
     void aServiceIsOneRowThatNamesItsOddReplicaFoldedOrNot() {
         model.update(snapshot("b", "a", "b", "c"), false);
-        assertThat(lines()).containsExactly("orders · checkout · b stands out among 3", "audit · app");
+        assertThat(lines()).containsExactly("checkout · orders · b stands out among 3", "app · audit");
 
         model.toggle(service());
         assertThat(lines())
-                .containsExactly(
-                        "orders · checkout · b stands out among 3",
-                        "a",
-                        "b · stands out: 4 waiting",
-                        "c",
-                        "audit · app");
+                .containsExactly("checkout · orders · b stands out among 3", "a", "b · stands out", "c", "app · audit");
+    }
+
+    @Test
+    void aServiceReadsAsAPlainPoolWhileItHasOneReplica() {
+        FleetSnapshot one = snapshot("", "a");
+        model.update(one, false);
+        model.reveal(List.of(replica("a")));
+        assertThat(lines()).containsExactly("app · audit", "checkout · orders");
+        assertThat(model.selectedIds()).containsExactly(SERVICE);
+        assertThat(model.hasFolds()).isFalse();
+        assertThat(Totals.summary(one)).startsWith("2 pools").doesNotContain("replica");
+
+        model.update(snapshot("", "a", "b"), false);
+        assertThat(lines()).contains("checkout · orders · 2 replicas");
+        assertThat(model.selectedIds()).containsExactly(SERVICE);
     }
 
     @Test
@@ -102,8 +112,7 @@ class ServiceRowsTest {
         model.reveal(List.of(replica("n")));
 
         model.update(snapshot("a", "a", "m", "n"), true);
-        assertThat(model.rows().stream().map(model::label))
-                .containsExactly("audit · app", "orders · checkout", "m", "n", "a");
+        assertThat(model.rows().stream().map(model::label)).containsExactly("app", "checkout", "m", "n", "a");
         model.update(snapshot("", "a", "n"), false);
         assertThat(model.selectedIds()).containsExactly(replica("n"));
 
@@ -111,14 +120,14 @@ class ServiceRowsTest {
         assertThat(model.selectedIds()).containsExactly(SERVICE);
         model.update(snapshot("", "x", "y"), false);
         assertThat(model.selectedIds()).containsExactly(SERVICE);
-        assertThat(lines()).containsSequence("orders · checkout · 2 replicas", "x", "y");
+        assertThat(lines()).containsSequence("checkout · orders · 2 replicas", "x", "y");
     }
 
     @Test
     void theFilterFindsAReplicaOfAFoldedService() {
         model.update(snapshot("", "pod-1", "pod-2"), false);
         model.filter("pod-2");
-        assertThat(lines()).containsExactly("orders · checkout · 2 replicas", "pod-2");
+        assertThat(lines()).containsExactly("checkout · orders · 2 replicas", "pod-2");
     }
 
     @Test
