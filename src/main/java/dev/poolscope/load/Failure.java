@@ -53,20 +53,18 @@ public record Failure(Kind kind, String key, String script, int line, String mes
         return message.substring(place(script, line).length());
     }
 
-    /** A server quotes a value that it cannot take. */
-    Failure without(Stream<String> values) {
-        return new Failure(kind, key, script, line, place(script, line) + Redaction.withoutValues(problem(), values));
-    }
-
     private static String place(String script, int line) {
         return line == 0 ? "" : script + ", line " + line + ": ";
     }
 
-    static Failure of(Exception failure, Vendor server, String script, int line) {
+    /** The values are left out, since a server quotes one that it cannot take. */
+    static Failure of(Exception failure, Vendor server, String script, int line, Stream<String> values) {
         DriverError error = DriverError.of(server, failure);
         String text = firstLine(failure);
         if (failure instanceof ScriptException refusal) {
-            return new Failure(Kind.SCRIPT, text, refusal.script(), refusal.line(), text);
+            String place = place(refusal.script(), refusal.line());
+            String problem = Redaction.withoutValues(text.substring(place.length()), values);
+            return new Failure(Kind.SCRIPT, text, refusal.script(), refusal.line(), place + problem);
         } else if (failure instanceof SQLTransientConnectionException) {
             Throwable cause = failure.getCause();
             return cause == null && REFUSED.equals(error.sqlState())
@@ -95,7 +93,7 @@ public record Failure(Kind kind, String key, String script, int line, String mes
                 place + state + (inScript ? " in script" : ""),
                 script,
                 line,
-                place + text + (state.isEmpty() ? "" : " (" + state + ")") + advice);
+                place + Redaction.withoutValues(text, values) + (state.isEmpty() ? "" : " (" + state + ")") + advice);
     }
 
     static String firstLine(Throwable failure) {

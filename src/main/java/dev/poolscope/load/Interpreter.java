@@ -39,8 +39,7 @@ final class Interpreter {
             onOwnConnection(script.steps(), route);
             return null;
         } catch (SQLException | RuntimeException failure) {
-            return Failure.of(failure, current(route).vendor(), script.name(), line)
-                    .without(variables.drawnTexts());
+            return Failure.of(failure, current(route).vendor(), script.name(), line, variables.drawnTexts());
         }
     }
 

@@ -29,9 +29,6 @@ public final class Redaction {
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]++");
     private static final Pattern QUOTED_OR_TOKEN = Pattern.compile("\"[^\"]*+\"|\\S++");
 
-    /** To the end of the message, if that was cut short. */
-    private static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"?|(?<!\\w)'[^']*+'?");
-
     private Redaction() {}
 
     /**
@@ -55,12 +52,23 @@ public final class Redaction {
 
     /** A server's message without the quotations that share a word with one of the values. */
     public static String withoutValues(String message, Stream<String> values) {
-        if (!QUOTED.matcher(message).find()) {
+        if (!message.contains("\"") && !message.contains("'")) {
             return message;
         }
-        Set<String> hidden = words(values.collect(Collectors.joining(" ")));
-        return QUOTED.matcher(message)
-                .replaceAll(match -> Collections.disjoint(words(match.group()), hidden) ? "$0" : "****");
+        String all = values.collect(Collectors.joining(" "));
+        Set<String> hidden = words(all);
+        return Pattern.compile(quotation('"', all) + "|(?<!\\w)" + quotation('\'', all), Pattern.DOTALL)
+                .matcher(message)
+                .replaceAll(match -> {
+                    // Part of a word matches no value.
+                    boolean cut = !hidden.isEmpty() && match.group().endsWith("…");
+                    return cut || !Collections.disjoint(words(match.group()), hidden) ? "****" : "$0";
+                });
+    }
+
+    /** It runs to the end of the message if that was cut short, or a value has the quote, which servers do not escape. */
+    private static String quotation(char quote, String values) {
+        return values.indexOf(quote) >= 0 ? quote + ".*+" : quote + "[^" + quote + "]*+" + quote + "?";
     }
 
     private static Set<String> words(String text) {
