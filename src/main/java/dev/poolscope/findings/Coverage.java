@@ -9,14 +9,18 @@ final class Coverage {
     private long firstAnswer = NEVER;
     private long silentSince = NEVER;
     private boolean enough;
+    private boolean awaited;
 
-    /** A tick that only repeats the last gauges of a slow source is no answer. */
-    void tick(boolean answered, long now, long confirmMs) {
-        if (answered) {
+    /** A tick that only repeats the last gauges of a slow source is no answer, but no silence either. */
+    void tick(boolean answered, boolean stale, long now, long confirmMs) {
+        awaited = stale || !answered;
+        if (!awaited) {
             firstAnswer = firstAnswer == NEVER ? now : firstAnswer;
-            silentSince = NEVER;
             // Ticks may be a little early.
             enough |= now - firstAnswer >= 0.9 * confirmMs;
+        }
+        if (!stale) {
+            silentSince = NEVER;
             return;
         }
         silentSince = silentSince == NEVER ? now : silentSince;
@@ -33,6 +37,6 @@ final class Coverage {
 
     /** Whether the next answers would settle it. */
     boolean isPending() {
-        return !enough || silentSince != NEVER;
+        return !enough || awaited;
     }
 }

@@ -65,10 +65,9 @@ final class LookScheduler {
         var due = new ArrayList<Due>();
         for (PoolReading pool : snapshot.pools()) {
             Watched watched = pools.computeIfAbsent(pool.id(), _ -> new Watched());
-            boolean answered = pool.phase() != PoolReading.Phase.STALE
-                    && !silent.contains(pool.id().source())
+            boolean answered = !silent.contains(pool.id().source())
                     && !silent.contains(pool.info().source());
-            watched.coverage.tick(answered, now, confirm);
+            watched.coverage.tick(answered, pool.phase() == PoolReading.Phase.STALE, now, confirm);
             if (watched.isBrieflyStale(pool, now, grace)) {
                 continue;
             }

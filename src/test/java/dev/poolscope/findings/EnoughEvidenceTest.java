@@ -16,6 +16,8 @@ import dev.poolscope.util.Surface;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The verdict on a pool that plain JMX shows, with no server. */
 class EnoughEvidenceTest {
@@ -108,5 +110,12 @@ class EnoughEvidenceTest {
     void aFullPoolIsNotFineWhereItsQueueCannotBeSeen() {
         assertThat(play("FFFFFF", 1_000)).endsWith("???");
         assertThat(last.verdict().gaps()).anyMatch(gap -> gap.reason().contains("whether callers wait"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({".===, 1000", ".====, 1000", ".=, 5000", "., 5000", "., 15000", "., 60000", ".=, 60000"})
+    void aSlowOrSeldomPolledSourceIsFineFromItsSecondAnswer(String poll, long intervalMs) {
+        assertThat(play(poll, intervalMs)).doesNotContain("f");
+        assertThat(play(poll.repeat(5), intervalMs)).matches("f+");
     }
 }
