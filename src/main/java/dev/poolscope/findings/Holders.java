@@ -23,7 +23,10 @@ final class Holders {
             return connection.heldMs();
         }
         // Where a connection is checked as it is lent, the server's idle time dates a borrow that we did not see.
-        return connection.heldAtLeast() && pool.info().checksBeforeLending()
+        return connection.heldAtLeast()
+                        && pool.server()
+                                .filter(server -> pool.info().lendingResetsIdleTime(server.vendor()))
+                                .isPresent()
                 ? session.stateMs()
                 : Math.min(connection.heldMs(), session.stateMs());
     }

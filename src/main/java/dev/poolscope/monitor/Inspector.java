@@ -8,6 +8,7 @@ import dev.poolscope.pool.PooledConnection;
 import dev.poolscope.pool.SessionMatcher;
 import dev.poolscope.pool.Waiter;
 import dev.poolscope.server.ServerState;
+import dev.poolscope.server.Vendor;
 import dev.poolscope.server.jdbc.ServerLink;
 import dev.poolscope.source.ConnectionListing;
 import dev.poolscope.util.Answers;
@@ -79,6 +80,7 @@ final class Inspector {
         List<ConnectionView> views = registry.info(listed.pool)
                 .map(info -> EarlierBorrows.dated(
                         info,
+                        server == null ? Vendor.OTHER : server.vendor(),
                         new SessionMatcher(server)
                                 .views(SessionMatcher.Pool.of(info, connections.size(), connections))))
                 .orElseGet(() ->

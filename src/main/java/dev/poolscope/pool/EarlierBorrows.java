@@ -1,6 +1,7 @@
 package dev.poolscope.pool;
 
 import dev.poolscope.server.ServerSession;
+import dev.poolscope.server.Vendor;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,7 +13,7 @@ public final class EarlierBorrows {
     private EarlierBorrows() {}
 
     /** The same views, with each "at least" as high as is certain. */
-    public static List<ConnectionView> dated(PoolInfo pool, List<ConnectionView> views) {
+    public static List<ConnectionView> dated(PoolInfo pool, Vendor server, List<ConnectionView> views) {
         // Some pools lend a connection with a transaction already open, which then says nothing about the borrow.
         boolean lendsNoTransaction = pool.isPooler()
                 || (pool.library() == PoolLibrary.HIKARI
@@ -23,7 +24,7 @@ public final class EarlierBorrows {
         return views.stream()
                 .map(view -> view.provenSession()
                         .filter(_ -> view.inUse() && view.connection().heldAtLeast())
-                        .map(session -> leastHeldMs(pool, session, lendsNoTransaction))
+                        .map(session -> leastHeldMs(pool, server, session, lendsNoTransaction))
                         .filter(least -> least > view.connection().heldMs())
                         .map(least ->
                                 new ConnectionView(view.connection().heldFor(least), view.session(), view.certainty()))
@@ -31,10 +32,10 @@ public final class EarlierBorrows {
                 .toList();
     }
 
-    private static double leastHeldMs(PoolInfo pool, ServerSession session, boolean lendsNoTransaction) {
+    private static double leastHeldMs(PoolInfo pool, Vendor server, ServerSession session, boolean lendsNoTransaction) {
         double inState = switch (session.state()) {
             case ACTIVE -> session.stateMs();
-            case IDLE, IDLE_IN_TRANSACTION -> pool.checksBeforeLending() ? session.stateMs() - UNCHECKED_MS : 0;
+            case IDLE, IDLE_IN_TRANSACTION -> pool.lendingResetsIdleTime(server) ? session.stateMs() - UNCHECKED_MS : 0;
             case ENDING, HIDDEN -> 0;
         };
         return lendsNoTransaction && session.transactionMs() > inState ? session.transactionMs() : inState;

@@ -1,6 +1,7 @@
 package dev.poolscope.pool;
 
 import dev.poolscope.server.JdbcUrl;
+import dev.poolscope.server.Vendor;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -162,6 +163,11 @@ public record PoolInfo(
 
     public boolean checksBeforeLending() {
         return library != null && library.description().checksBeforeLending(settings);
+    }
+
+    /** Whether a borrowed connection's session cannot have been idle for much longer than the borrow has lasted. */
+    public boolean lendingResetsIdleTime(Vendor server) {
+        return checksBeforeLending() && server.has(Vendor.Trait.PING_RESETS_IDLE_TIME);
     }
 
     /** What gives it that maximum for good. A hosted pool's lines are for the application that it stands for. */

@@ -16,7 +16,8 @@ public enum Vendor {
             Trait.SIGNALS_OWN_SESSIONS,
             Trait.LISTS_HIDDEN_SESSIONS,
             Trait.BIRTH_IS_TIME,
-            Trait.RETURNS_KEYS),
+            Trait.RETURNS_KEYS,
+            Trait.PING_RESETS_IDLE_TIME),
     ORACLE(
             "Oracle",
             1521,
@@ -31,7 +32,8 @@ public enum Vendor {
             List.of("com.mysql.", "org.mariadb."),
             new MySqlRules(),
             Trait.SIGNALS_OWN_SESSIONS,
-            Trait.HIDES_WHOLE_USERS),
+            Trait.HIDES_WHOLE_USERS,
+            Trait.PING_RESETS_IDLE_TIME),
     H2(
             "H2",
             9092,
@@ -57,6 +59,8 @@ public enum Vendor {
         SEES_ALL_HOSTS,
         /** An INSERT can end in RETURNING and a column. */
         RETURNS_KEYS,
+        /** A driver's check of a connection is known to restart its session's idle time. */
+        PING_RESETS_IDLE_TIME,
         NO_SESSION_LIMIT,
         RUNS_SETTINGS_AS_SQL
     }

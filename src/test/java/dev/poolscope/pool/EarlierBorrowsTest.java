@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.server.ServerSession;
 import dev.poolscope.server.SessionKey;
+import dev.poolscope.server.Vendor;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,16 +14,22 @@ class EarlierBorrowsTest {
     /** The borrow has been watched for 1 s; its session is 10 s in its state, and 60 s in its transaction. */
     @ParameterizedTest
     @CsvSource({
-        "HIKARI, true, IDLE_IN_TRANSACTION, PROVEN, true, 60000",
-        "HIKARI, true, ACTIVE, PROVEN, true, 60000",
-        "HIKARI, true, ACTIVE, LIKELY, true, 1000",
-        "HIKARI, true, ACTIVE, PROVEN, false, 1000",
-        "HIKARI, false, ACTIVE, PROVEN, true, 10000",
-        "HIKARI, false, IDLE_IN_TRANSACTION, PROVEN, true, 7000",
-        "TOMCAT, true, ACTIVE, PROVEN, true, 10000",
-        "TOMCAT, true, IDLE_IN_TRANSACTION, PROVEN, true, 1000"
+        "POSTGRESQL, HIKARI, true, IDLE_IN_TRANSACTION, PROVEN, true, 60000",
+        "POSTGRESQL, HIKARI, true, ACTIVE, PROVEN, true, 60000",
+        "POSTGRESQL, HIKARI, true, ACTIVE, LIKELY, true, 1000",
+        "POSTGRESQL, HIKARI, true, ACTIVE, PROVEN, false, 1000",
+        "POSTGRESQL, HIKARI, false, ACTIVE, PROVEN, true, 10000",
+        "POSTGRESQL, HIKARI, false, IDLE_IN_TRANSACTION, PROVEN, true, 7000",
+        "POSTGRESQL, TOMCAT, true, ACTIVE, PROVEN, true, 10000",
+        "POSTGRESQL, TOMCAT, true, IDLE_IN_TRANSACTION, PROVEN, true, 1000",
+        "MYSQL, HIKARI, false, IDLE, PROVEN, true, 7000",
+        "ORACLE, HIKARI, false, IDLE, PROVEN, true, 1000",
+        "ORACLE, HIKARI, false, IDLE_IN_TRANSACTION, PROVEN, true, 1000",
+        "ORACLE, HIKARI, false, ACTIVE, PROVEN, true, 10000",
+        "H2, HIKARI, false, IDLE, PROVEN, true, 1000"
     })
     void onlyWhatIsProvenDatesABorrow(
+            Vendor vendor,
             PoolLibrary library,
             String autoCommit,
             ServerSession.State state,
@@ -45,7 +52,7 @@ class EarlierBorrowsTest {
         var session = new ServerSession(
                 new SessionKey(7, 0, 1), "app", "shop", "", null, 0, state, null, null, List.of(), 10_000, 60_000);
 
-        assertThat(EarlierBorrows.dated(pool, List.of(new ConnectionView(connection, session, certainty))))
+        assertThat(EarlierBorrows.dated(pool, vendor, List.of(new ConnectionView(connection, session, certainty))))
                 .extracting(view -> view.connection().heldMs())
                 .containsExactly(expected);
     }
