@@ -23,6 +23,7 @@ import dev.poolscope.workspace.Secrets;
 import dev.poolscope.workspace.ServerSpec;
 import dev.poolscope.workspace.SourceSpec;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,9 @@ public final class Attaching {
      */
     public record Result(
             String source, List<PoolId> pools, @Nullable String note) {}
+
+    /** No further replica is tried after this. The try under way has its own timeouts. */
+    private static final Duration REPLICAS_TIMEOUT = Duration.ofSeconds(30);
 
     private final OpenWorkspace workspace;
     private final ChangeService changes;
@@ -112,8 +116,9 @@ public final class Attaching {
         }
         // It stays open until the lasting source has polled, so that the agent's hooks go in once.
         try (Discovery discovery = Sources.isService(spec) ? Sources.discovery(spec, secrets) : null;
-                Trial trial =
-                        discovery == null ? Trial.of(Sources.create(spec, secrets)) : anyReplica(spec, discovery)) {
+                Trial trial = discovery == null
+                        ? Trial.of(Sources.create(spec, secrets))
+                        : anyReplica(spec, discovery, REPLICAS_TIMEOUT)) {
             // A service's pool has the id that its trial's has.
             List<PoolInfo> pools =
                     trial.readings.stream().map(PoolReading::info).toList();
@@ -131,7 +136,7 @@ public final class Attaching {
     }
 
     /** A source that has answered. */
-    private record Trial(PoolSource source, List<PoolReading> readings) implements AutoCloseable {
+    record Trial(PoolSource source, List<PoolReading> readings) implements AutoCloseable {
         static Trial of(PoolSource source) {
             try {
                 return new Trial(source, source.poll());
@@ -148,11 +153,19 @@ public final class Attaching {
     }
 
     /** The first replica that answers. If none does, the first one's refusal stands for all. */
-    private static Trial anyReplica(SourceSpec spec, Discovery discovery) {
+    static Trial anyReplica(SourceSpec spec, Discovery discovery, Duration timeout) {
         TargetException first = null;
-        for (Discovery.Instance replica : discovery.find()) {
+        List<Discovery.Instance> replicas = discovery.find();
+        long deadline = System.nanoTime() + timeout.toNanos();
+        for (int tried = 0; tried < replicas.size(); tried++) {
+            if (first != null && System.nanoTime() - deadline >= 0) {
+                throw new TargetException(
+                        first.fault().kind(),
+                        first.fault().message() + " Time ran out after " + tried + " of " + replicas.size()
+                                + " replicas.");
+            }
             try {
-                return Trial.of(replica.open().apply(spec.name()));
+                return Trial.of(replicas.get(tried).open().apply(spec.name()));
             } catch (TargetException refused) {
                 // The others would be sent the same password, and many tries can lock its account.
                 if (refused.fault().kind() == Fault.Kind.BAD_LOGIN) {
