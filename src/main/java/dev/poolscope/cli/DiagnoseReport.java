@@ -79,7 +79,8 @@ final class DiagnoseReport {
         for (Finding finding : findings) {
             finding.lines().forEach(terminal::print);
             commands.of(finding).ifPresent(command -> {
-                terminal.print("  To end it" + (command.contains("****") ? ", with the password for ****:" : ":"));
+                terminal.print("  " + RemedyCommand.heading(finding.remedy())
+                        + (command.contains("****") ? ", with the password for ****:" : ":"));
                 terminal.print("    " + command);
             });
             terminal.print("");

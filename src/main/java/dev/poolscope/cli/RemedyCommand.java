@@ -30,6 +30,15 @@ record RemedyCommand(TargetOptions target, FleetSnapshot fleet) {
         };
     }
 
+    /** No command only cancels, as the window's button for slow SQL does. */
+    static String heading(@Nullable Remedy remedy) {
+        return switch (remedy) {
+            case Remedy.EndSession _ -> "To kill the session";
+            case Remedy.CancelQueries _ -> "To force-close the connections (not just cancel their SQL)";
+            case null, default -> "To force-close the connections";
+        };
+    }
+
     private Optional<String> forBorrows(List<BorrowRef> borrows) {
         var ids = new ArrayList<String>();
         borrows.forEach(borrow -> attached(borrow.pool())

@@ -81,4 +81,12 @@ class RemedyCommandTest {
         assertThat(commandWith(session(8, List.of(7L)))).hasValue("poolscope close shop.yml --pool orders --session 7");
         assertThat(commandWith(session(8, List.of()))).isEmpty();
     }
+
+    @Test
+    void theHeadingSaysWhatTheCommandDoes() {
+        assertThat(RemedyCommand.heading(new Remedy.CancelQueries(List.of())))
+                .contains("force-close", "not just cancel");
+        assertThat(RemedyCommand.heading(new Remedy.EndSession("Kill", "main", BLOCKER.key())))
+                .contains("kill");
+    }
 }
