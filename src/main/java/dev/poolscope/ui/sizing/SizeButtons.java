@@ -26,6 +26,7 @@ final class SizeButtons {
         var copy = new CopyLines(context.notices(), this::config);
         view = Ui.rigid(Ui.row(apply, copy));
         hide();
+        context.onSnapshot(_ -> updateApply());
     }
 
     Node view() {
@@ -36,17 +37,26 @@ final class SizeButtons {
         pools = replicas;
         size = newSize;
         apply.setText("Apply " + newSize);
+        Ui.show(view, true);
+        updateApply();
+    }
+
+    private void updateApply() {
+        boolean differs = pools.stream()
+                .flatMap(pool -> context.snapshot().members(pool).stream())
+                .anyMatch(pool -> pool.requestedSize().maximum() != size);
         Ui.show(
                 apply,
-                pools.stream()
-                        .allMatch(pool -> context.registry()
-                                .capability(pool, Resizing.class)
-                                .whyNot()
-                                .isEmpty()));
-        Ui.show(view, true);
+                differs
+                        && pools.stream()
+                                .allMatch(pool -> context.registry()
+                                        .capability(pool, Resizing.class)
+                                        .whyNot()
+                                        .isEmpty()));
     }
 
     void hide() {
+        pools = List.of();
         Ui.show(view, false);
     }
 

@@ -61,8 +61,10 @@ class SizingScreenTest extends WindowTest {
                 .asString()
                 .startsWith("2;")
                 .doesNotContain(".");
+        var apply = find("Apply 1");
         click("Apply 1");
         Soon.until(() -> Workbenches.latest(workbench, "orders", Metric.TOTAL) == 1);
+        Soon.asserted(() -> assertThat(fromFx(apply::isVisible)).isFalse());
 
         fill("Largest size", "64");
         press(KeyCode.ENTER);
