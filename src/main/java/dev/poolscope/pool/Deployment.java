@@ -2,6 +2,7 @@ package dev.poolscope.pool;
 
 import dev.poolscope.util.BadInputException;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * How the application runs the pool that a hosted pool stands for. Poolscope itself runs one HikariCP pool.
@@ -19,6 +20,19 @@ public record Deployment(PoolLibrary library, int replicas, int surge) {
         } else if (surge < 0 || surge > MAX_REPLICAS) {
             throw new BadInputException("surge must be between 0 and " + MAX_REPLICAS + ".");
         }
+    }
+
+    /**
+     * Reads a maxSurge such as 2 or 25%; empty if it is neither. Kubernetes rounds a percentage up, and starts no more
+     * new instances than there are replicas.
+     */
+    public static OptionalInt surgeOf(String maxSurge, int replicas) {
+        if (!maxSurge.matches("\\d{1,9}%?")) {
+            return OptionalInt.empty();
+        }
+        long number = Long.parseLong(maxSurge.replace("%", ""));
+        long surge = maxSurge.endsWith("%") ? Math.ceilDiv(number * replicas, 100) : number;
+        return OptionalInt.of((int) Math.min(surge, replicas));
     }
 
     public int instances() {

@@ -77,15 +77,16 @@ record Workload(String filter, Pod.@Nullable Owner owner, Optional<Deployment> d
         };
     }
 
-    /** Kubernetes rounds a surge in percent up. Only a deployment that rolls has one. */
+    /** Only a deployment that rolls has one. */
     private static Optional<Deployment> deploymentOf(String kind, JsonNode spec) {
         int replicas = spec.path("replicas").asInt(0);
         if (!Set.of("Deployment", "StatefulSet").contains(kind) || replicas < 1 || replicas > Deployment.MAX_REPLICAS) {
             return Optional.empty();
         }
         String surge = spec.at("/strategy/rollingUpdate/maxSurge").asString("0");
-        long number = surge.matches("\\d{1,9}%?") ? Long.parseLong(surge.replace("%", "")) : 0;
-        long more = surge.endsWith("%") ? Math.ceilDiv(number * replicas, 100) : number;
-        return Optional.of(new Deployment(PoolLibrary.HIKARI, replicas, (int) Math.min(more, replicas)));
+        return Optional.of(new Deployment(
+                PoolLibrary.HIKARI,
+                replicas,
+                Deployment.surgeOf(surge, replicas).orElse(0)));
     }
 }

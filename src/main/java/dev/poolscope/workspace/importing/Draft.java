@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -136,18 +137,16 @@ final class Draft {
         String text = reading.request.answers().getOrDefault(key, written);
         if (settings.askFor(text, workload.place())) {
             return Optional.empty();
-        } else if (!text.matches("\\d{1,9}") || !workload.surge().matches("\\d{1,5}%?")) {
+        }
+        int replicas = text.matches("\\d{1,9}") ? Math.max(1, Integer.parseInt(text)) : 0;
+        OptionalInt surge = Deployment.surgeOf(workload.surge(), replicas);
+        if (replicas == 0 || surge.isEmpty()) {
             throw (workload.equals(Workload.NONE) ? place : workload.place())
                     .error("the replicas must be a whole number, and the surge one or a percentage.");
         } else if (text.equals("0")) {
             reading.warn(workload.place(), "It has no replicas now, and counts as one.");
         }
-        int replicas = Math.max(1, Integer.parseInt(text));
-        int surge = Integer.parseInt(workload.surge().replace("%", ""));
-        // Kubernetes rounds a percentage up.
-        long extra = workload.surge().endsWith("%") ? Math.ceilDiv((long) replicas * surge, 100) : surge;
-        return Optional.of(
-                place.at(() -> new Deployment(settings.library(), replicas, Math.clamp(extra, 0, Integer.MAX_VALUE))));
+        return Optional.of(place.at(() -> new Deployment(settings.library(), replicas, surge.getAsInt())));
     }
 
     private @Nullable String obstacle(String cleanUrl) {
