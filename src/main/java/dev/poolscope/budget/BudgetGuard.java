@@ -22,10 +22,9 @@ public final class BudgetGuard {
     public static List<String> objections(Change change, FleetSnapshot fleet) {
         var maxima = new HashMap<PoolId, Integer>();
         resizesIn(change)
-                .filter(resize -> !resize.pool().isHosted())
                 .forEach(resize ->
                         fleet.members(resize.pool()).forEach(pool -> maxima.put(pool.id(), resize.maximum())));
-        return maxima.isEmpty() ? List.of() : objections(maxima, fleet);
+        return maxima.keySet().stream().allMatch(PoolId::isHosted) ? List.of() : objections(maxima, fleet);
     }
 
     private static List<String> objections(Map<PoolId, Integer> maxima, FleetSnapshot fleet) {
