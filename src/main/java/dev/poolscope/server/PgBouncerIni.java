@@ -30,7 +30,7 @@ public record PgBouncerIni(Map<String, Map<String, Line>> sections, List<Integer
                     .matcher(value)
                     .results()
                     .forEach(match -> parameters.put(
-                            match.group(1),
+                            match.group(1).toLowerCase(Locale.ROOT),
                             match.group(2) == null
                                     ? match.group(3)
                                     : match.group(2).replace("''", "'")));
@@ -69,7 +69,9 @@ public record PgBouncerIni(Map<String, Map<String, Line>> sections, List<Integer
                         ? setting.group(2)
                         : setting.group(1).replace("\"\"", "\"");
                 sections.computeIfAbsent(section, _ -> new LinkedHashMap<>())
-                        .put(name, new Line(number, setting.group(3)));
+                        .put(
+                                section.equals("pgbouncer") ? name.toLowerCase(Locale.ROOT) : name,
+                                new Line(number, setting.group(3)));
             }
         }
         return new PgBouncerIni(sections, includes);
