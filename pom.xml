@@ -739,7 +739,7 @@
       <id>drill</id>
       <properties>
         <groups/>
-        <test>*Drill,*Fault*Test,DamagedInputTest,RecorderProcessTest,ThrowawayClusterTest</test>
+        <test>*Drill,*Fault*Test,Damaged*Test,HostileSqlTest,RecorderProcessTest,ThrowawayClusterTest</test>
       </properties>
       <build>
         <plugins>
