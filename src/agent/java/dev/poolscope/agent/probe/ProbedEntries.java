@@ -31,7 +31,7 @@ final class ProbedEntries implements PoolEntries {
     private final Set<Object> retiring = ConcurrentHashMap.newKeySet();
 
     /** Their holders may still return them, which not every library survives unharmed. */
-    private final Set<Object> evicted = ConcurrentHashMap.newKeySet();
+    private final EvictedEntries evicted = new EvictedEntries();
 
     /** The threads that are in a return method, with their entries. */
     private final Map<Thread, Object> returning = new ConcurrentHashMap<>();
@@ -168,7 +168,7 @@ final class ProbedEntries implements PoolEntries {
 
     /** On the returning thread. Returns whether the library's return method must not see the entry. */
     boolean closesOnReturn(Object entry) {
-        if (!evicted.isEmpty() && evicted.remove(entry)) {
+        if (evicted.remove(entry)) {
             return true;
         }
         // If the library and we both chose at once, too many would close.

@@ -3,6 +3,8 @@ package dev.poolscope.source.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.pool.TimeHistogram;
+import dev.poolscope.testing.Soon;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -58,6 +60,29 @@ class AgentPartsTest {
         assertThat(summary[2]).isBetween(p99 * 0.98, p99 * 1.02);
         assertThat(summary[3]).isEqualTo(sorted.getLast() / 1e6);
         assertThat(call(call(histogram, "drain"), "count")).isEqualTo(0L);
+    }
+
+    @Test
+    void anEvictedEntryIsKeptOnlyWhileItsHolderCanReturnIt() throws Exception {
+        Object evicted = make("probe.EvictedEntries");
+        var held = new Object();
+        call(evicted, "add", held);
+        WeakReference<Object> leaked = leakedInto(evicted);
+
+        Soon.until(() -> {
+            System.gc();
+            return leaked.refersTo(null);
+        });
+
+        assertThat(call(evicted, "remove", new Object())).isEqualTo(false);
+        assertThat(call(evicted, "remove", held)).isEqualTo(true);
+        assertThat(call(evicted, "remove", held)).isEqualTo(false);
+    }
+
+    private static WeakReference<Object> leakedInto(Object evicted) throws Exception {
+        var entry = new Object();
+        call(evicted, "add", entry);
+        return new WeakReference<>(entry);
     }
 
     @Test
