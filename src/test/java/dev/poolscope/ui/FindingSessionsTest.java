@@ -3,17 +3,22 @@ package dev.poolscope.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.app.Target;
+import dev.poolscope.app.WorkbenchOptions;
 import dev.poolscope.pool.PoolReading;
 import dev.poolscope.server.Login;
 import dev.poolscope.testing.CliRun;
 import dev.poolscope.testing.TestPgBouncer;
 import dev.poolscope.testing.TestPostgres;
+import dev.poolscope.testing.TestSshd;
 import dev.poolscope.testing.TestStore;
 import dev.poolscope.testing.Traffic;
 import dev.poolscope.testing.WindowTest;
+import dev.poolscope.workspace.Prompt;
+import dev.poolscope.workspace.Secrets;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.util.Map;
+import javafx.scene.control.TextField;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -42,17 +47,19 @@ class FindingSessionsTest extends WindowTest {
     }
 
     @Test
-    void aPoolBehindPgBouncerLeadsToItsConsole() throws Exception {
-        try (TestPgBouncer bouncer = TestPgBouncer.start(login, "transaction");
+    void aFarPoolBehindItsOwnHostsPgBouncerLeadsToThatConsole() throws Exception {
+        try (TestSshd sshd = TestSshd.start();
+                TestPgBouncer bouncer = TestPgBouncer.start(login, "transaction");
                 TestStore store = TestStore.jdbc(
                         new Login(bouncer.login().url() + "?prepareThreshold=0", login.user(), login.password()),
                         17,
                         Map.of("maximumPoolSize", 2));
                 Traffic _ = store.traffic(1, 1, _ -> "POST /stocktake?product=1&millis=200000")) {
-            var context = open(options -> new Target(CliRun.urlOf(postgres.admin(login)), null).open(options));
+            var context = open(new Target(CliRun.urlOf(postgres.admin(login)), null)
+                    .open(WorkbenchOptions.of(new Secrets(sshd.env(), Prompt.NONE))));
             click("Server");
             click("Attach to an application…");
-            fill("Target or filter", store.target());
+            fill("Target or filter", "ssh://app/" + store.pid());
             click("#confirm");
             untilNoSheet();
             see("goes through PgBouncer");
@@ -60,6 +67,8 @@ class FindingSessionsTest extends WindowTest {
             screenshot("behind-pgbouncer");
 
             click("Attach to its PgBouncer…");
+            var via = (TextField) find("Via ssh bastion");
+            assertThat(fromFx(() -> via.getText())).isEqualTo("ssh://app");
             fill("User", login.user());
             fill("Password", login.password().reveal());
             screenshot("its-pgbouncer");

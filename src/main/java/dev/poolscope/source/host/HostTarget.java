@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -150,6 +151,13 @@ public record HostTarget(SourceType type, String place, String text, Map<String,
     /** The target up to where its text goes. */
     String prefix() {
         return type == SourceType.JVM ? "jvm:" : type.target(place) + "/";
+    }
+
+    /** The host of an {@code ssh://} target; empty for any other. */
+    public static Optional<Ssh> sshOf(String target) {
+        return target.startsWith("ssh://") && !target.contains("${")
+                ? Optional.of(parse(SourceType.SSH, target, Map.of()).ssh())
+                : Optional.empty();
     }
 
     private Ssh ssh() {

@@ -129,8 +129,9 @@ final class AddressRoute implements Route {
                 .requestFocus();
     }
 
-    void suggest(String known) {
-        address.input().setText(known);
+    void suggest(PoolAddress known) {
+        address.input().setText(known.url().address());
+        via.input().setText(known.via());
     }
 
     @Override

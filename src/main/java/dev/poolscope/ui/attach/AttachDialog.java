@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.beans.Observable;
@@ -104,9 +105,10 @@ public final class AttachDialog {
         dialog.applications.focus();
     }
 
-    static void showPgBouncer(ScreenContext context, Attaching attaching, Secrets secrets, String address) {
+    static void showPgBouncer(
+            ScreenContext context, Attaching attaching, Secrets secrets, Optional<PoolAddress> address) {
         var dialog = new AttachDialog(context, attaching, secrets);
-        dialog.pgBouncer.suggest(address);
+        address.ifPresent(dialog.pgBouncer::suggest);
         dialog.route.valueProperty().set(dialog.pgBouncer);
         context.dialogs().show(dialog.sheet);
         dialog.pgBouncer.focus();

@@ -5,7 +5,6 @@ import dev.poolscope.pool.PoolId;
 import dev.poolscope.pool.PoolInfo;
 import dev.poolscope.pool.PoolInspection;
 import dev.poolscope.pool.PoolReading;
-import dev.poolscope.server.JdbcUrl;
 import dev.poolscope.ui.action.Action;
 import dev.poolscope.ui.action.ActionId;
 import dev.poolscope.ui.kit.Field;
@@ -120,7 +119,7 @@ public final class LinkDialog {
                     context,
                     attaching,
                     secrets,
-                    unlinked.pool.destination().map(JdbcUrl::address).orElse(""));
+                    named(unlinked.pool.source()).flatMap(source -> PoolAddress.of(unlinked.pool, source)));
         } else {
             show(unlinked.pool.source());
         }
@@ -139,7 +138,7 @@ public final class LinkDialog {
         var server = new ServerChoice(context.workspace().current().servers(), "None");
         source.valueProperty()
                 .subscribe(name -> server.suggest(
-                        named(name).orElseThrow().server(),
+                        named(name).orElseThrow(),
                         context.snapshot().pools().stream()
                                 .filter(pool -> pool.info().source().equals(name))
                                 .map(PoolReading::info)

@@ -5,9 +5,11 @@ import dev.poolscope.ui.forms.ViaField;
 import dev.poolscope.ui.kit.Field;
 import dev.poolscope.ui.kit.Ui;
 import dev.poolscope.workspace.ServerSpec;
+import dev.poolscope.workspace.SourceSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import javafx.beans.value.ObservableBooleanValue;
 import javafx.collections.FXCollections;
 import javafx.geometry.Pos;
@@ -47,13 +49,16 @@ final class ServerChoice {
     }
 
     /** Starts on the given server; else on a new one if the pool's URL matched none; else on the first. */
-    void suggest(@Nullable String server, @Nullable PoolInfo pool) {
+    void suggest(SourceSpec source, @Nullable PoolInfo pool) {
+        String server = source.server();
         choice.getSelectionModel().select(1 + (server == null ? 0 : known.indexOf(server)));
         if (pool != null) {
             if (pool.url() != null && pool.server() == null) {
                 choice.setValue(ANOTHER);
             }
-            url.input().setText(Objects.requireNonNullElse(pool.url(), ""));
+            Optional<PoolAddress> address = PoolAddress.of(pool, source);
+            url.input().setText(address.map(known -> known.url().toString()).orElse(""));
+            via.input().setText(address.map(PoolAddress::via).orElse(""));
             user.input().setText(Objects.requireNonNullElse(pool.user(), ""));
         }
     }

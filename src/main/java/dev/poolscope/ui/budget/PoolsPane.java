@@ -48,7 +48,7 @@ final class PoolsPane extends HBox {
         this.context = context;
         this.budgets = budgets;
         this.onPinned = onPinned;
-        Tables.text(table, "Pool", 190, row -> row.line.name());
+        Tables.text(table, "Pool", 250, row -> row.line.name());
         Tables.count(table, "Instances", 95, row -> row.line.instances());
         Tables.count(table, "Maximum", 95, row -> known(row.line, row.line.maximum()));
         Tables.count(table, "Min idle", 85, row -> known(row.line, row.line.minimumIdle()));
