@@ -14,6 +14,9 @@ public final class Stalls {
     /** The callers that queued during an incident are served after it. */
     private static final int RECOVERY_MILLIS = 10_000;
 
+    /** An older borrow may be a leak that has nothing to do with the stall. */
+    private static final int MAX_BUILD_UP_MILLIS = 60_000;
+
     private final List<Sample> samples;
     private final double usualMillis;
     private final BitSet leftOut = new BitSet();
@@ -25,7 +28,12 @@ public final class Stalls {
         double backlog = 0;
         for (int i = 0; i < samples.size(); i++) {
             Sample sample = samples.get(i);
-            ongoing = isStalled(i) || isCutOff(sample);
+            boolean stalled = isStalled(i);
+            if (stalled && !ongoing) {
+                // The pool has been filling since the first borrow got stuck.
+                leaveOut(i, -1, Math.min(sample.getOr(Metric.OLDEST_BORROW, 0), MAX_BUILD_UP_MILLIS));
+            }
+            ongoing = stalled || isCutOff(sample);
             if (endsStall(sample)) {
                 leaveOut(i, -1, sample.getOr(Metric.USAGE_MAX, borrowedMillis(sample) / capacity(sample)));
             }
