@@ -130,7 +130,7 @@ class StoreIncidentsTest {
         TestStore store = stores.getFirst();
         Watch watch = keep(new Watch(postgres.admin(), store.target()));
         watch.awaitRounds(2);
-        store.traffic(2, 200, number -> "GET /product?id=1").await();
+        store.traffic(1, 60, number -> "GET /product?id=1").await();
 
         for (int leak = 0; leak < SIZE; leak++) {
             store.call("POST /export");
@@ -138,7 +138,7 @@ class StoreIncidentsTest {
         // More callers than the server has threads so far, so every thread that leaked gets another request.
         keep(store.traffic(40, 5_000, number -> "GET /product?id=1"));
 
-        watch.await(FindingKind.LEAK);
+        watch.await(FindingKind.LEAK, "BackOfficeService.export");
         assertThat(watch.everRaised()).doesNotContain(FindingKind.POOL_DEADLOCK);
     }
 

@@ -101,7 +101,7 @@ final class PoolMeter implements PoolListener {
         acquisitions.record(waitNanos);
         capture.onBorrow(entry, now);
         // Our count is cheap but may be too high, so the pool's own count confirms a new peak.
-        if (borrows.recordBorrow(entry, now, waitNanos, sites.capture()) > peakActive.get()) {
+        if (borrows.recordBorrow(entry, now, waitNanos, sites.capture(borrows.count())) > peakActive.get()) {
             peakActive.accumulateAndGet(counts.active(), Math::max);
         }
     }

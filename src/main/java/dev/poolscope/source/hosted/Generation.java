@@ -136,7 +136,7 @@ final class Generation implements HikariInternals.Listener {
         if (slot != null) {
             long now = System.nanoTime();
             Long queuedAt = waiters.isEmpty() ? null : waiters.remove(Thread.currentThread());
-            slot.lend(now, meter.sites.capture());
+            slot.lend(now, meter.sites.capture(meter.active()));
             slot.waitedNanos = now - (queuedAt == null ? askedAt : queuedAt);
             meter.borrowed(slot.timings, slot.waitedNanos);
         }
