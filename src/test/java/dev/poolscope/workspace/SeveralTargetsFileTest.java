@@ -66,7 +66,7 @@ class SeveralTargetsFileTest {
         assertThat(spec.options()).containsOnlyKeys("started." + own, "started.999999999");
 
         try (Discovery discovery = Sources.discovery(spec, SECRETS)) {
-            assertThat(discovery.find()).extracting(Discovery.Instance::name).containsExactly(own);
+            assertThat(discovery.find()).extracting(Discovery.Instance::name).containsExactly("pid:" + own);
             assertThat(discovery.gaps()).singleElement().asString().contains("999999999 is not running");
         }
         var reused = new SourceSpec("shop", spec.targets(), null, Map.of("started." + own, "2020-01-01T00:00:00Z"));
