@@ -40,6 +40,7 @@ import javafx.scene.control.ButtonBase;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TextInputControl;
+import javafx.scene.input.Clipboard;
 import javafx.scene.input.KeyCode;
 import javafx.stage.Stage;
 import org.awaitility.core.ConditionTimeoutException;
@@ -77,6 +78,8 @@ public abstract class WindowTest {
     protected ScreenContext open(Function<WorkbenchOptions, Workbench> opener) {
         Preferences preferences = Preferences.at(folder.resolve("preferences.properties"));
         onFx(() -> {
+            // The clipboard outlives a window, so it may hold what an earlier test copied.
+            Clipboard.getSystemClipboard().clear();
             stage = new Stage();
             window = new MainWindow(stage, preferences);
             stage.setMaximized(false);
