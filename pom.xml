@@ -416,6 +416,7 @@
                 <artifactItem><groupId>com.mysql</groupId><artifactId>mysql-connector-j</artifactId><version>8.0.33</version></artifactItem>
                 <artifactItem><groupId>com.mysql</groupId><artifactId>mysql-connector-j</artifactId><version>26.10.0</version></artifactItem>
                 <artifactItem><groupId>org.mariadb.jdbc</groupId><artifactId>mariadb-java-client</artifactId><version>3.1.4</version></artifactItem>
+                <artifactItem><groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId><version>3.4.5</version></artifactItem>
                 <artifactItem><groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId><version>4.0.3</version></artifactItem>
                 <artifactItem><groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId><version>5.1.0</version></artifactItem>
                 <artifactItem><groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId><version>6.3.3</version></artifactItem>

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HikariVersionsTest {
     /** Both JVMs run at once, since most of the time goes to starting them. */
     @ParameterizedTest(name = "HikariCP {0} on Java 17 and 25")
-    @ValueSource(ints = {4, 5, 6, 7})
+    @ValueSource(ints = {3, 4, 5, 6, 7})
     void measuresResizesAndFreesALeak(int hikari) throws Exception {
         Path java17 = TestJdks.java(17);
         Login first = TestPostgres.shared().newDatabase();
@@ -46,8 +46,8 @@ class HikariVersionsTest {
         try (TestShop shop = TestShop.plain(login, java, ShopBuilds.hikari(hikari))) {
             shop.ask("micrometer");
             try (Attached app = Attached.to(shop)) {
-                assertThat(app.read().info().settings().text(Setting.KEEPALIVE_TIME))
-                        .isEqualTo(hikari < 6 ? "0" : "2min");
+                assertThat(app.read().info().known(Setting.KEEPALIVE_TIME).orElse("none"))
+                        .isEqualTo(hikari < 4 ? "none" : hikari < 6 ? "0" : "2min");
                 countsAsMicrometerDoes(shop, app);
                 growsForThoseWhoWait(shop, app);
                 shrinksWithoutReconnecting(shop, app);
