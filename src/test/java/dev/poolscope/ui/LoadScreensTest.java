@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.poolscope.app.Workbench;
 import dev.poolscope.pool.Metric;
+import dev.poolscope.pool.PoolId;
 import dev.poolscope.server.Login;
 import dev.poolscope.testing.Soon;
 import dev.poolscope.testing.TestPostgres;
@@ -14,6 +15,9 @@ import dev.poolscope.ui.screen.ScreenContext;
 import dev.poolscope.ui.screen.ScreenId;
 import java.io.IOException;
 import java.nio.file.Files;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Label;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 
@@ -64,5 +68,32 @@ class LoadScreensTest extends WindowTest {
         click("Stop load");
         Soon.until(() ->
                 workbench.load().activity().isEmpty() && Workbenches.latest(workbench, "orders", Metric.ACTIVE) == 0);
+    }
+
+    @Test
+    void leaveToWriteDoesNotCarryOverToAnotherPool() {
+        Login login = TestPostgres.shared().newDatabase();
+        TestPostgres.execute(login, "CREATE TABLE visits (n int)");
+        ScreenContext context = open(Workbenches.started(login, pool("copy", 2), pool("live", 2)));
+        onFx(() -> context.showScreen(ScreenId.LOAD));
+        fill("Script", "INSERT INTO visits VALUES (1);");
+        click("Allow writes");
+        see("This script may change data");
+
+        ComboBox<?> pools = (ComboBox<?>) ((Label) find("Pool")).getLabelFor();
+        onFx(() -> pools.getSelectionModel().selectLast());
+        click("Run once");
+        see("line 1: INSERT is not a query");
+        assertThat(TestPostgres.queryLong(login, "SELECT count(*) FROM visits")).isZero();
+
+        click("Allow writes");
+        onFx(() -> {
+            context.showPool(PoolId.hosted("copy"));
+            context.showScreen(ScreenId.SIZING);
+        });
+        click("Size search");
+        see("copy on");
+        CheckBox writes = (CheckBox) find("Allow writes");
+        assertThat(fromFx(writes::isSelected)).isFalse();
     }
 }

@@ -26,6 +26,7 @@ final class LoadViewModel {
     LoadViewModel(LoadService service, WorkloadViewModel workload) {
         this.service = service;
         this.workload = workload;
+        pools.chosen().addListener((_, _, _) -> workload.target(chosen()));
     }
 
     void offerPools(List<PoolId> selection) {
@@ -37,6 +38,7 @@ final class LoadViewModel {
                         .distinct()
                         .toList(),
                 selected.isEmpty() ? singles : List.of(selected));
+        workload.target(chosen());
     }
 
     List<String> chosen() {

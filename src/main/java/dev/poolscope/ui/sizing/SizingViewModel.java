@@ -47,9 +47,9 @@ final class SizingViewModel {
             }
         });
         for (Choice<String> pool : List.of(searchPool, stylesPool)) {
-            pool.chosen().addListener((_, _, _) -> useOwnWork());
+            pool.chosen().addListener((_, _, _) -> prepareWork());
         }
-        part.addListener((_, _, _) -> useOwnWork());
+        part.addListener((_, _, _) -> prepareWork());
         advicePool.chosen().addListener((_, _, pool) -> {
             // The search follows, but it may be running on its pool.
             if (pool != null && !searching.get() && searchPool.value().isPresent()) {
@@ -83,12 +83,19 @@ final class SizingViewModel {
         return advicePool.value().filter(pool -> !pool.isHosted());
     }
 
-    private void useOwnWork() {
-        if (part.get() != Part.ADVICE) {
-            (part.get() == Part.SEARCH ? searchPool : stylesPool)
-                    .value()
-                    .ifPresent(pool -> demoWork.apply(pool).ifPresent(work -> workload.suggest(pool, work.script())));
-        }
+    private void prepareWork() {
+        poolToLoad().ifPresent(pool -> {
+            workload.target(List.of(pool));
+            demoWork.apply(pool).ifPresent(work -> workload.suggest(pool, work.script()));
+        });
+    }
+
+    private Optional<String> poolToLoad() {
+        return switch (part.get()) {
+            case SEARCH -> searchPool.value();
+            case STYLES -> stylesPool.value();
+            case ADVICE -> Optional.empty();
+        };
     }
 
     private static List<PoolId> idsIn(FleetSnapshot snapshot) {
@@ -104,6 +111,7 @@ final class SizingViewModel {
             case STYLES -> stylesPool.offer(workload.hostedPools(), preferred);
             case ADVICE -> advicePool.offer(idsIn(snapshot), selected);
         }
+        poolToLoad().map(List::of).ifPresent(workload::target);
     }
 
     /** Whether the part that shows runs load, and there is no pool to run it on. */

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -57,6 +58,8 @@ public final class WorkloadViewModel {
 
     private final BooleanProperty searchWanted = new SimpleBooleanProperty();
     private final OpenWorkspace workspace;
+    private final boolean demo;
+    private List<String> targets = List.of();
 
     /** The workload that was last set for the user: as {@link #chosen} gave it. */
     private List<String> suggested;
@@ -85,8 +88,8 @@ public final class WorkloadViewModel {
 
     public WorkloadViewModel(OpenWorkspace workspace, boolean demo) {
         this.workspace = workspace;
+        this.demo = demo;
         // The demo's server is thrown away, so there is nothing to protect.
-
         allowWrites.set(demo);
         if (demo
                 && workspace.current().servers().stream()
@@ -95,6 +98,14 @@ public final class WorkloadViewModel {
             builtIn.set(Optional.of(BuiltIn.KNEE));
         }
         suggested = chosen();
+    }
+
+    /** Names the pools that the next run would use. Leave to write does not carry over to another pool. */
+    public void target(List<String> pools) {
+        if (!demo && !pools.equals(targets) && !Set.copyOf(targets).containsAll(pools)) {
+            allowWrites.set(false);
+        }
+        targets = pools;
     }
 
     /** Makes this script the workload, unless the user has chosen or edited one. */
