@@ -44,6 +44,14 @@ public record Conclusion(
         return new Conclusion(kind, size, goodUpTo, headline, why, certainty + " " + sentence);
     }
 
+    /** A size that so few callers cannot fill looks better only through noise. */
+    Conclusion forCallers(int callers, int connectionsPerPass) {
+        int usable = callers * connectionsPerPass;
+        return size == null || size <= usable
+                ? this
+                : found(usable, goodUpTo, Words.count(callers, "caller") + " cannot use more", "");
+    }
+
     /** The same finding, as one about a built-in workload and with no size recommended. */
     Conclusion forStandIn() {
         return size == null

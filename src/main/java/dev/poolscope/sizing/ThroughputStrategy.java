@@ -90,7 +90,8 @@ final class ThroughputStrategy implements Strategy {
                 (size, seconds) -> slice(rig, size, seconds, mixingMillis(clock)),
                 clock,
                 new SplittableRandom());
-        return finder.search();
+        Conclusion conclusion = finder.search();
+        return fixedCallers > 0 ? conclusion.forCallers(fixedCallers, workload.connectionsPerPass()) : conclusion;
     }
 
     /** Judged at the smallest size, where no script waits for another. */
