@@ -16,6 +16,7 @@ final class ErrorTail {
     private final Process process;
     private final StringBuilder errors = new StringBuilder();
     private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
+    private volatile String lastOutput = "";
 
     ErrorTail(Process process) {
         this.process = process;
@@ -34,7 +35,12 @@ final class ErrorTail {
         }
     }
 
-    void keep(String text) {
+    /** Kept apart, since it could land in the middle of an error that is written in pieces, as sudo's are. */
+    void addLastOutput(String line) {
+        lastOutput = "\n" + line.substring(Math.max(0, line.length() - MAX_ERRORS));
+    }
+
+    private void keep(String text) {
         synchronized (errors) {
             errors.append(text);
             errors.delete(0, Math.max(0, errors.length() - MAX_ERRORS));
@@ -48,7 +54,7 @@ final class ErrorTail {
             drained.completeOnTimeout(false, 500, TimeUnit.MILLISECONDS).join();
         }
         synchronized (errors) {
-            return Redaction.scrub(errors.toString());
+            return Redaction.scrub(errors + lastOutput);
         }
     }
 

@@ -107,7 +107,7 @@ public final class HostProcess extends Process implements AutoCloseable {
                 }
             } catch (IOException ended) {
                 // Docker and nologin complain on standard output.
-                errors.keep(last + "\n");
+                errors.addLastOutput(last);
                 throw ended;
             }
             return true;
