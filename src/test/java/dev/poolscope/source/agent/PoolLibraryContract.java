@@ -181,6 +181,10 @@ final class PoolLibraryContract implements AutoCloseable {
     }
 
     private void findsAPoolFromAfterTheAttach() {
+        // Druid 1.1 never closes a connection that it was opening when its pool closed. A full pool opens none.
+        shop.ask("hold " + SIZE);
+        Soon.until(() -> shop.count("holding") == SIZE);
+        releaseAll();
         open(LONG_WAIT_MS);
         Soon.asserted(() -> assertThat(app.source.poll())
                 .singleElement()
