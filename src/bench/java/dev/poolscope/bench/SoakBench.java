@@ -211,6 +211,10 @@ public final class SoakBench {
         int series = history.members(List.of(RedeployingService.POOL)).size();
         check(series == service.started().size(), "Series of replicas: " + series);
         checkNotices(notices);
+        // An idle ssh connection stays for a few seconds, by design.
+        for (int waited = 0; waited < 10 && !tempFiles().isEmpty(); waited++) {
+            Thread.sleep(1_000);
+        }
         check(tempFiles().isEmpty(), "Temporary files left: " + tempFiles());
         return passed;
     }
