@@ -236,9 +236,15 @@ public final class SoakBench {
         return Duration.ofNanos(System.nanoTime() - start);
     }
 
+    /** The serial collector leaves up to 5% of dead space, which counts as used, in three of four full collections. */
     private static long liveKilobytes() {
-        ManagementFactory.getMemoryMXBean().gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1024;
+        var memory = ManagementFactory.getMemoryMXBean();
+        long least = Long.MAX_VALUE;
+        for (int collection = 0; collection < 4; collection++) {
+            memory.gc();
+            least = Math.min(least, memory.getHeapMemoryUsage().getUsed());
+        }
+        return least / 1024;
     }
 
     private Step measure(Path recording, Duration switching) throws IOException, SQLException {
