@@ -52,6 +52,8 @@ class RescueTest extends WindowTest {
     @Order(3)
     @Tag("smoke")
     void theWindowAttachesFreesALeakAndDetaches() {
+        // The quick run has only this test, so nothing else has started the pool.
+        shop.ask("borrow 1");
         open(options -> Workbench.open(Workspace.EMPTY, options.every(Duration.ofMillis(100))));
         click("Attach to an application");
         fill("Target or filter", String.valueOf(shop.pid()));
